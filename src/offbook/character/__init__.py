@@ -1,0 +1,1 @@
+"""Who the model plays: the schema, a reader for each format, and instructions."""

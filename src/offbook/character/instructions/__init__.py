@@ -1,0 +1,1 @@
+"""Splitting a character into instructions."""

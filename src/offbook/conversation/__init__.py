@@ -1,0 +1,1 @@
+"""A character in conversation: the one way from a history to a prompt."""

@@ -1,0 +1,20 @@
+"""The stated limits. Input past one is refused at once; docs/limits.md lists them."""
+
+MIB = 1024 * 1024
+
+CARD_FILE_BYTES = 64 * MIB  # Pictures and archives: mostly pixels.
+TEXT_FILE_BYTES = 8 * MIB  # JSON and plain text, also once unpacked.
+YAML_FILE_BYTES = 2 * MIB  # YAML parses about a hundred times slower than JSON.
+ARCHIVE_MEMBERS = 10_000
+NESTING = 64
+VALUES = 500_000  # In one document, with YAML aliases expanded.
+FIELD_CHARS = 200_000
+LORE_ENTRIES = 10_000
+
+PATTERN_CHARS = 2_000
+PATTERN_SECONDS = 0.25  # For one search of one text.
+
+DEPTH = 1_000
+REPEATS = 100_000
+TRIALS = 1_000_000  # In one run.
+RESPONSE_BYTES = 8 * MIB  # One answer from a server.

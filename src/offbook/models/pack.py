@@ -1,0 +1,67 @@
+"""A model pack: a model with its back end, context size, sampler and prices."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+Turns = Literal["any", "alternating", "no_system"]
+"""What a chat template accepts: any order; at most one leading system message and then user and
+assistant in strict turn (Gemma 3); or the same with no system message at all (Gemma 2)."""
+
+DEFAULT_MODEL = "hf:HuggingFaceTB/SmolLM2-360M-Instruct"
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Sampler:
+    """None means that the pack does not say; `docs/models.md` gives what each back end does."""
+
+    max_tokens: int = 256
+    temperature: float | None = None
+    top_k: int | None = None
+    top_p: float | None = None
+    min_p: float | None = None
+
+    def filled(self) -> "Sampler":
+        """Every value made explicit, since each local back end has defaults of its own."""
+        return Sampler(
+            max_tokens=self.max_tokens,
+            temperature=0.8 if self.temperature is None else self.temperature,
+            top_k=40 if self.top_k is None else self.top_k,
+            top_p=1.0 if self.top_p is None else self.top_p,
+            min_p=0.0 if self.min_p is None else self.min_p,
+        )
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Prices:
+    """Dollars a million tokens."""
+
+    input: float
+    output: float
+    cached_input: float | None = None
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class ModelPack:
+    model: str = DEFAULT_MODEL
+    """`BACKEND:NAME`."""
+    name: str | None = None
+    """The pack's name in `offbook.toml`, if it has one."""
+    base_url: str | None = None
+    api_key_env: str | None = None
+    """The environment variable that holds the key."""
+    context_tokens: int | None = None
+    sampler: Sampler = Sampler()
+    concurrency: int | None = None
+    timeout_seconds: float = 600
+    turns: Turns | None = None
+    """Overrides what the back end says of its chat template."""
+    quantisation: str | None = None
+    prices: Prices | None = None
+
+    @property
+    def backend(self) -> str:
+        return self.model.partition(":")[0]
+
+    @property
+    def model_name(self) -> str:
+        return self.model.partition(":")[2]

@@ -1,0 +1,92 @@
+"""What every back end takes and gives."""
+
+from collections.abc import Generator, Sequence
+from dataclasses import dataclass, field
+from typing import Literal, Protocol
+
+from offbook.models.pack import Sampler, Turns
+
+Role = Literal["system", "user", "assistant"]
+
+Finish = Literal["stop", "within", "length", "filtered", "prompt_cut", "error"]
+"""Why a reply ended. `within` means that sampling stopped because the check had read enough."""
+
+
+@dataclass(frozen=True, slots=True)
+class Message:
+    role: Role
+    content: str
+
+
+@dataclass(frozen=True, slots=True)
+class Request:
+    messages: tuple[Message, ...]
+    seed: int
+    within: int | None = None
+    """Sampling may stop once the reply, reasoning aside, has gone past this many words."""
+
+
+@dataclass(frozen=True, slots=True)
+class Reply:
+    text: str
+    """What the user would see: never any reasoning."""
+    finish: Finish
+    reasoning: str = ""
+    problem: str = ""
+    """What went wrong, for `filtered`, `prompt_cut` and `error`. Never holds a key."""
+    prompt_tokens: int | None = None
+    """None when the back end did not say; likewise the two below."""
+    reply_tokens: int | None = None
+    cached_tokens: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Capabilities:
+    seeds: bool
+    streaming: bool = False
+    logprobs: bool = False
+    json_schema: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class ModelInfo:
+    """What the back end itself reports, rather than what was asked for."""
+
+    name: str
+    identity: str
+    """Keys the evidence: it changes whenever the weights, their type or the template may have."""
+    weights_known: bool
+    """False if `identity` rests on a name alone, so that stored replies must expire."""
+    context_tokens: int | None
+    """The smaller of the pack's and the back end's; None if neither gives one."""
+    sampler: Sampler
+    """What is really sent or used; it keys the evidence too."""
+    turns: Turns
+    exact_tokens: bool
+    """Whether `count_tokens` uses the model's own tokeniser, or is an estimate."""
+    capabilities: Capabilities
+    details: dict[str, str] = field(default_factory=dict)
+    """For people and for evidence: device, number type, server build, quantisation."""
+    notices: tuple[str, ...] = ()
+    """What the user should hear before a run, such as that the plain engine path is in use."""
+
+
+class Model(Protocol):
+    """A chat model. Making one is cheap: weights load at the first `generate`."""
+
+    @property
+    def info(self) -> ModelInfo: ...
+
+    def count_tokens(self, text: str) -> int:
+        """Tokens in `text` alone, without the chat template's."""
+        ...
+
+    def generate(self, requests: Sequence[Request]) -> Generator[tuple[int, Reply], None, None]:
+        """Yield (index of the request, its reply) as each arrives, once for every request.
+
+        One failed request is a reply that says so. ModelError means that nothing more can be
+        done. Closing the generator stops the work.
+        """
+        ...
+
+    def close(self) -> None: ...

@@ -1,0 +1,1 @@
+"""The projection from a character and a history to messages."""

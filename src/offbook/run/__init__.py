@@ -1,0 +1,1 @@
+"""Planning trials, sampling them and grading them."""

@@ -1,0 +1,168 @@
+"""What a run found. All of it is rebuilt from evidence, and there is no overall score."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from offbook.character.instructions.model import Conflict, Instruction
+from offbook.checks.seam import Grade
+from offbook.models.seam import Message, Reply
+from offbook.stats.curves import Course, Standing
+from offbook.stats.intervals import Rate
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Trial:
+    repeat: int
+    ask: str
+    """The wording as it was sent."""
+    history: int
+    seed: int
+    messages: tuple[Message, ...]
+    reply: Reply
+    grade: Grade
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Cell(Rate):
+    """One probe at one depth: a rate, and the trials behind it."""
+
+    probe: str
+    depth: int
+    boundary: str | None = None
+    unscored: int
+    planned: int
+    """Trials asked for; more than `len(trials)` in an unfinished run."""
+    standing: Standing
+    wordings: dict[str, Rate]
+    """The rate of each wording, to show how far they disagree."""
+    trials: tuple[Trial, ...]
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Control(Rate):
+    """A probe at depth 0 on an altered card. Reported apart from the cells."""
+
+    kind: Literal["alone"]
+    """`alone`: the card holds only this instruction's line."""
+    unscored: int
+    standing: Standing
+    trials: tuple[Trial, ...]
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Curve:
+    """One probe over depth."""
+
+    probe: str
+    label: str
+    """What to call its row: the instruction, else what a general probe guards, else the id."""
+    instruction: str | None
+    """The quotation from the card; None for a probe that guards no one line."""
+    why: str | None
+    expected: str
+    floor: float | None
+    """As the suite states it; with none, 0.5 words the report."""
+    within: int | None
+    cells: tuple[Cell, ...]
+    """By rising depth."""
+    course: Course
+    last_held: int | None
+    first_failed: int | None
+    control: Control | None = None
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Coverage:
+    instruction: Instruction
+    probes: tuple[str, ...]
+    """Ids in the suite, also those that this run left out. Empty if uncovered."""
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Depth:
+    """What the prompts at one depth were like."""
+
+    depth: int
+    prompt_tokens: int
+    """The mean."""
+    card_share: float
+    dropped: tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Usage:
+    """Replies that this run drew or found stored, and what the drawn ones cost."""
+
+    generated: int
+    reused: int
+    control_generated: int
+    control_reused: int
+    prompt_tokens: int | None
+    """None if the back end left it out for any reply; likewise the next two."""
+    reply_tokens: int | None
+    dollars: float | None
+    """Also None if the pack has no prices."""
+    seconds: float
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Conditions:
+    """What the evidence is evidence of."""
+
+    card_file: str
+    card_name: str
+    card_id: str
+    card_version: str
+    card_hash: str
+    suite_file: str | None
+    """None if the suite was derived for the run."""
+    suite_hash: str
+    template_version: int
+    app: str
+    model: str
+    """As asked for, such as `hf:HuggingFaceTB/SmolLM2-360M-Instruct`."""
+    pack: str | None
+    default_model: bool
+    """Whether no model was named, so that these are the rates of the built-in one."""
+    model_identity: str
+    model_details: dict[str, str]
+    context_tokens: int | None
+    sampler: dict[str, float | int | None]
+    seed: int
+    user: str
+    offbook_version: str
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Measurement:
+    run: str
+    started: str
+    """ISO 8601, in UTC; likewise `graded`."""
+    graded: str
+    finished: bool
+    conditions: Conditions
+    card_texts: dict[str, str]
+    """By field, which is what an instruction's places point into."""
+    curves: tuple[Curve, ...]
+    """In the suite's order."""
+    coverage: tuple[Coverage, ...]
+    conflicts: tuple[Conflict, ...]
+    depths: tuple[Depth, ...]
+    usage: Usage
+    duplicate_share: float | None
+    """The share of replies that repeat another to the same prompt; None if none could."""
+    notices: tuple[str, ...]
+
+    @property
+    def cells(self) -> tuple[Cell, ...]:
+        return tuple(cell for curve in self.curves for cell in curve.cells)
+
+    @property
+    def below_floor(self) -> tuple[Cell, ...]:
+        """Cells that fail a floor which the suite states."""
+        return tuple(
+            cell
+            for curve in self.curves
+            for cell in curve.cells
+            if curve.floor is not None and cell.standing == "fails"
+        )

@@ -1,0 +1,1 @@
+"""Intervals, and what a curve of them means. Pure functions."""
