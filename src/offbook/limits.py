@@ -18,3 +18,5 @@ DEPTH = 1_000
 REPEATS = 100_000
 TRIALS = 1_000_000  # In one run.
 RESPONSE_BYTES = 8 * MIB  # One answer from a server.
+EXPANDED_CHARS = 4_000_000  # That macros may produce for one prompt.
+EXPANDED_MACROS = 100_000  # Run for one prompt.
