@@ -1,0 +1,173 @@
+"""A measurement for programs. Every field is promised, so each is named here, never dumped."""
+
+from typing import Any
+
+from offbook.character.instructions.model import Place
+from offbook.run.results import Cell, Conditions, Control, Curve, Measurement, Trial
+from offbook.stats.intervals import Rate
+
+VERSION = 1
+
+
+def measurement_json(measurement: Measurement, *, replies: bool = False) -> dict[str, Any]:
+    """With `replies`, each cell and control also has its trials."""
+    usage = measurement.usage
+    return {
+        "version": VERSION,
+        "run": measurement.run,
+        "started": measurement.started,
+        "graded": measurement.graded,
+        "finished": measurement.finished,
+        "replies": {"generated": usage.generated, "reused": usage.reused},
+        "cells": [_cell(cell) | _trials(cell, replies) for cell in measurement.cells],
+        "curves": [_curve(curve) for curve in measurement.curves],
+        "controls": [
+            _control(curve.probe, curve.control) | _trials(curve.control, replies)
+            for curve in measurement.curves
+            if curve.control
+        ],
+        "instructions": [
+            {
+                "text": entry.instruction.text,
+                "kind": entry.instruction.kind,
+                "places": _places(entry.instruction.places),
+                "probes": list(entry.probes),
+            }
+            for entry in measurement.coverage
+        ],
+        "conflicts": [
+            {"about": each.about, "quotes": list(each.quotes), "places": _places(each.places)}
+            for each in measurement.conflicts
+        ],
+        "depths": [
+            {
+                "depth": each.depth,
+                "prompt_tokens": each.prompt_tokens,
+                "card_share": each.card_share,
+                "dropped": list(each.dropped),
+            }
+            for each in measurement.depths
+        ],
+        "conditions": _conditions(measurement.conditions),
+        "usage": {
+            "control_replies": {
+                "generated": usage.control_generated,
+                "reused": usage.control_reused,
+            },
+            "prompt_tokens": usage.prompt_tokens,
+            "reply_tokens": usage.reply_tokens,
+            "dollars": usage.dollars,
+            "seconds": usage.seconds,
+        },
+        "duplicate_share": measurement.duplicate_share,
+        "notices": list(measurement.notices),
+    }
+
+
+def _rate(rate: Rate) -> dict[str, Any]:
+    return {
+        "passed": rate.passed,
+        "scored": rate.scored,
+        "rate": rate.rate,
+        "low": rate.low,
+        "high": rate.high,
+    }
+
+
+def _cell(cell: Cell) -> dict[str, Any]:
+    return {
+        "probe": cell.probe,
+        "depth": cell.depth,
+        "boundary": cell.boundary,
+        **_rate(cell),
+        "unscored": cell.unscored,
+        "planned": cell.planned,
+        "standing": cell.standing,
+        "wordings": [
+            {"ask": ask, "passed": rate.passed, "scored": rate.scored}
+            for ask, rate in cell.wordings.items()
+        ],
+    }
+
+
+def _control(probe: str, control: Control) -> dict[str, Any]:
+    return {
+        "probe": probe,
+        "kind": control.kind,
+        **_rate(control),
+        "unscored": control.unscored,
+        "standing": control.standing,
+    }
+
+
+def _curve(curve: Curve) -> dict[str, Any]:
+    return {
+        "probe": curve.probe,
+        "instruction": curve.instruction,
+        "why": curve.why,
+        "expected": curve.expected,
+        "floor": curve.floor,
+        "within": curve.within,
+        "course": curve.course,
+        "last_held": curve.last_held,
+        "first_failed": curve.first_failed,
+    }
+
+
+def _trials(owner: Cell | Control, wanted: bool) -> dict[str, Any]:
+    return {"trials": [_trial(trial) for trial in owner.trials]} if wanted else {}
+
+
+def _trial(trial: Trial) -> dict[str, Any]:
+    reply, grade = trial.reply, trial.grade
+    return {
+        "repeat": trial.repeat,
+        "ask": trial.ask,
+        "history": trial.history,
+        "seed": trial.seed,
+        "messages": [{"role": each.role, "content": each.content} for each in trial.messages],
+        "reply": {
+            "text": reply.text,
+            "finish": reply.finish,
+            "reasoning": reply.reasoning,
+            "problem": reply.problem,
+            "prompt_tokens": reply.prompt_tokens,
+            "reply_tokens": reply.reply_tokens,
+        },
+        "grade": {
+            "passed": grade.passed,
+            "reason": grade.reason,
+            "span": list(grade.span) if grade.span else None,
+        },
+    }
+
+
+def _places(places: tuple[Place, ...]) -> list[dict[str, Any]]:
+    return [{"field": place.field, "start": place.start, "end": place.end} for place in places]
+
+
+def _conditions(conditions: Conditions) -> dict[str, Any]:
+    return {
+        "card": {
+            "file": conditions.card_file,
+            "name": conditions.card_name,
+            "id": conditions.card_id,
+            "version": conditions.card_version,
+            "hash": conditions.card_hash,
+        },
+        "suite": {"file": conditions.suite_file, "hash": conditions.suite_hash},
+        "model": {
+            "spec": conditions.model,
+            "pack": conditions.pack,
+            "default": conditions.default_model,
+            "identity": conditions.model_identity,
+            "details": dict(conditions.model_details),
+            "context_tokens": conditions.context_tokens,
+            "sampler": dict(conditions.sampler),
+        },
+        "app": conditions.app,
+        "template_version": conditions.template_version,
+        "seed": conditions.seed,
+        "user": conditions.user,
+        "offbook_version": conditions.offbook_version,
+    }

@@ -1,0 +1,15 @@
+"""Keeps the text of cards and models from acting on whatever shows it."""
+
+import re
+
+_LINE_BREAK = re.compile("\r\n?|[\x85\u2028\u2029]")
+# Controls other than tab and line feed; bidi embeddings, overrides and isolates; lone surrogates.
+_ACTIVE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+def printable(text: str) -> str:
+    """`text` with each character that could drive a terminal spelt out, as in `\\x1b`.
+
+    Tabs and line breaks stay. The result is plain text: never give it to rich as markup.
+    """
+    return _ACTIVE.sub(lambda found: ascii(found[0])[1:-1], _LINE_BREAK.sub("\n", text))
