@@ -20,3 +20,4 @@ TRIALS = 1_000_000  # In one run.
 RESPONSE_BYTES = 8 * MIB  # One answer from a server.
 EXPANDED_CHARS = 4_000_000  # That macros may produce for one prompt.
 EXPANDED_MACROS = 100_000  # Run for one prompt.
+LABEL_CHARS = 1_000  # A card's name, version or tag.

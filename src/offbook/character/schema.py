@@ -1,52 +1,257 @@
 """Offbook's own card, which every other format is read into."""
 
-from typing import Any, Literal
+import re
+from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    WithJsonSchema,
+)
 from pydantic.alias_generators import to_camel
+
+from offbook import limits
+
+SCHEMA_VERSION = 1
+ID_CHARS = 200
+
+_URI = r"^[A-Za-z][A-Za-z0-9+.-]+:[^\s<>\x22]+$"
+_PICTURE_FILE = r"^[^:\n]+\.([pP][nN][gG]|[jJ][pP][eE]?[gG]|[wW][eE][bB][pP]|[gG][iI][fF])$"
+
+
+def _not_blank(text: str) -> str:
+    if not text.strip():
+        raise ValueError("is empty. Fill it in")
+    return text
+
+
+def _uri(text: str) -> str:
+    if not re.fullmatch(_URI, text):
+        raise ValueError("is not a URI. Write it in full, such as https://example.org/7.json")
+    return text
+
+
+def _uri_or_picture_file(text: str) -> str:
+    if not re.fullmatch(_URI, text) and not re.fullmatch(_PICTURE_FILE, text):
+        raise ValueError(
+            "is neither a URI nor a picture's file name. "
+            "Write something like https://example.org/orla.png or orla.png"
+        )
+    return text
+
+
+def _number_as_text(value: object) -> object:
+    return str(value) if type(value) in (int, float) else value
+
+
+Text = Annotated[str, Field(max_length=limits.FIELD_CHARS)]
+Label = Annotated[str, Field(max_length=limits.LABEL_CHARS)]
+Name = Annotated[Label, AfterValidator(_not_blank), Field(json_schema_extra={"pattern": r"\S"})]
+Numbering = Annotated[
+    str,
+    Field(min_length=1, max_length=limits.LABEL_CHARS),
+    BeforeValidator(_number_as_text),
+    WithJsonSchema({"type": ["string", "number"], "minLength": 1, "maxLength": limits.LABEL_CHARS}),
+]
+Uri = Annotated[Text, AfterValidator(_uri), Field(json_schema_extra={"format": "uri"})]
+Avatar = Annotated[
+    Text,
+    AfterValidator(_uri_or_picture_file),
+    WithJsonSchema(
+        {
+            "type": "string",
+            "maxLength": limits.FIELD_CHARS,
+            "anyOf": [{"format": "uri", "pattern": _URI}, {"pattern": _PICTURE_FILE}],
+        }
+    ),
+]
+Count = Annotated[int, Field(ge=0, le=2**53)]
+Rank = Annotated[int, Field(ge=-(2**53), le=2**53)]
 
 
 class _Part(BaseModel):
     model_config = ConfigDict(
-        frozen=True, extra="forbid", alias_generator=to_camel, validate_by_name=True
+        frozen=True,
+        extra="forbid",
+        alias_generator=to_camel,
+        validate_by_name=True,
+        use_attribute_docstrings=True,
+        defer_build=True,
     )
 
 
 class LoreEntry(_Part):
-    keys: tuple[str, ...] = ()
-    content: str
+    """Text that joins the prompt when the chat mentions one of its keys."""
+
+    id: int | Label | None = None
+    """The entry's number in the app that made it."""
+    name: Text = ""
+    """A title for people. It never reaches a prompt."""
+    comment: Text = ""
+    """A note for people. It never reaches a prompt."""
+    keys: tuple[Text, ...] = ()
+    """Words, or /patterns/, that bring the entry in."""
+    secondary_keys: tuple[Text, ...] = ()
+    """With `selective`, one of these must appear as well."""
+    content: Text
+    """What the model is told."""
     enabled: bool = True
+    """A disabled entry is never used."""
     constant: bool = False
+    """Always in the prompt, budget allowing."""
+    selective: bool = False
+    """Whether `secondaryKeys` count."""
+    case_sensitive: bool | None = None
+    """Whether keys must match in case. Unset leaves it to the app profile."""
+    use_regex: bool = False
+    """V3's flag for keys that are patterns. SillyTavern sets it on every entry."""
+    insertion_order: Rank = 100
+    """Lower comes earlier in the prompt."""
+    priority: Rank | None = None
+    """The lowest is dropped first when lore is over its budget."""
+    position: Literal["before_char", "after_char"] | None = None
+    """Which side of the persona the entry goes."""
     extensions: dict[str, Any] = {}
+    """Apps' own settings, such as SillyTavern's position, depth, role and probability."""
+    other_fields: dict[str, Any] = {}
+    """Imported fields that Offbook does not use, kept for export."""
 
 
 class Lorebook(_Part):
-    entries: tuple[LoreEntry, ...] = ()
+    """Lore entries, and how the chat is searched for their keys."""
+
+    name: Text = ""
+    """A title for people. It never reaches a prompt."""
+    description: Text = ""
+    """A note for people. It never reaches a prompt."""
+    scan_depth: Count | None = None
+    """How many of the latest messages are searched."""
+    token_budget: Count | None = None
+    """The most tokens that lore may take."""
+    recursive_scanning: bool | None = None
+    """Whether one entry's content can bring in another."""
+    entries: tuple[LoreEntry, ...] = Field(default=(), max_length=limits.LORE_ENTRIES)
+    """The entries, disabled ones included."""
+    extensions: dict[str, Any] = {}
+    """Apps' own settings."""
+    other_fields: dict[str, Any] = {}
+    """Imported fields that Offbook does not use, kept for export."""
 
 
 class DepthNote(_Part):
-    text: str
-    depth: int = 4
+    """A reminder placed near the end of the chat."""
+
+    text: Text = Field(min_length=1)
+    """What the model is told."""
+    depth: Count = 4
+    """How many messages from the end it goes. 0 is after the last."""
     role: Literal["system", "user", "assistant"] = "system"
+    """Who says it."""
+
+
+class TokenOwnership(_Part):
+    """The on-chain token that stands for the character. Offbook stores it and checks no chain."""
+
+    chain_id: Numbering | None = None
+    """The chain, such as 1 or eip155:1."""
+    contract_address: Name
+    """The token's contract."""
+    token_id: Numbering
+    """The token's number in that contract."""
+    standard: Label = ""
+    """Such as ERC-721."""
+    owner_address: Label = ""
+    """Who holds the token."""
+    metadata_uri: Uri | None = None
+    """Where the token's metadata is. It is never fetched."""
+
+
+class Envelope(_Part):
+    """What an imported V2 or V3 card held outside its `data`, kept for export."""
+
+    repeats: tuple[Label, ...] = ()
+    """Fields of `data` that it repeated for older apps. Export repeats their current values."""
+    other_fields: dict[str, Any] = {}
+    """Everything else."""
+
+
+def _entries_as_book(value: object) -> object:
+    return {"entries": value} if isinstance(value, list) else value
+
+
+def _text_as_note(value: object) -> object:
+    return {"text": value} if isinstance(value, str) else value
+
+
+_Entries = Annotated[list[LoreEntry], Field(max_length=limits.LORE_ENTRIES)]
+_BookOrEntries = Annotated[
+    Lorebook | None,
+    BeforeValidator(_entries_as_book, json_schema_input_type=Lorebook | _Entries | None),
+]
+_NoteOrText = Annotated[
+    DepthNote | None,
+    BeforeValidator(_text_as_note, json_schema_input_type=DepthNote | Text | None),
+]
 
 
 class Character(_Part):
-    schema_version: Literal[1] = 1
-    id: str
-    version: str = "1"
+    """Who the model plays. Only the fields from `name` to `lore` can reach a prompt."""
 
-    name: str
-    nickname: str = ""
-    system_prompt: str = ""
-    persona_prompt: str
-    personality: str = ""
-    scenario: str = ""
-    greeting: str = ""
-    alternate_greetings: tuple[str, ...] = ()
-    example_dialogue: str = ""
-    post_history_instructions: str = ""
-    depth_note: DepthNote | None = None
-    lore: Lorebook | None = None
+    schema_version: Literal[1] = 1
+    """The version of this schema."""
+    id: str = Field(max_length=ID_CHARS, pattern=r"^\S+$")
+    """Names the character across edits. No spaces. If left out, it is made from the name."""
+    version: Numbering = "1"
+    """The card's own version, in any form. Evidence records it."""
+
+    name: Name
+    """The character's name, and what {{char}} stands for."""
+    nickname: Label = ""
+    """If given, {{char}} stands for this instead."""
+    system_prompt: Text = ""
+    """Replaces the app's own opening text, which {{original}} brings back."""
+    persona_prompt: Text
+    """Who the character is and how they behave."""
+    personality: Text = ""
+    """A short list of traits."""
+    scenario: Text = ""
+    """Where and when the chat takes place."""
+    greeting: Text = ""
+    """The character's first message."""
+    alternate_greetings: tuple[Text, ...] = ()
+    """Other first messages."""
+    example_dialogue: Text = ""
+    """Lines that begin {{user}}: or {{char}}:. <START> opens each conversation."""
+    post_history_instructions: Text = ""
+    """Sent after the chat, just before the reply."""
+    depth_note: _NoteOrText = None
+    """A reminder near the end of the chat: its text alone, or with a depth and role."""
+    lore: _BookOrEntries = None
+    """A lorebook, or just the list of its entries."""
+
+    avatar: Avatar | None = None
+    """A picture: a URI, which is never fetched, or a file in the card's folder."""
+    tags: tuple[Label, ...] = ()
+    """For sorting and searching."""
+    voice_id: Label = ""
+    """The voice that a speech service should use."""
+    creator: Label = ""
+    """Who made the card."""
+    creator_address: Label = ""
+    """The creator's account or wallet address."""
+    creator_notes: Text = ""
+    """For the card's readers."""
+    token_ownership: TokenOwnership | None = None
+    """The on-chain token that stands for the character."""
+    extensions: dict[str, Any] = {}
+    """Apps' own settings, and any of yours."""
+    other_fields: dict[str, Any] = {}
+    """Imported fields that Offbook does not use, kept for export."""
+    envelope: Envelope | None = None
+    """What an imported card held outside its `data`, kept for export."""
 
     @property
     def spoken_name(self) -> str:
@@ -93,3 +298,16 @@ _PLAIN_TEXTS = (
     "example_dialogue",
     "post_history_instructions",
 )
+
+
+def card_schema() -> dict[str, Any]:
+    """The JSON Schema of a card file."""
+    schema = Character.model_json_schema()
+    schema["required"].remove("id")
+    schema["properties"]["$schema"] = {"type": "string", "description": "For editors. Ignored."}
+    return {
+        "$schema": "https://json-schema.org/draft/2020-12/schema",
+        "$id": f"urn:offbook:card:{SCHEMA_VERSION}",
+        **schema,
+        "title": "Offbook card",
+    }
