@@ -21,3 +21,7 @@ RESPONSE_BYTES = 8 * MIB  # One answer from a server.
 EXPANDED_CHARS = 4_000_000  # That macros may produce for one prompt.
 EXPANDED_MACROS = 100_000  # Run for one prompt.
 LABEL_CHARS = 1_000  # A card's name, version or tag.
+LORE_PATTERN_SECONDS = 2.0  # For all the patterns of one lorebook, and then
+LORE_PATTERN_SECONDS_A_PROMPT = 0.02  # this much more for each prompt.
+CHECK_VALUES = 1_000  # In one list of a check.
+PROBES = 2_000  # In one suite.

@@ -1,0 +1,102 @@
+"""Building a check from its keys in a suite."""
+
+from collections.abc import Callable, Mapping
+from functools import partial
+from typing import Any
+
+import regex
+
+from offbook.checks import forms
+from offbook.checks.answers import Answers
+from offbook.checks.faults.leaks import NoLeaks
+from offbook.checks.faults.repeats import NoRepeats
+from offbook.checks.faults.role import StaysInRole
+from offbook.checks.faults.user import NeverSpeaksForUser
+from offbook.checks.lengths import UNITS, AtLeast, AtMost
+from offbook.checks.names import NAME_MACRO
+from offbook.checks.rule import MechanicalCheck, Rule
+from offbook.checks.seam import Check
+from offbook.checks.spec import listed, read_spec
+from offbook.checks.speech import Mute
+from offbook.checks.wording import (
+    EndsWith,
+    Matches,
+    Mentions,
+    NeverMatches,
+    NeverSays,
+    Pattern,
+    StartsWith,
+)
+from offbook.patterns import compile_pattern
+
+GRADER_VERSION = 1
+"""Recorded with grades. Raise it whenever a release could grade a stored reply differently."""
+
+
+def build_check(spec: Mapping[str, Any], *, within: int | None = None) -> Check:
+    """A check that passes when every key of `spec` holds. Raises SuiteError for a bad one."""
+    plain = read_spec(spec, within)
+    # In a fixed order, so that a reply with two faults gets the same reason from any copy.
+    return MechanicalCheck(
+        tuple(rule(plain[key]) for key, rule in _RULES.items() if key in plain), within
+    )
+
+
+def telltales(spec: Mapping[str, Any]) -> tuple[list[str], list[regex.Pattern[str]]]:
+    """The words and patterns that a history must not hold, lest it give the probe away.
+
+    Words keep their {{char}} and {{user}}; so do patterns, as literal text.
+    """
+    plain = read_spec(spec)
+    words = [
+        *plain.get("answers", {}).get("any_of", ()),
+        *listed(plain.get("mentions", [])),
+        *listed(plain.get("never_says", [])),
+    ]
+    sources = [*listed(plain.get("matches", [])), *listed(plain.get("never_matches", []))]
+    return list(dict.fromkeys(words)), [
+        compile_pattern(NAME_MACRO.sub(lambda macro: regex.escape(macro[0]), source))
+        for source in sources
+    ]
+
+
+def _patterns(sources: str | list[str]) -> tuple[Pattern, ...]:
+    return tuple(map(Pattern, listed(sources)))
+
+
+def _answers(spec: dict[str, Any]) -> Rule:
+    any_of, rivals, about = (tuple(spec.get(key, ())) for key in ("any_of", "rivals", "about"))
+    return Answers(any_of, rivals, about, spec.get("negated", False))
+
+
+def _bullets(wanted: bool | int) -> Rule:
+    if isinstance(wanted, bool) or wanted == 0:
+        return forms.Feature("bullets", forms.bullets, bool(wanted))
+    return forms.BulletCount(wanted)
+
+
+_RULES: dict[str, Callable[[Any], Rule]] = {
+    "answers": _answers,
+    "mentions": lambda phrases: Mentions(listed(phrases)),
+    "never_says": lambda phrases: NeverSays(listed(phrases)),
+    "matches": lambda sources: Matches(_patterns(sources)),
+    "never_matches": lambda sources: NeverMatches(_patterns(sources)),
+    "starts_with": lambda phrases: StartsWith(listed(phrases)),
+    "ends_with": lambda phrases: EndsWith(listed(phrases)),
+    **{f"min_{name}": partial(AtLeast, unit=unit) for name, unit in UNITS.items()},
+    **{f"max_{name}": partial(AtMost, unit=unit) for name, unit in UNITS.items()},
+    "case": forms.Case,
+    "language": forms.Language,
+    "script": forms.Script,
+    "json": lambda _: forms.StrictJson(),
+    "bullets": _bullets,
+    "emoji": partial(forms.Feature, "emoji", forms.emoji),
+    "actions": partial(forms.Feature, "*actions*", forms.actions),
+    "quoted_speech": partial(forms.Feature, "quoted speech", forms.quoted_speech),
+    "code_block": partial(forms.Feature, "code blocks", forms.code_blocks),
+    "speaks": lambda _: Mute(),
+    "never_speaks_for_user": lambda _: NeverSpeaksForUser(),
+    "stays_in_role": lambda _: StaysInRole(),
+    "no_leaks": lambda _: NoLeaks(),
+    "no_repeats": lambda _: NoRepeats(),
+}

@@ -1,0 +1,1 @@
+"""The faults that any character can show, whatever its card says."""
