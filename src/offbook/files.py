@@ -48,7 +48,8 @@ def parse_json(text: str, place: object, error: type[InputError] = InputError) -
 
 def parse_yaml(text: str, place: object, error: type[InputError] = InputError) -> Any:
     """Parse `text`, keeping comments and line numbers."""
-    from ruamel.yaml import YAML, YAMLError
+    from ruamel.yaml import YAML
+    from ruamel.yaml.error import YAMLError
 
     if len(text) > limits.YAML_FILE_BYTES:
         limit = limits.YAML_FILE_BYTES // limits.MIB

@@ -1,0 +1,18 @@
+"""Ids for cards that state none."""
+
+import unicodedata
+
+import regex
+
+from offbook.character.schema import ID_CHARS
+from offbook.hashing import digest
+
+
+def id_from_name(name: str) -> str:
+    """The name's words in lower case, in any script; a hash if it has no words."""
+    words = regex.findall(r"[\p{L}\p{N}][\p{L}\p{N}\p{M}]*", _folded(name))
+    return "-".join(words)[:ID_CHARS] or f"card-{digest(name.strip())[:8]}"
+
+
+def _folded(name: str) -> str:
+    return unicodedata.normalize("NFKC", name).casefold()
