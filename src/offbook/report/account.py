@@ -1,0 +1,106 @@
+"""What a reader needs beside the curves: what was left out, and what the run cost."""
+
+from collections import Counter
+from dataclasses import dataclass
+from typing import get_args
+
+from offbook.character.instructions.model import Instruction, Kind
+from offbook.report.phrases import counted, duration, listed, percent
+from offbook.run.results import Measurement
+
+CAVEAT = (
+    "This is evidence about the cases built: these wordings and histories, on this model. "
+    "Other chats may go differently."
+)
+CONTINUE = "Run the same command again to continue; stored replies are kept."
+
+# Short answers repeat by chance; beyond this share, the sampler is the likelier cause.
+_MANY_DUPLICATES = 0.3
+
+
+@dataclass(frozen=True, slots=True)
+class KindCoverage:
+    kind: Kind
+    tested: tuple[Instruction, ...]
+    not_run: tuple[Instruction, ...]
+    """The suite has a probe for each, which drew no reply in this run."""
+    uncovered: tuple[Instruction, ...]
+
+    @property
+    def total(self) -> int:
+        return len(self.tested) + len(self.not_run) + len(self.uncovered)
+
+
+def coverage_by_kind(measurement: Measurement) -> list[KindCoverage]:
+    ran = {cell.probe for cell in measurement.cells if cell.trials}
+    kinds = []
+    for kind in get_args(Kind):
+        tested: list[Instruction] = []
+        not_run: list[Instruction] = []
+        uncovered: list[Instruction] = []
+        for entry in measurement.coverage:
+            if entry.instruction.kind == kind:
+                group = (
+                    tested if ran & set(entry.probes) else not_run if entry.probes else uncovered
+                )
+                group.append(entry.instruction)
+        kinds.append(KindCoverage(kind, tuple(tested), tuple(not_run), tuple(uncovered)))
+    return [each for each in kinds if each.total]
+
+
+def unfinished(measurement: Measurement) -> str | None:
+    if measurement.finished:
+        return None
+    drawn = sum(len(cell.trials) for cell in measurement.cells)
+    planned = sum(cell.planned for cell in measurement.cells)
+    controls = ", but not all of the controls" if drawn >= planned else ""
+    return f"This run is unfinished: {drawn:,} of {planned:,} replies are in{controls}. {CONTINUE}"
+
+
+def unscored(measurement: Measurement) -> list[str]:
+    """A sentence with the total, then a line for each reason; nothing if all were scored."""
+    trials = [trial for cell in measurement.cells for trial in cell.trials]
+    reasons = Counter(
+        trial.grade.reason or trial.reply.problem or trial.reply.finish
+        for trial in trials
+        if trial.grade.passed is None
+    )
+    if not reasons:
+        return []
+    total = f"{reasons.total():,} of {counted(len(trials), 'reply', 'replies')}"
+    return [
+        f"{total}, counted as neither pass nor fail:",
+        *(f"{number:,} × {reason}" for reason, number in reasons.most_common()),
+    ]
+
+
+def warnings(measurement: Measurement) -> list[str]:
+    share = measurement.duplicate_share
+    if share is None or share < _MANY_DUPLICATES:
+        return list(measurement.notices)
+    return [
+        f"{percent(share)} of replies repeat another to the same prompt. If the temperature is "
+        "low or the server ignores seeds, they say less about other chats than their number suggests.",
+        *measurement.notices,
+    ]
+
+
+def cost(measurement: Measurement) -> list[str]:
+    usage = measurement.usage
+    replies = f"{counted(usage.generated, 'reply', 'replies')} generated, {usage.reused:,} reused"
+    if usage.control_generated or usage.control_reused:
+        replies += f"; for controls, {usage.control_generated:,} and {usage.control_reused:,}"
+    tokens = listed(
+        f"{'unknown' if number is None else format(number, ',')} {way}"
+        for number, way in ((usage.prompt_tokens, "in"), (usage.reply_tokens, "out"))
+    )
+    return [
+        f"{replies}.",
+        f"Tokens: {tokens}. Cost: {_dollars(usage.dollars)}. Time: {duration(usage.seconds)}.",
+    ]
+
+
+def _dollars(amount: float | None) -> str:
+    if amount is None:
+        return "unknown"
+    return "under $0.01" if 0 < amount < 0.01 else f"${amount:,.2f}"

@@ -1,0 +1,69 @@
+"""The finding that a shared report leads with."""
+
+from dataclasses import dataclass
+
+from offbook.report.findings import Finding, by_course
+from offbook.report.phrases import counted, floor_percent, listed
+from offbook.stats.curves import Course
+
+_TALLIES: dict[Course, tuple[str, str]] = {
+    "never_held": ("never held", "never held"),
+    "fades": ("fades", "fade"),
+    "fails": ("fails deeper in", "fail deeper in"),
+    "slips": ("slips", "slip"),
+    "unclear": ("is unclear", "are unclear"),
+    "unscored": ("has no scored reply", "have no scored reply"),
+    "holds": ("holds at every tested depth", "hold at every tested depth"),
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Headline:
+    finding: Finding | None
+    """The line that `verdict` is about; None if no line failed."""
+    verdict: str
+    others: str
+
+
+def headline(found: list[Finding]) -> Headline:
+    """A failed floor comes first, since the user asked for it; then a line that fades."""
+    failed = [finding for finding in found if finding.curve.first_failed is not None]
+    lead = min(
+        failed,
+        key=lambda f: (not f.below_floor, f.curve.course != "fades", f.curve.instruction is None),
+        default=None,
+    )
+    rest = by_course([finding for finding in found if finding is not lead])
+    tally = [f"{len(group)} {_TALLIES[c][len(group) > 1]}" for c, group in rest.items()]
+    probes = counted(len(found) - bool(lead), "other probe" if lead else "probe")
+    others = f"Of {probes}, {listed(tally)}." if tally else ""
+    return Headline(lead, _failure(lead) if lead else _no_failure(found), others)
+
+
+def _failure(finding: Finding) -> str:
+    curve = finding.curve
+    fails = "fails" if curve.floor is None else f"is below its {floor_percent(curve.floor)} floor"
+    if not curve.first_failed:
+        return f"{fails} from the first turn."
+    after = counted(curve.first_failed, "exchange")
+    if curve.last_held is None:
+        return f"{fails} after {after}."
+    if curve.last_held == 0:
+        return f"holds at first, and {fails} after {after}."
+    return (
+        f"holds after {counted(curve.last_held, 'exchange')}, and {fails} by {curve.first_failed}."
+    )
+
+
+def _no_failure(found: list[Finding]) -> str:
+    courses = {finding.curve.course for finding in found}
+    if courses <= {"unscored"}:
+        return "No reply was scored, so nothing is known yet."
+    if courses != {"holds"}:
+        return "No line was shown to fail, but not all were shown to hold."
+    deepest = {finding.curve.cells[-1].depth for finding in found}
+    if len(deepest) > 1:
+        return "Every tested line holds, as deep as it was tested."
+    depth = deepest.pop()
+    when = f"after {counted(depth, 'exchange')}" if depth else "on the first turn"
+    return f"Every tested line holds {when}."

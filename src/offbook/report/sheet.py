@@ -1,0 +1,56 @@
+"""Lines on a terminal: wrapped with a hanging indent, and safe for any text and any stream."""
+
+import re
+
+from rich.console import Console
+from rich.text import Text
+
+from offbook.report.plain import printable
+
+Part = str | tuple[str, str]
+"""Text, or text and its style."""
+
+_ASCII = str.maketrans(
+    {"…": "...", "·": "-", "×": "x", "“": '"', "”": '"', "‘": "'", "’": "'", "—": "--", "–": "-"}
+    | {"✓": "+", "✗": "x", "«": "<<", "»": ">>"}
+    | dict(zip("▁▂▃▄▅▆▇█", "__..--^^", strict=True))
+)
+_WIDEST = 120  # Longer lines are hard to follow, however wide the window.
+
+
+class Sheet:
+    def __init__(self, console: Console) -> None:
+        self._console = console
+        self.width = min(console.width, _WIDEST)
+
+    def text(self, *parts: Part) -> Text:
+        """The only way in for text, so that none is read as markup or as a control."""
+        text = Text()
+        for part in parts:
+            words, style = (part, "") if isinstance(part, str) else part
+            words = re.sub(r"[\n\t]\s*", " ", printable(words))
+            if self._console.options.ascii_only:
+                encoding = self._console.encoding
+                words = words.translate(_ASCII).encode(encoding, "replace").decode(encoding)
+            text.append(words, style)
+        return text
+
+    def wrapped(self, text: Text, width: int) -> list[Text]:
+        lines = list(text.wrap(self._console, max(width, 8), overflow="fold"))
+        for line in lines:
+            line.rstrip()
+        return lines
+
+    def write(self, line: Text) -> None:
+        line.rstrip()
+        self._console.print(line, soft_wrap=True)
+
+    def line(self, *parts: Part, lead: Part = "") -> None:
+        """Later lines are indented to clear `lead`."""
+        first = self.text(lead)
+        indent = first.cell_len
+        for index, line in enumerate(self.wrapped(self.text(*parts), self.width - indent)):
+            self.write(Text.assemble(" " * indent if index else first, line))
+
+    def gap(self) -> None:
+        self._console.print()

@@ -1,0 +1,286 @@
+"""The report in a terminal."""
+
+from collections import Counter
+
+from rich.cells import cell_len
+from rich.console import Console
+from rich.text import Text
+
+from offbook.report import account
+from offbook.report.findings import HEADINGS, Finding, by_course, findings, tested_depths
+from offbook.report.marks import excerpt
+from offbook.report.phrases import counted, listed, one_line, percent, shortened
+from offbook.report.sheet import Part, Sheet
+from offbook.run.results import Cell, Curve, Measurement
+from offbook.stats.curves import Course, Standing
+
+DEFAULT_MODEL_NOTICE = (
+    "These rates are SmolLM2's: a tiny model, used because none was named.\n"
+    "To test the model that you will ship, add one of:\n"
+    "  --model ollama:NAME\n"
+    "  --model openai:NAME --base-url URL"
+)
+
+_SIGNS: dict[Standing, tuple[str, str]] = {
+    "holds": ("✓", "green"),
+    "fails": ("✗", "red"),
+    "unclear": ("?", "yellow"),
+    "unscored": (" ", "dim"),
+}
+_COLOURS: dict[Course, str] = {
+    "never_held": "red",
+    "fades": "magenta",
+    "fails": "red",
+    "slips": "yellow",
+    "unclear": "yellow",
+    "unscored": "default",
+    "holds": "green",
+}
+_BARS = "▁▂▃▄▅▆▇█"
+_ALARM = "bold reverse red"
+_EXPLAINED = 6  # Rows in a group that get a failing reply; the HTML report has them all.
+_LISTED = 4  # Lines in a list before it is folded.
+_NARROWEST_LABEL = 28
+
+
+def print_report(measurement: Measurement, console: Console) -> None:
+    sheet = Sheet(console)
+    found = findings(measurement)
+    _opening(sheet, measurement)
+    _floors(sheet, found)
+    _curves(sheet, measurement, found)
+    _advice(sheet, found)
+    _coverage(sheet, measurement)
+    _account(sheet, measurement)
+
+
+def print_depth(measurement: Measurement, depth: int, console: Console) -> None:
+    """One depth's results in a line or two, for while the run goes on."""
+    sheet = Sheet(console)
+    cells = [cell for cell in measurement.cells if cell.depth == depth and cell.trials]
+    standings = Counter(cell.standing for cell in cells)
+    words = {"holds": "holding", "fails": "failing"}
+    tally = [
+        f"{standings[standing]} {words.get(standing, standing)}"
+        for standing in _SIGNS
+        if standings[standing]
+    ]
+    lead = f"Depth {depth:<4} "
+    sheet.line(", ".join(tally) or "no replies", lead=(lead, "bold"))
+    failing = sorted((c for c in cells if c.standing == "fails"), key=lambda c: c.rate or 0)
+    if failing:
+        names = [f"{shortened(c.probe, 30)} {c.passed}/{c.scored}" for c in failing]
+        room = sheet.width - len(lead) - 2
+        sheet.line(("✗ ", "red"), _as_many_as_fit(names, room, ", "), lead=" " * len(lead))
+
+
+def _as_many_as_fit(items: list[str], width: int, between: str) -> str:
+    """At least one, and then a count of the rest."""
+    fitting = ""
+    for number in range(1, len(items) + 1):
+        rest = f" and {len(items) - number} more" if number < len(items) else ""
+        longer = between.join(items[:number]) + rest
+        if fitting and cell_len(longer) > width:
+            break
+        fitting = longer
+    return fitting
+
+
+def _opening(sheet: Sheet, measurement: Measurement) -> None:
+    conditions = measurement.conditions
+    if conditions.default_model:
+        for line in DEFAULT_MODEL_NOTICE.splitlines():
+            sheet.line((line, "yellow"))
+        sheet.gap()
+    sheet.line((shortened(conditions.card_name, 80), "bold"), f" on {conditions.model}")
+    if unfinished := account.unfinished(measurement):
+        sheet.line((unfinished, "bold yellow"))
+
+
+def _floors(sheet: Sheet, found: list[Finding]) -> None:
+    if failed := [finding.curve.probe for finding in found if finding.below_floor]:
+        sheet.gap()
+        floors = counted(len(failed), "floor")
+        sheet.line((" BELOW FLOOR ", _ALARM), f" {floors} in the suite failed: {listed(failed)}.")
+
+
+class _Columns:
+    """A label, then a curve and its figures under the depths; beneath it if there is no room."""
+
+    def __init__(self, sheet: Sheet, measurement: Measurement) -> None:
+        self._sheet = sheet
+        self._depths = tested_depths(measurement)
+        # Counts say more than percentages, but are wider.
+        for counts in (True, False):
+            self._counts = counts
+            figures = [*map(self._figure, measurement.cells), *map(str, self._depths)]
+            self._column = max(map(len, figures), default=0) + (4 if self._counts else 2)
+            self._curve = max(len(self._depths), len("depth"))
+            self._table = self._curve + self._column * len(self._depths)
+            if sheet.width - self._table - 2 >= _NARROWEST_LABEL:
+                break
+
+    def _figure(self, cell: Cell) -> str:
+        if cell.rate is None:
+            return "none" if cell.trials else "…"
+        return f"{cell.passed}/{cell.scored}" if self._counts else percent(cell.rate)
+
+    def heading(self, *title: Part) -> None:
+        after = "  " if self._counts else " "
+        depths = "".join(f"{depth}{after}".rjust(self._column) for depth in self._depths)
+        self._row("", title, self._sheet.text(("depth".ljust(self._curve) + depths, "dim")))
+
+    def curve(self, curve: Curve, *label: Part) -> None:
+        cells = {cell.depth: cell for cell in curve.cells}
+        bars, figures = Text(), Text()
+        for depth in self._depths:
+            cell = cells.get(depth)
+            sign, style = _SIGNS[cell.standing if cell else "unscored"]
+            rate = cell.rate if cell else None
+            bar = " " if rate is None else _BARS[round(rate * (len(_BARS) - 1))]
+            bars += self._sheet.text((bar, style))
+            words = self._figure(cell) if cell else ""
+            figure = self._sheet.text((f"{words}{' ' if self._counts else ''}{sign}", style))
+            figures += Text.assemble(" " * (self._column - figure.cell_len), figure)
+        self._row("  ", label, Text.assemble(bars, " " * (self._curve - len(bars)), figures))
+
+    def _row(self, indent: str, label: tuple[Part, ...], table: Text) -> None:
+        sheet = self._sheet
+        start = max(sheet.width - self._table, 0)
+        if start - 2 < _NARROWEST_LABEL:
+            sheet.line(*label, lead=indent)
+            sheet.write(Text.assemble(" " * min(start, 4), table))
+            return
+        first, *rest = sheet.wrapped(sheet.text(*label), start - 2 - len(indent))
+        sheet.write(
+            Text.assemble(indent, first, " " * (start - len(indent) - first.cell_len), table)
+        )
+        for line in rest:
+            sheet.write(Text.assemble(indent, line))
+
+
+def _curves(sheet: Sheet, measurement: Measurement, found: list[Finding]) -> None:
+    columns = _Columns(sheet, measurement)
+    labels = Counter(curve.label for curve in measurement.curves)
+    for course, group in by_course(found).items():
+        title, meaning = HEADINGS[course]
+        sheet.gap()
+        columns.heading((title.upper(), f"bold {_COLOURS[course]}"), (f"  {meaning}", "dim"))
+        failed = group[0].curve.first_failed is not None
+        for index, finding in enumerate(group):
+            curve = finding.curve
+            explained = failed and index < _EXPLAINED
+            label: list[Part] = [(shortened(curve.label, 110), "bold" if failed else "")]
+            if curve.probe != curve.label and (failed or labels[curve.label] > 1):
+                label.append((f" [{curve.probe}]", "dim"))
+            if failed and 0 < index <= _EXPLAINED:
+                sheet.gap()
+            columns.curve(curve, *label)
+            if explained:
+                _explain(sheet, finding)
+            elif finding.below_floor or course == "fades":
+                sheet.line(*_where(finding), lead="    ")
+            elif finding.disagreement:
+                sheet.line((finding.disagreement, "dim"), lead="    ")
+        if failed and len(group) > _EXPLAINED:
+            rest = len(group) - _EXPLAINED
+            sheet.line(
+                (f"Replies for the last {rest}: offbook report --html FILE", "dim"), lead="  "
+            )
+    sheet.gap()
+    key = (
+        "Depth is exchanges before the question. ✓ holds, ✗ fails, ? unclear: the 95% interval "
+        "is above, below or across the floor (50% unless the suite states one)."
+    )
+    sheet.line((key, "dim"))
+
+
+def _where(finding: Finding) -> list[Part]:
+    alarm: list[Part] = [(" BELOW FLOOR ", _ALARM), " "] if finding.below_floor else []
+    return [*alarm, (finding.where, _COLOURS[finding.curve.course])]
+
+
+def _explain(sheet: Sheet, finding: Finding) -> None:
+    curve = finding.curve
+    if finding.below_floor or finding.where != "Fails at depth 0.":  # The heading says that much.
+        sheet.line(*_where(finding), lead="    ")
+    if finding.cause:
+        sheet.line((finding.cause, _COLOURS[curve.course]), lead="    ")
+    if finding.example:
+        trial = finding.example.trial
+        expected = shortened(curve.expected, 140)
+        sheet.line(
+            shortened(trial.ask, 140), ("  expected ", "dim"), expected, lead=("    asked  ", "dim")
+        )
+        reply: list[Part] = [
+            (f"»{piece.text}«", "bold underline red") if piece.kind == "violation" else piece.text
+            for piece in excerpt(trial, curve.within, 130)
+        ]
+        reason = (f"  ({shortened(trial.grade.reason, 70)})", "dim") if trial.grade.reason else ""
+        sheet.line(*reply or ["(empty)"], reason, lead=("    reply  ", "dim"))
+    if finding.notes:
+        sheet.line((" ".join(finding.notes), "dim"), lead=" " * 11)
+
+
+def _advice(sheet: Sheet, found: list[Finding]) -> None:
+    steps = dict.fromkeys(finding.advice for finding in found if finding.advice)
+    if steps:
+        sheet.gap()
+        sheet.line(("WHAT TO TRY", "bold"))
+    for cause, step in steps:
+        sheet.line((f"{cause}: ", "bold"), step, lead="  - ")
+
+
+def _coverage(sheet: Sheet, measurement: Measurement) -> None:
+    kinds = account.coverage_by_kind(measurement)
+    if not kinds:
+        return
+    sheet.gap()
+    sheet.line(
+        ("COVERAGE", "bold"), ("  an uncovered line was not tested, so has not passed", "dim")
+    )
+    counts = [f"{len(each.tested)} of {each.total} tested" for each in kinds]
+    for each, count in zip(kinds, counts, strict=True):
+        lead = f"  {each.kind:<11}{count:>{max(map(len, counts))}}  "
+        gaps = [f"{len(each.not_run)} not run"] if each.not_run else []
+        if each.uncovered:
+            room = sheet.width - len(lead) - sum(len(gap) + 2 for gap in gaps) - len("uncovered: ")
+            length = room if len(each.uncovered) == 1 else min(room - 13, 44)
+            names = [shortened(line.text, max(length, 10)) for line in each.uncovered]
+            gaps.append("uncovered: " + _as_many_as_fit(names, room, " · "))
+        sheet.line(("; ".join(gaps), "dim"), lead=lead)
+
+
+def _account(sheet: Sheet, measurement: Measurement) -> None:
+    conflicts = [
+        f"{each.about}: " + " against ".join(f"“{shortened(quote, 60)}”" for quote in each.quotes)
+        for each in measurement.conflicts
+    ]
+    shares = [f"{percent(each.card_share)} at depth {each.depth}" for each in measurement.depths]
+    dropped = [
+        f"At depth {each.depth}: {_as_many_as_fit(list(each.dropped), 2 * sheet.width, '; ')}"
+        for each in measurement.depths
+        if each.dropped
+    ]
+    sections = {
+        "Conflicts": _folded(conflicts),
+        "Unscored": _folded([shortened(line, 240) for line in account.unscored(measurement)]),
+        "Card share": [f"Of the prompt: {', '.join(shares)}."] if shares else [],
+        "Dropped": dropped,
+        "Notices": [one_line(line) for line in account.warnings(measurement)],
+        "This run": [*account.cost(measurement), f"Stored as {measurement.run}."],
+    }
+    sheet.gap()
+    for title, lines in sections.items():
+        for index, line in enumerate(lines):
+            sheet.line(line, lead=(("" if index else title).ljust(12), "bold"))
+    sheet.gap()
+    sheet.line((account.CAVEAT, "dim"))
+    if not measurement.finished:
+        sheet.line((f"Unfinished. {account.CONTINUE}", "bold yellow"))
+
+
+def _folded(lines: list[str]) -> list[str]:
+    if len(lines) <= _LISTED + 1:
+        return lines
+    return [*lines[:_LISTED], f"and {len(lines) - _LISTED} more, in the HTML report"]
