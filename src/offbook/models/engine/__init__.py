@@ -1,0 +1,23 @@
+"""The embedded engine: many seeded replies to a few long prompts. See docs/engine.md."""
+
+from importlib.util import find_spec
+
+from offbook.errors import ConfigError, MissingExtraError
+from offbook.models.pack import ModelPack
+from offbook.models.seam import Model
+
+
+def open_embedded(pack: ModelPack) -> Model:
+    """Read the model's configuration and tokeniser. Its weights wait for the first reply."""
+    if not all(find_spec(library) for library in ("numpy", "torch", "transformers")):
+        raise MissingExtraError(f"Running {pack.model} on this machine", "local")
+    if pack.quantisation:
+        raise ConfigError(
+            f"{pack.model}: the embedded engine cannot run the quantisation "
+            f"'{pack.quantisation}'. Remove it from the pack, or serve the quantised model and "
+            "use openai:NAME or ollama:NAME."
+        )
+    from offbook.models.engine.hardware import find_hardware
+    from offbook.models.engine.model import EmbeddedModel
+
+    return EmbeddedModel(pack, find_hardware())

@@ -1,0 +1,154 @@
+"""The fast path: a batch of replies that grow together over shared prefixes."""
+
+from collections import defaultdict, deque
+from collections.abc import Generator, Iterator, Sequence
+from dataclasses import dataclass, replace
+
+import torch
+
+from offbook.models.engine.batches import PrefixBatch, Tail, TailBatch
+from offbook.models.engine.budget import Budget
+from offbook.models.engine.network import Network
+from offbook.models.engine.prefixes import PrefixTree, Segment
+from offbook.models.engine.sampling import Candidates, shortlist
+from offbook.models.engine.sharing import schedule
+from offbook.models.engine.trial import Ending, Prompt, Tokens, Trial
+from offbook.models.pack import Sampler
+from offbook.models.seam import Reply
+
+
+@dataclass(frozen=True, slots=True)
+class _Row:
+    """The trials of one prompt that have drawn the same tokens so far, and so share all work."""
+
+    prompt: Prompt
+    trials: list[Trial]
+    tail: Tail
+
+    @property
+    def reply(self) -> list[int]:
+        return self.tail.tokens[len(self.prompt.tokens) - self.tail.prefix.end :]
+
+
+class FastPath:
+    def __init__(self, network: Network, sampler: Sampler, budget: Budget) -> None:
+        self._network, self._sampler, self._budget = network, sampler, budget
+        self.prefixes = PrefixTree(budget.prefix_tokens, budget.shortest_segment)
+
+    def run(
+        self, prompts: Sequence[Prompt], ending: Ending
+    ) -> Generator[tuple[int, Reply], None, None]:
+        waiting = deque(schedule(prompts, self._budget))
+        for prompt, length in waiting:
+            self.prefixes.find(prompt.tokens[:length])  # So that it is the last to be dropped.
+        longest = max(len(p.tokens) - length + p.reply_limit for p, length in waiting)
+        pool = self._empty_pool(max(self._budget.tail_tokens, longest + 2 * self._slack))
+        rows: list[_Row] = []
+        while rows or waiting:
+            self._admit(waiting, rows, pool.shape[1])
+            candidates = self._step(rows, pool)
+            rows, stepped = [], rows
+            for row in stepped:
+                if row.tail in candidates:
+                    yield from _advance(row, candidates[row.tail], ending, rows)
+                else:
+                    rows.append(row)
+
+    @property
+    def _slack(self) -> int:
+        """The most by which a held prefix may fall short of the one asked for."""
+        return self._budget.shortest_segment
+
+    def _empty_pool(self, slots: int) -> torch.Tensor:
+        network = self._network
+        shape = (network.depth, slots, 2, network.key_heads, network.head_size)
+        return torch.empty(shape, device=network.device, dtype=network.dtype)
+
+    def _admit(self, waiting: deque[tuple[Prompt, int]], rows: list[_Row], slots: int) -> None:
+        """Start waiting prompts while there is room in the batch, the pool and the tree."""
+        trials = sum(len(row.trials) for row in rows)
+        unread = sum(row.tail.unread for row in rows)
+        held = len(_slots_held(rows))
+        # Half of the pool is left for the replies under way to grow into.
+        while waiting and trials < self._budget.rows and held + unread <= slots // 2:
+            prompt, length = waiting[0]
+            prefix = self._hold(prompt.tokens[:length], [row.tail.prefix for row in rows])
+            if prefix is None:
+                return
+            waiting.popleft()
+            now, later = prompt.trials[: self._budget.rows], prompt.trials[self._budget.rows :]
+            if later:
+                waiting.appendleft((replace(prompt, trials=later), length))
+            rows.append(_Row(prompt, now, Tail(prefix, prompt.tokens[prefix.end :].tolist())))
+            trials += len(now)
+            unread += rows[-1].tail.unread
+
+    @torch.inference_mode()
+    def _hold(self, tokens: Tokens, in_use: list[Segment]) -> Segment | None:
+        """Read what the tree lacks of this prefix. None if it must wait for room."""
+        known = self.prefixes.find(tokens)
+        missing = len(tokens) - known.end
+        if missing < self._slack:
+            return known
+        if not self.prefixes.make_room(missing, keep=[known, *in_use]) and in_use:
+            return None
+        network = self._network
+        shape = (2, network.key_heads, missing, network.head_size)
+        memory = [
+            torch.empty(shape, device=network.device, dtype=network.dtype)
+            for _ in range(network.depth)
+        ]
+        segment = Segment(tokens[known.end :].copy(), memory, known, known.end)
+        passes = -(-missing // self._budget.pass_tokens)
+        for number in range(passes):
+            first, stop = (known.end + missing * at // passes for at in (number, number + 1))
+            network.read(PrefixBatch(segment, range(first, stop), network.device))
+        self.prefixes.add(segment)
+        return segment
+
+    @torch.inference_mode()
+    def _step(self, rows: list[_Row], pool: torch.Tensor) -> dict[Tail, Candidates]:
+        """One forward pass. Gives the candidates of each tail that it reads to the end."""
+        free = _free_slots(rows, pool.shape[1])
+        room = self._budget.pass_tokens
+        work = []
+        for row in rows:
+            if count := min(row.tail.unread, room, len(free)):
+                row.tail.slots += [free.pop() for _ in range(count)]
+                work.append((row.tail, count))
+                room -= count
+        batch = TailBatch(work, pool)
+        logits = self._network.predict(batch, batch.last_tokens)
+        candidates = zip(work, shortlist(logits, self._sampler), strict=True)
+        return {tail: found for (tail, _), found in candidates if not tail.unread}
+
+
+def _advance(
+    row: _Row, candidates: Candidates, ending: Ending, rows: list[_Row]
+) -> Iterator[tuple[int, Reply]]:
+    """Draw a token for each trial. Yields those that end, and adds the others to `rows`."""
+    reply = row.reply
+    going_on = defaultdict(list)
+    tokens = candidates.draw([trial.seed for trial in row.trials], len(reply))
+    for trial, token in zip(row.trials, tokens, strict=True):
+        if finished := ending(row.prompt, trial, [*reply, token]):
+            yield trial.index, finished
+        else:
+            going_on[token].append(trial)
+    for token, trials in going_on.items():
+        tail = Tail(row.tail.prefix, [*row.tail.tokens, token], [*row.tail.slots])
+        rows.append(_Row(row.prompt, trials, tail))
+
+
+def _slots_held(rows: list[_Row]) -> set[int]:
+    return set().union(*(row.tail.slots for row in rows))
+
+
+def _free_slots(rows: list[_Row], slots: int) -> list[int]:
+    """Highest first. When too few are free, the newest rows give up theirs, and read again later."""
+    held = _slots_held(rows)
+    holders = [row for row in rows if row.tail.slots]
+    while len(holders) > 1 and slots - len(held) < len(holders):
+        holders.pop().tail.slots.clear()
+        held = _slots_held(holders)
+    return sorted(set(range(slots)) - held, reverse=True)

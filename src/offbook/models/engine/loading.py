@@ -1,0 +1,47 @@
+"""From a model's files to a path that can run it."""
+
+from typing import Any
+
+import torch
+
+from offbook.errors import ModelError
+from offbook.models.engine.budget import budget_for
+from offbook.models.engine.fast import FastPath
+from offbook.models.engine.hardware import Hardware
+from offbook.models.engine.network import Network
+from offbook.models.engine.plain import PlainPath
+from offbook.models.engine.quiet import library_call, no_progress_bars
+from offbook.models.engine.source import Source
+from offbook.models.engine.trial import Path
+from offbook.models.pack import Sampler
+
+
+def load_path(source: Source, hardware: Hardware, sampler: Sampler, *, fast: bool) -> Path:
+    source.fetch_weights()
+    device, dtype = torch.device(hardware.device), getattr(torch, hardware.number_type)
+    fix = "Check that its files are whole, that it fits in memory, and that transformers knows it."
+    with library_call(f"{source.name}: cannot load it", fix), no_progress_bars(), torch.no_grad():
+        model = _read_weights(source, dtype)
+        if not fast:
+            return PlainPath(model.to(device), sampler)
+        network = Network(model, device, dtype)
+    return FastPath(network, sampler, budget_for(network.weight_bytes, network.bytes_per_token))
+
+
+def _read_weights(source: Source, dtype: torch.dtype) -> Any:
+    from transformers import AutoModelForCausalLM
+
+    model, report = AutoModelForCausalLM.from_pretrained(
+        source.folder,
+        dtype=dtype,
+        use_safetensors=True,
+        trust_remote_code=False,
+        output_loading_info=True,
+    )
+    # transformers would fill the gaps with random numbers.
+    if missing := sorted(report["missing_keys"]):
+        raise ModelError(
+            f"{source.name}: its weights lack {missing[0]}, so they do not match its config.json. "
+            "Copy or download the model again."
+        )
+    return model.requires_grad_(False)

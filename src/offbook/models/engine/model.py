@@ -1,0 +1,133 @@
+"""The embedded engine behind the model seam."""
+
+from collections import defaultdict
+from collections.abc import Generator, Sequence
+
+from jinja2 import TemplateError
+
+from offbook.errors import ModelError
+from offbook.hashing import digest
+from offbook.models.engine.architecture import read_architecture
+from offbook.models.engine.chat import Chat
+from offbook.models.engine.hardware import Hardware
+from offbook.models.engine.quiet import first_line
+from offbook.models.engine.source import find_source
+from offbook.models.engine.trial import Path, Prompt, Trial
+from offbook.models.pack import ModelPack
+from offbook.models.seam import Capabilities, Finish, Message, ModelInfo, Reply, Request
+from offbook.text import count_words
+
+SAMPLING_VERSION = 1
+"""Part of a model's identity. Raise it when the same seed would draw another reply."""
+
+_PROMPTS_AT_ONCE = 1024  # Bounds the memory that their tokens take.
+
+
+class EmbeddedModel:
+    def __init__(self, pack: ModelPack, hardware: Hardware) -> None:
+        self._hardware = hardware
+        self._source = source = find_source(pack.model_name)
+        self._architecture = architecture = read_architecture(source)
+        self._chat = chat = Chat(source)
+        self._stop_tokens = architecture.stop_tokens | chat.stop_tokens
+        self._path: Path | None = None
+        plain = (
+            f"{source.name} ({architecture.name}) runs on the engine's plain path, one reply at a "
+            "time. Llama, Gemma and Qwen models run many times faster."
+        )
+        self.info = ModelInfo(
+            name=source.name,
+            identity=digest(
+                source.revision, chat.template, chat.sample, hardware.number_type, SAMPLING_VERSION
+            ),
+            weights_known=True,
+            context_tokens=min(
+                filter(None, (pack.context_tokens, architecture.context_tokens)), default=None
+            ),
+            sampler=pack.sampler.filled(),
+            turns=pack.turns or chat.turns,
+            exact_tokens=True,
+            capabilities=Capabilities(seeds=True),
+            details={
+                "architecture": architecture.name,
+                "revision": source.revision,
+                "device": hardware.device,
+                "number type": hardware.number_type,
+                "engine path": "fast" if architecture.fast else "plain",
+            },
+            notices=() if architecture.fast else (plain,),
+        )
+
+    def count_tokens(self, text: str) -> int:
+        return self._chat.count(text)
+
+    def generate(self, requests: Sequence[Request]) -> Generator[tuple[int, Reply], None, None]:
+        alike: dict[tuple[Message, ...], list[Trial]] = defaultdict(list)
+        for index, request in enumerate(requests):
+            alike[request.messages].append(Trial(index, request.seed, request.within))
+        prompts = []
+        for messages, trials in alike.items():
+            prompt = self._prepare(messages, trials)
+            if isinstance(prompt, Reply):
+                yield from ((trial.index, prompt) for trial in trials)
+            else:
+                prompts.append(prompt)
+            if len(prompts) == _PROMPTS_AT_ONCE:
+                yield from self._run(prompts)
+                prompts = []
+        if prompts:
+            yield from self._run(prompts)
+
+    def close(self) -> None:
+        self._path = None
+
+    def _prepare(self, messages: Sequence[Message], trials: list[Trial]) -> Prompt | Reply:
+        """The prompt, or the reply that says why there can be none."""
+        try:
+            tokens = self._chat.encode(messages)
+        except (TemplateError, ValueError) as cause:
+            problem = f"The chat template refused these messages: {first_line(cause)}."
+            return Reply("", "error", problem=problem)
+        limit, context = self.info.sampler.max_tokens, self.info.context_tokens
+        if context is None:
+            return Prompt(tokens, trials, limit)
+        if len(tokens) >= context:
+            problem = (
+                f"The prompt has {len(tokens):,} tokens, which leaves no room for a reply in a "
+                f"context of {context:,}."
+            )
+            return Reply("", "error", problem=problem, prompt_tokens=len(tokens))
+        return Prompt(tokens, trials, min(limit, context - len(tokens)))
+
+    def _run(self, prompts: list[Prompt]) -> Generator[tuple[int, Reply], None, None]:
+        if self._path is None:
+            from offbook.models.engine.loading import load_path
+
+            self._path = load_path(
+                self._source, self._hardware, self.info.sampler, fast=self._architecture.fast
+            )
+        try:
+            yield from self._path.run(prompts, self._ending)
+        except (RuntimeError, MemoryError, IndexError) as cause:  # All that torch raises.
+            raise ModelError(
+                f"{self.info.name} failed on the {self._hardware.device} device "
+                f"({first_line(cause)}). If memory ran out, choose a smaller model or context."
+            ) from cause
+
+    def _ending(self, prompt: Prompt, trial: Trial, tokens: Sequence[int]) -> Reply | None:
+        stopped, full = tokens[-1] in self._stop_tokens, len(tokens) >= prompt.reply_limit
+        if not stopped and not full and trial.within is None:
+            return None
+        text, reasoning = self._chat.decode(tokens[:-1] if stopped else tokens)
+        finish: Finish
+        if stopped:
+            finish = "stop"
+        elif trial.within is not None and count_words(text) > trial.within:
+            finish = "within"
+        elif full:
+            finish = "length"
+        else:
+            return None
+        return Reply(
+            text, finish, reasoning, prompt_tokens=len(prompt.tokens), reply_tokens=len(tokens)
+        )

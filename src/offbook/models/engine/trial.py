@@ -1,0 +1,45 @@
+"""What the two paths through the engine take: distinct prompts, each with its trials."""
+
+from collections.abc import Callable, Generator, Sequence
+from dataclasses import dataclass
+from typing import Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+from offbook.models.seam import Reply
+
+Tokens = NDArray[np.int32]
+
+
+@dataclass(frozen=True, slots=True)
+class Trial:
+    index: int
+    """Of the request."""
+    seed: int
+    within: int | None
+
+
+@dataclass(eq=False, slots=True)
+class Prompt:
+    tokens: Tokens
+    trials: list[Trial]
+    reply_limit: int
+    """The most tokens that a reply may have."""
+
+
+Ending = Callable[[Prompt, Trial, Sequence[int]], Reply | None]
+"""The finished reply, if a trial ends with these tokens."""
+
+
+class Path(Protocol):
+    def run(
+        self, prompts: Sequence[Prompt], ending: Ending
+    ) -> Generator[tuple[int, Reply], None, None]: ...
+
+
+def common_length(first: Tokens, second: Tokens) -> int:
+    """How many tokens the two begin with alike."""
+    length = min(len(first), len(second))
+    differences = np.flatnonzero(first[:length] != second[:length])
+    return int(differences[0]) if len(differences) else length
