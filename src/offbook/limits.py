@@ -26,3 +26,4 @@ LORE_PATTERN_SECONDS_A_PROMPT = 0.02  # this much more for each prompt.
 CHECK_VALUES = 1_000  # In one list of a check.
 PROBES = 2_000  # In one suite.
 PNG_CHUNKS = 100_000
+CONCURRENCY = 512  # Requests in flight to one server.

@@ -35,14 +35,16 @@ class ExampleTurn:
     """`text` is the parsed text's `[start:end]`."""
 
 
-def parse_examples(text: str, names: Sequence[str], user: str = "User") -> list[list[ExampleTurn]]:
+def parse_examples(
+    text: str, names: Sequence[str], user: str = "User", *, only_dialogue: bool = False
+) -> list[list[ExampleTurn]]:
     """The sample conversations in `text`; `names` are those that the character goes by.
 
     Text before a block's first speaker label belongs to no turn, and a block with no label is
-    left out.
+    left out. Unless `text` is `only_dialogue`, a block's last turn ends at a trait list or heading.
     """
     label = _speaker_label(tuple(names), user)
-    blocks = (_turns(text, start, end, label) for start, end in block_spans(text))
+    blocks = (_turns(text, start, end, label, only_dialogue) for start, end in block_spans(text))
     return [block for block in blocks if block]
 
 
@@ -53,7 +55,9 @@ def block_spans(text: str) -> list[tuple[int, int]]:
     return [(start, end) for start, end in spans if text[start:end].strip()]
 
 
-def _turns(text: str, start: int, end: int, label: regex.Pattern[str]) -> list[ExampleTurn]:
+def _turns(
+    text: str, start: int, end: int, label: regex.Pattern[str], only_dialogue: bool
+) -> list[ExampleTurn]:
     block = text[start:end]
     labels = list(label.finditer(block))
     turns = []
@@ -61,7 +65,7 @@ def _turns(text: str, start: int, end: int, label: regex.Pattern[str]) -> list[E
         if number < len(labels):
             said = block[found.end() : labels[number].start()]
         else:
-            section = _NEXT_SECTION.search(block, found.end())
+            section = None if only_dialogue else _NEXT_SECTION.search(block, found.end())
             said = block[found.end() : section.start() if section else None]
         if words := said.strip():
             begins = start + found.end() + len(said) - len(said.lstrip())

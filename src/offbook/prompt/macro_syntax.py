@@ -12,6 +12,7 @@ Nodes: TypeAlias = "tuple[str | Macro | Condition, ...]"
 
 # In "{{{char}}}" the macro is the inner pair of braces.
 _TOKEN = regex.compile(r"\{\{(?!\{)|\}\}|<(user|bot|char)>", regex.IGNORECASE)
+_CLOSING_TAG = regex.compile(r"</(user|bot|char)>", regex.IGNORECASE)
 _HEAD = regex.compile(r"\s*+(?:(///?)|#?(/?[\w+-]++)(?:\s*+(::|:)|\s++|$))")
 _COMMA = regex.compile(r"(?<!\\),")
 
@@ -41,11 +42,13 @@ def parse(text: str) -> Nodes:
     levels: list[list[str | Macro | Condition]] = [[]]
     starts: list[int] = []
     position = 0
+    # Beside a </user>, <user> is a tag in a system prompt and not the old spelling of {{user}}.
+    tags = {name.lower() for name in _CLOSING_TAG.findall(text)}
     for token in _TOKEN.finditer(text):
         if token.start() > position:
             levels[-1].append(text[position : token.start()])
         position = token.end()
-        if token[1]:
+        if token[1] and token[1].lower() not in tags:
             levels[-1].append(Macro(token[1].lower(), token[0]))
         elif token[0] == "{{" and len(starts) < limits.NESTING:
             levels.append([])

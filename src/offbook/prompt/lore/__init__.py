@@ -1,0 +1,1 @@
+"""Which lorebook entries enter a prompt, and where."""

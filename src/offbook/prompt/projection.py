@@ -1,0 +1,94 @@
+"""The projection: a character, an app profile, a model's room and a history, to messages."""
+
+import math
+from collections.abc import Sequence
+
+from offbook.character.schema import Character
+from offbook.models.seam import Message
+from offbook.prompt import plain, sillytavern
+from offbook.prompt.apps import AppProfile
+from offbook.prompt.card_text import CardText
+from offbook.prompt.lore.activation import ActiveLore, LoreScan
+from offbook.prompt.lore.index import lore_index
+from offbook.prompt.overflow import MESSAGE_TOKENS, describe, fit
+from offbook.prompt.parts import Part
+from offbook.prompt.setting import DEFAULT_USER, Prompt, Room
+from offbook.prompt.turns import merged, reshape
+from offbook.prompt.wording import wording_for
+
+
+def project(
+    character: Character,
+    history: Sequence[Message],
+    *,
+    app: AppProfile,
+    room: Room,
+    user: str = DEFAULT_USER,
+    greeting: int = 0,
+    seed: int = 0,
+) -> Prompt:
+    """The same arguments always give the same prompt.
+
+    `history` is what follows the greeting, and is sent as it is: its macros are not expanded.
+    `greeting` is 0 for the main one and N for alternate N. `seed` settles random macros and lore.
+    """
+    card = CardText(character, history, app=app, user=user, greeting=greeting, seed=seed)
+    chat = [Part("history", (message,), "history") for message in history]
+    if card.greeting:
+        chat.insert(0, Part("greeting", (Message("assistant", card.greeting),), "greeting"))
+
+    lore = _lore(card, chat, app=app, room=room, greeting=greeting, seed=seed)
+    entries = [entry for entry in lore.entries if entry.text]
+    wording = wording_for(character.greeting or character.persona_prompt)
+    if app.layout == "plain":
+        parts = plain.lay_out(card, entries, chat, wording)
+    else:
+        parts = sillytavern.lay_out(card, entries, chat)
+
+    strict = room.turns != "any"
+    fitted = fit(
+        parts,
+        app=app,
+        room=room,
+        reserved=room.count_tokens(wording.opening_turn) + MESSAGE_TOKENS if strict else 0,
+        lore_rank=[entry.rule.number for entry in entries if not entry.rule.spare],
+    )
+    messages = _one_system_message(fitted.kept) if app.layout == "plain" else _messages(fitted.kept)
+    from_card = _messages([part for part in fitted.kept if part.kind not in ("app", "history")])
+    return Prompt(
+        messages=reshape(messages, room.turns, wording.opening_turn),
+        tokens=fitted.tokens,
+        card_tokens=sum(room.count_tokens(message.content) for message in from_card),
+        dropped=describe(fitted, lore.over_budget),
+        lore=tuple(sorted(number for part in fitted.kept for number in part.lore)),
+    )
+
+
+def _lore(
+    card: CardText, chat: Sequence[Part], *, app: AppProfile, room: Room, greeting: int, seed: int
+) -> ActiveLore:
+    index = lore_index(card.character, app, card.user)
+    if index is None:
+        return ActiveLore()
+    budget = math.inf
+    if room.context_tokens is not None:
+        budget = (room.context_tokens - room.reply_tokens) * app.lore_budget_percent / 100
+    scan = LoreScan(
+        index,
+        _messages(chat),
+        char=card.character.spoken_name,
+        user=card.user,
+        greeting=greeting,
+        seed=seed,
+    )
+    return scan.activate(card.macros, index.token_budget or budget, room.count_tokens)
+
+
+def _messages(parts: Sequence[Part]) -> list[Message]:
+    return [message for part in parts for message in part.messages]
+
+
+def _one_system_message(parts: Sequence[Part]) -> list[Message]:
+    chat = [part for part in parts if part.kind in ("greeting", "history")]
+    paragraphs = _messages(parts[: len(parts) - len(chat)])
+    return [merged("system", paragraphs), *_messages(chat)]
