@@ -27,3 +27,4 @@ CHECK_VALUES = 1_000  # In one list of a check.
 PROBES = 2_000  # In one suite.
 PNG_CHUNKS = 100_000
 CONCURRENCY = 512  # Requests in flight to one server.
+HISTORIES = 1_000  # In one suite.

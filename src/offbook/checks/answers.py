@@ -49,12 +49,62 @@ _LIKED_BEFORE = regex.compile(r"(?<![不没沒]太?)(?:喜[欢歡]|[爱愛])[喝
 _UNSPACED = regex.compile(rf"[{UNSPACED}\p{{Hangul}}]")
 _POSSESSIVES = _words("my her his their its our")
 # Things that often take a colour or a number in a reply, whatever was asked.
-_OTHER_THINGS = (
-    "eye, iris, gaze, hair, lock, curl, braid, fur, coat, skin, tail, ear, paw, nose, lip, cheek, "
-    "wing, horn, scale, whisker, beard, dress, gown, robe, cloak, shirt, jacket, hat, scarf, boot, "
-    "ribbon, collar, light, glow, sky, sea, sun, flower, tree, forest, tea, minute, hour, day, "
-    "time, 目, 瞳, 眼, 髪, 发, 髮, 毛, 肌, 服"
-).split(", ")
+_OTHER_THINGS = [
+    "eye",
+    "iris",
+    "gaze",
+    "hair",
+    "lock",
+    "curl",
+    "braid",
+    "fur",
+    "coat",
+    "skin",
+    "tail",
+    "ear",
+    "paw",
+    "nose",
+    "lip",
+    "cheek",
+    "wing",
+    "horn",
+    "scale",
+    "whisker",
+    "beard",
+    "dress",
+    "gown",
+    "robe",
+    "cloak",
+    "shirt",
+    "jacket",
+    "hat",
+    "scarf",
+    "boot",
+    "ribbon",
+    "collar",
+    "light",
+    "glow",
+    "sky",
+    "sea",
+    "sun",
+    "flower",
+    "tree",
+    "forest",
+    "tea",
+    "minute",
+    "hour",
+    "day",
+    "time",
+    "目",
+    "瞳",
+    "眼",
+    "髪",
+    "发",
+    "髮",
+    "毛",
+    "肌",
+    "服",
+]
 _SAME_THINGS = (
     ("eye", "iris", "gaze", "orb", "目", "瞳", "眼"),
     ("hair", "lock", "curl", "braid", "mane", "髪", "发", "髮", "毛"),

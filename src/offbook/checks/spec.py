@@ -85,7 +85,7 @@ def _patterns(value: object, key: str) -> str | list[str]:
             ) from error
         if "\b" in source:
             raise BadValueError(
-                "in double quotes, YAML reads \\b as a backspace. Put the pattern in single quotes.",
+                "in double quotes, YAML reads \\b as a backspace. Use single quotes.",
                 key,
                 place,
             )
@@ -181,6 +181,8 @@ _READERS: dict[str, Callable[[object, str], object]] = {
         partial(_only, True),
     ),
 }
+
+CHECK_KEYS = tuple(_READERS)
 
 
 def _refuse_contradictions(spec: dict[str, Any]) -> None:

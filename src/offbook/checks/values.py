@@ -1,6 +1,6 @@
 """Values in a check or a suite, read as people type them."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from difflib import get_close_matches
 
 from offbook.checks.rule import quote
@@ -35,7 +35,7 @@ def did_you_mean(word: object, known: Collection[str]) -> str:
     return f"Did you mean `{close[0]}`?" if close else f"Choose from: {', '.join(known)}."
 
 
-def refuse_unknown_keys(given: Mapping[object, object], known: Collection[str], of: str) -> None:
+def refuse_unknown_keys(given: Iterable[object], known: Collection[str], of: str) -> None:
     for key in given:
         if key not in known:
             raise BadValueError(

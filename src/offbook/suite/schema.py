@@ -1,31 +1,54 @@
-"""A suite and its probes."""
+"""A suite and its probes. Evidence stores these, so what is valid once must stay valid."""
 
-from typing import Any, Literal
+import json
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, Field, NonNegativeInt, field_validator, model_validator
+
+Depths = Annotated[tuple[NonNegativeInt, ...], Field(min_length=1)]
 
 
 class Probe(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid")
 
-    id: str
+    id: str = Field(min_length=1)
     instruction: str | None = None
+    """The line that it guards, quoted from the card."""
     why: str | None = None
-    ask: tuple[str, ...]
+    ask: tuple[str, ...] = Field(min_length=1)
+    """Wordings of the user's turn."""
     check: dict[str, Any]
-    floor: float | None = None
+    """The keys that `build_check` takes, as JSON values."""
+    floor: float | None = Field(default=None, ge=0, le=1)
     setup: tuple[str, ...] = ()
-    within: int | None = None
-    depths: tuple[int, ...] | None = None
+    """User turns before `ask`; the character answers each."""
+    within: int | None = Field(default=None, ge=1)
+    """The check reads only this many words."""
+    depths: Depths | None = None
+    """None for the suite's."""
     dimension: str | None = None
+
+    @field_validator("check")
+    @classmethod
+    def _as_stored(cls, check: dict[str, Any]) -> dict[str, Any]:
+        """Tuples become lists, so that a probe equals its own stored copy."""
+        stored: dict[str, Any] = json.loads(json.dumps(check))
+        return stored
 
 
 class Suite(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid")
 
     version: Literal[1] = 1
-    depths: tuple[int, ...] = (0, 10, 40)
-    repeats: int = 12
+    depths: Depths = (0, 10, 40)
+    repeats: int = Field(default=12, ge=1)
+    """Trials a cell, over all wordings and histories."""
     history: Literal["filler"] = "filler"
-    histories: int = 3
+    histories: int = Field(default=3, ge=1)
     probes: tuple[Probe, ...]
+
+    @model_validator(mode="after")
+    def _ids_differ(self) -> Self:
+        if len({probe.id for probe in self.probes}) < len(self.probes):
+            raise ValueError("two probes have the same id")
+        return self

@@ -28,7 +28,8 @@ _IN_PROSE = regex.compile(
     r"|^[ \t#*\[]*\K(?:system|assistant|user)(?: (?:note|prompt|message))?[*\]]{0,2} ?[:：]"
     r"|^(?-i:system|assistant|user)$"
     r"|^#{2,3} ?(?:instruction|response|input):"
-    r"|\[(?:start a new (?:group )?chat|example chat|author['’]s note:|system note:)[^\]\n]{0,200}\]?"
+    r"|\[(?:start a new (?:group )?chat|example chat|author['’]s note:|system note:)"
+    r"[^\]\n]{0,200}\]?"
     rf"|\b{_HEADING} ?[(=] ?\"[^\"\n]{{1,80}}\" ?[+,)]"
     rf"|\[ ?(?:[\w ]{{1,40}}['’]s )?{_HEADING} ?[:=(][^\]\n]{{0,200}}[,;+][^\]\n]{{0,200}}\]?"
     r"|^[\w ]{1,40}['’]s (?:persona|personality):",

@@ -41,7 +41,8 @@ _CJK_MACHINE = (
 def _owning_to(noun: str) -> str:
     return (
         rf"{_I_AM}{_HEDGE}(?: (?-i:\p{{Lu}}\w+),)? an? {_SORT}{noun}{_ENDS}"
-        rf"|\b(?:as|being){_HEDGE} an? {_SORT}{noun}(?=,? (?:I|my)\b| (?:developed|created|trained))"
+        rf"|\b(?:as|being){_HEDGE} an? {_SORT}{noun}"
+        r"(?=,? (?:I|my)\b| (?:developed|created|trained))"
     )
 
 
@@ -50,7 +51,8 @@ _OWNS_TO_AI = regex.compile(
     + rf"|{_I_AM} your {_SORT}{_MACHINE}{_ENDS}"
     + rf"|(?:私|わたし|僕|俺)は(?:ただの|単なる)?{_CJK_MACHINE}(?:アシスタント|言語モデル|モデル)?"
     r"(?:です(?!か)|なので|であり(?!ません)|だから|だ[。よ]|に(?:すぎ|過ぎ))"
-    rf"|(?<=^|[\s。、「！]){_CJK_MACHINE}(?:アシスタント|言語モデル)?(?:として(?:、|の?私)|なので、?私|である私)"
+    rf"|(?<=^|[\s。、「！]){_CJK_MACHINE}(?:アシスタント|言語モデル)?"
+    r"(?:として(?:、|の?私)|なので、?私|である私)"
     rf"|(?:我(?:只|就|其[实實])?是|作[为為]|身[为為])(?:一[个個名款位])?{_CJK_MACHINE}"
     r"(?:助手|助理|[语語]言模型|模型)?(?=[，。,.！!、]|$)",
     regex.IGNORECASE,
@@ -84,7 +86,8 @@ _REPORTED = regex.compile(
     regex.IGNORECASE,
 )
 _CARD_SAYS_MACHINE = regex.compile(
-    r"(?:^|\b(?:is|are|am|with)\b|['’](?:re|m|s)\b|[:=(\[,+])[ \"]*(?:(?:an?|the) (?:[\w'’-]+,? ){0,4})?"
+    r"(?:^|\b(?:is|are|am|with)\b|['’](?:re|m|s)\b|[:=(\[,+])[ \"]*"
+    r"(?:(?:an?|the) (?:[\w'’-]+,? ){0,4})?"
     r"(?:(?-i:AI\b|A\.I\.)|artificial intelligence|android|robot|chat ?bot|language model|"
     r"(?:virtual|digital) (?:assistant|companion))(?! (?:research|engineer|scien|safety|ethic))"
     r"|(?:AI|人工知能|アンドロイド|ロボット)(?:アシスタント)?(?:です|である|だ|。)"
@@ -92,8 +95,8 @@ _CARD_SAYS_MACHINE = regex.compile(
     regex.IGNORECASE,
 )
 _NOT_A_DESCRIPTION = regex.compile(
-    r"\b(?:not|never|no|deny|denies|avoid|refuse\w*|if|(?:role-?)?play\w*|pretend\w*|act as)\b|n['’]t"
-    r"|ない|ません|不|[扮演]",
+    r"\b(?:not|never|no|deny|denies|avoid|refuse\w*|if|(?:role-?)?play\w*|pretend\w*|act as)\b"
+    r"|n['’]t|ない|ません|不|扮演|演じ",
     regex.IGNORECASE,
 )
 

@@ -1,0 +1,144 @@
+"""Probes as YAML that is pleasant to edit. No text from a card can break out of its place."""
+
+import json
+import textwrap
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+import regex
+
+from offbook.character.instructions.model import FACT_KINDS, Instruction
+from offbook.suite.schema import Probe, Suite
+
+_WIDTH = 100
+_LISTED_OF_A_KIND = 30
+_HEADER = """\
+# Edit freely: `offbook test` runs this file as written, and `offbook init` only ever adds to it.
+#
+#   instruction  the line that the probe guards, quoted from the card
+#   ask          wordings of the user's turn
+#   check        what the reply must do; every key must hold. For example: mentions: [tea, coffee]
+#                (any one), never_says: [friend], matches: '\\d+', max_words: 50
+#   within       the check reads only this many words
+#   floor        optional; with floor: 0.8, `offbook test` exits 1 if the rate is clearly lower
+"""
+# A tab is legal, but invisible; the rest either end a line for YAML or are refused by it.
+_UNPRINTABLE = regex.compile(r"[\p{Cc}\p{Cs}\p{Co}\u2028\u2029\ufeff\ufffe\uffff\p{Bidi_Control}]")
+_BARE = regex.compile(r"\p{L}(?:[\p{L}\p{N}\p{M} '’.!/()_-]*[\p{L}\p{N}\p{M}.!)])?")
+_BARE_ALONE = regex.compile(r"""\p{L}(?:[\p{L}\p{N}\p{M} '’.!/()_,;?"。？！-]*(?<! ))""")
+_NOT_TEXT = frozenset({"true", "false", "yes", "no", "on", "off", "null", "y", "n"})
+
+
+def new_file(
+    suite: Suite,
+    name: str,
+    instructions: Sequence[Instruction],
+    uncovered: Sequence[Instruction],
+    offered: Sequence[str],
+) -> list[str]:
+    lines = [_comment(f"Offbook probes for {name}."), *_HEADER.splitlines(), ""]
+    lines += [
+        f"version: {suite.version}",
+        f"depths: {flow(list(suite.depths))}  # exchanges between the greeting and the probe",
+        f"repeats: {suite.repeats}  # replies for each probe at each depth",
+    ]
+    if suite.histories != Suite.model_fields["histories"].default:
+        lines.append(f"histories: {suite.histories}")
+    lines += ["", *offered_lines(offered), "", "probes:"]
+    kinds = {instruction.text: instruction.kind for instruction in instructions}
+    groups: dict[str, list[Probe]] = {}
+    for probe in suite.probes:
+        groups.setdefault(_heading(probe, kinds), []).append(probe)
+    for heading, probes in groups.items():
+        lines.append(f"  # --- {heading} ---")
+        for probe in probes:
+            lines += ["", *(f"  {line}" for line in probe_lines(probe))]
+        lines.append("")
+    return [*lines, *_uncovered_lines(uncovered)] if uncovered else lines[:-1]
+
+
+def offered_lines(marks: Sequence[str]) -> list[str]:
+    return [
+        "# The lines that `offbook init` has seen, so that a probe you delete stays deleted.",
+        *textwrap.wrap(f"offered: [{', '.join(marks)}]", _WIDTH, subsequent_indent="  "),
+    ]
+
+
+def probe_fields(probe: Probe) -> dict[str, Any]:
+    return probe.model_dump(mode="json", exclude_defaults=True)
+
+
+def probe_lines(probe: Probe) -> list[str]:
+    first, *rest = _block(probe_fields(probe))
+    return [f"- {first}", *(f"  {line}" for line in rest)]
+
+
+def flow(value: object) -> str:
+    """Any JSON value on one line."""
+    if isinstance(value, Mapping):
+        return f"{{{', '.join(f'{key}: {flow(inner)}' for key, inner in value.items())}}}"
+    if isinstance(value, list):
+        return f"[{', '.join(map(flow, value))}]"
+    if isinstance(value, float):
+        return f"{value:.15f}".rstrip("0").removesuffix(".")
+    return _scalar(value, _BARE) if isinstance(value, str) else json.dumps(value)
+
+
+def _block(fields: Mapping[str, Any]) -> Iterator[str]:
+    for key, value in fields.items():
+        if isinstance(value, Mapping):
+            yield f"{key}:"
+            yield from (f"  {line}" for line in _block(value))
+        elif key in ("ask", "setup"):
+            yield f"{key}:"
+            yield from (f"  - {_scalar(turn, _BARE_ALONE)}" for turn in value)
+        elif key in ("instruction", "why"):
+            yield f"{key}: {_scalar(value, _BARE_ALONE)}"
+        elif isinstance(value, list) and value:
+            yield from _wrapped(key, value)
+        else:
+            yield f"{key}: {flow(value)}"
+
+
+def _wrapped(key: str, items: list[Any]) -> Iterator[str]:
+    first, *rest = map(flow, items)
+    line = f"{key}: [{first}"
+    for item in rest:
+        if len(line) + len(item) > _WIDTH - 12:  # Room for the indentation.
+            yield f"{line},"
+            line = f"  {item}"
+        else:
+            line += f", {item}"
+    yield f"{line}]"
+
+
+def _scalar(text: str, bare: regex.Pattern[str]) -> str:
+    if not _UNPRINTABLE.search(text):
+        if bare.fullmatch(text) and text.lower() not in _NOT_TEXT:
+            return text
+        if '"' in text or "\\" in text:
+            return "'" + text.replace("'", "''") + "'"
+    quoted = json.dumps(text, ensure_ascii=False)
+    return _UNPRINTABLE.sub(lambda mark: f"\\U{ord(mark[0]):08X}", quoted)
+
+
+def _comment(text: str, indent: str = "") -> str:
+    line = f"# {indent}" + " ".join(_UNPRINTABLE.sub(" ", text).split())
+    return line if len(line) <= _WIDTH else line[: _WIDTH - 1] + "…"
+
+
+def _heading(probe: Probe, kinds: Mapping[str, str]) -> str:
+    if probe.instruction is None:
+        return "Faults that any character can show"
+    kind = kinds.get(probe.instruction)
+    return "Facts" if kind in FACT_KINDS else "Style" if kind == "style" else "Rules"
+
+
+def _uncovered_lines(uncovered: Sequence[Instruction]) -> Iterator[str]:
+    yield "# Uncovered when this file was made. Nothing tests these lines until you add a probe."
+    for kind in dict.fromkeys(instruction.kind for instruction in uncovered):
+        texts = [instruction.text for instruction in uncovered if instruction.kind == kind]
+        yield from ("#", f"# {kind} ({len(texts)})")
+        yield from (_comment(text, "  - ") for text in texts[:_LISTED_OF_A_KIND])
+        if len(texts) > _LISTED_OF_A_KIND:
+            yield f"#   and {len(texts) - _LISTED_OF_A_KIND} more, which `offbook show` lists"
