@@ -5,14 +5,14 @@ from dataclasses import dataclass
 from typing import get_args
 
 from offbook.character.instructions.model import Instruction, Kind
-from offbook.report.phrases import counted, duration, listed, percent
+from offbook.report.phrases import counted, duration, percent
 from offbook.run.results import Measurement
 
 CAVEAT = (
     "This is evidence about the cases built: these wordings and histories, on this model. "
     "Other chats may go differently."
 )
-CONTINUE = "Run the same command again to continue; stored replies are kept."
+CONTINUE = "Run the same offbook test command to continue; stored replies are kept."
 
 # Short answers repeat by chance; beyond this share, the sampler is the likelier cause.
 _MANY_DUPLICATES = 0.3
@@ -80,7 +80,7 @@ def warnings(measurement: Measurement) -> list[str]:
         return list(measurement.notices)
     return [
         f"{percent(share)} of replies repeat another to the same prompt. If the temperature is "
-        "low or the server ignores seeds, they say less about other chats than their number suggests.",
+        "low or the server ignores seeds, the intervals are narrower than the evidence warrants.",
         *measurement.notices,
     ]
 
@@ -89,14 +89,16 @@ def cost(measurement: Measurement) -> list[str]:
     usage = measurement.usage
     replies = f"{counted(usage.generated, 'reply', 'replies')} generated, {usage.reused:,} reused"
     if usage.control_generated or usage.control_reused:
-        replies += f"; for controls, {usage.control_generated:,} and {usage.control_reused:,}"
-    tokens = listed(
-        f"{'unknown' if number is None else format(number, ',')} {way}"
+        replies += (
+            f" (controls: {usage.control_generated:,} generated, {usage.control_reused:,} reused)"
+        )
+    tokens = "; ".join(
+        f"{way}: {'unknown' if number is None else format(number, ',')}"
         for number, way in ((usage.prompt_tokens, "in"), (usage.reply_tokens, "out"))
     )
     return [
         f"{replies}.",
-        f"Tokens: {tokens}. Cost: {_dollars(usage.dollars)}. Time: {duration(usage.seconds)}.",
+        f"Tokens {tokens}. Cost: {_dollars(usage.dollars)}. Time: {duration(usage.seconds)}.",
     ]
 
 

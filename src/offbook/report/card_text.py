@@ -59,6 +59,7 @@ def card_fields(measurement: Measurement, found: list[Finding]) -> list[Field]:
     return [
         Field(field_title(field), field.startswith("lore."), _stretches(text, lines[field]))
         for field, text in measurement.card_texts.items()
+        if field != "name" or lines[field]
     ]
 
 

@@ -26,6 +26,7 @@ class Chart:
     """As SVG `points`, like `bands`. Both break where nothing was scored."""
     bands: list[str]
     floor: float
+    floor_y: float
     column: float
 
 
@@ -36,6 +37,7 @@ def across(depths: list[int]) -> dict[int, float]:
 
 def chart(curve: Curve, depths: list[int]) -> Chart:
     xs = across(depths)
+    floor = DEFAULT_FLOOR if curve.floor is None else curve.floor
     points = [_point(cell, xs[cell.depth]) for cell in curve.cells]
     runs = [list(run) for scored, run in groupby(points, lambda p: p.y is not None) if scored]
     return Chart(
@@ -45,7 +47,8 @@ def chart(curve: Curve, depths: list[int]) -> Chart:
             " ".join([*(f"{p.x},{p.top}" for p in run), *(f"{p.x},{p.bottom}" for p in run[::-1])])
             for run in runs
         ],
-        floor=_height(DEFAULT_FLOOR if curve.floor is None else curve.floor),
+        floor=floor,
+        floor_y=_height(floor),
         column=round(100 / len(depths), 2),
     )
 

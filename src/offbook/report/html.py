@@ -33,6 +33,7 @@ def render_html(measurement: Measurement) -> str:
         counted=phrases.counted,
         excerpt=marks.excerpt,
         failures_first=_failures_first,
+        fault=marks.fault,
         field_title=field_title,
         file_name=file_name,
         floor_percent=phrases.floor_percent,
@@ -78,4 +79,5 @@ def _as_text(value: object) -> object:
 
 
 def _failures_first(trials: Iterable[Trial]) -> list[Trial]:
-    return sorted(trials, key=lambda trial: (False, None, True).index(trial.grade.passed))
+    order = (False, None, True)
+    return sorted(trials, key=lambda trial: (order.index(trial.grade.passed), not trial.grade.span))

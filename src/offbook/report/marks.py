@@ -26,6 +26,15 @@ def pieces(trial: Trial, within: int | None) -> list[Piece]:
     ]
 
 
+def fault(trial: Trial) -> str:
+    """The reason for failing, less any quotation that the mark in the reply already shows."""
+    start, end = trial.grade.span or (0, 0)
+    if f'"{trial.reply.text[start:end]}"' not in trial.grade.reason:
+        return trial.grade.reason
+    kind, colon, _ = trial.grade.reason.partition('"')[0].partition(":")
+    return kind if colon else ""
+
+
 def excerpt(trial: Trial, within: int | None, length: int) -> list[Piece]:
     """About `length` characters of what the check read, around the violation."""
     whole = pieces(trial, within)

@@ -8,7 +8,7 @@ from rich.text import Text
 
 from offbook.report import account
 from offbook.report.findings import HEADINGS, Finding, by_course, findings, tested_depths
-from offbook.report.marks import excerpt
+from offbook.report.marks import excerpt, fault
 from offbook.report.phrases import counted, listed, one_line, percent, shortened
 from offbook.report.sheet import Part, Sheet
 from offbook.run.results import Cell, Curve, Measurement
@@ -110,19 +110,20 @@ class _Columns:
     def __init__(self, sheet: Sheet, measurement: Measurement) -> None:
         self._sheet = sheet
         self._depths = tested_depths(measurement)
+        self._bar = 2 if len(self._depths) <= 4 else 1
         # Counts say more than percentages, but are wider.
         for counts in (True, False):
             self._counts = counts
             figures = [*map(self._figure, measurement.cells), *map(str, self._depths)]
             self._column = max(map(len, figures), default=0) + (4 if self._counts else 2)
-            self._curve = max(len(self._depths), len("depth"))
+            self._curve = max(self._bar * len(self._depths), len("depth"))
             self._table = self._curve + self._column * len(self._depths)
             if sheet.width - self._table - 2 >= _NARROWEST_LABEL:
                 break
 
     def _figure(self, cell: Cell) -> str:
         if cell.rate is None:
-            return "none" if cell.trials else "…"
+            return "n/a" if cell.trials else "…"
         return f"{cell.passed}/{cell.scored}" if self._counts else percent(cell.rate)
 
     def heading(self, *title: Part) -> None:
@@ -138,7 +139,7 @@ class _Columns:
             sign, style = _SIGNS[cell.standing if cell else "unscored"]
             rate = cell.rate if cell else None
             bar = " " if rate is None else _BARS[round(rate * (len(_BARS) - 1))]
-            bars += self._sheet.text((bar, style))
+            bars += self._sheet.text((bar * self._bar, style))
             words = self._figure(cell) if cell else ""
             figure = self._sheet.text((f"{words}{' ' if self._counts else ''}{sign}", style))
             figures += Text.assemble(" " * (self._column - figure.cell_len), figure)
@@ -192,6 +193,10 @@ def _curves(sheet: Sheet, measurement: Measurement, found: list[Finding]) -> Non
         "Depth is exchanges before the question. ✓ holds, ✗ fails, ? unclear: the 95% interval "
         "is above, below or across the floor (50% unless the suite states one)."
     )
+    if any(cell.trials and not cell.scored for cell in measurement.cells):
+        key += " n/a: nothing was scored."
+    if not all(cell.trials for cell in measurement.cells):
+        key += " …: not yet run."
     sheet.line((key, "dim"))
 
 
@@ -208,18 +213,22 @@ def _explain(sheet: Sheet, finding: Finding) -> None:
         sheet.line((finding.cause, _COLOURS[curve.course]), lead="    ")
     if finding.example:
         trial = finding.example.trial
-        expected = shortened(curve.expected, 140)
-        sheet.line(
-            shortened(trial.ask, 140), ("  expected ", "dim"), expected, lead=("    asked  ", "dim")
-        )
+        ask, expected = shortened(trial.ask, 140), shortened(curve.expected, 140)
+        asked = ("    asked     ", "dim")
+        both: list[Part] = [ask, ("   expected  ", "dim"), expected]
+        if sheet.text(asked, *both).cell_len <= sheet.width:
+            sheet.line(*both, lead=asked)
+        else:
+            sheet.line(ask, lead=asked)
+            sheet.line(expected, lead=("    expected  ", "dim"))
         reply: list[Part] = [
             (f"»{piece.text}«", "bold underline red") if piece.kind == "violation" else piece.text
-            for piece in excerpt(trial, curve.within, 130)
+            for piece in excerpt(trial, curve.within, 110)
         ]
-        reason = (f"  ({shortened(trial.grade.reason, 70)})", "dim") if trial.grade.reason else ""
-        sheet.line(*reply or ["(empty)"], reason, lead=("    reply  ", "dim"))
+        reason = (f" [{shortened(fault(trial), 70)}]", "red") if fault(trial) else ""
+        sheet.line(*reply or ["(empty)"], reason, lead=("    reply     ", "dim"))
     if finding.notes:
-        sheet.line((" ".join(finding.notes), "dim"), lead=" " * 11)
+        sheet.line((" ".join(finding.notes), "dim"), lead=" " * 14)
 
 
 def _advice(sheet: Sheet, found: list[Finding]) -> None:
