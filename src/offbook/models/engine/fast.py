@@ -145,7 +145,7 @@ def _slots_held(rows: list[_Row]) -> set[int]:
 
 
 def _free_slots(rows: list[_Row], slots: int) -> list[int]:
-    """Highest first. When too few are free, the newest rows give up theirs, and read again later."""
+    """Highest first. If too few are free, the newest rows give up theirs, to be read again."""
     held = _slots_held(rows)
     holders = [row for row in rows if row.tail.slots]
     while len(holders) > 1 and slots - len(held) < len(holders):

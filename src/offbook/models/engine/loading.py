@@ -21,14 +21,13 @@ def load_path(source: Source, hardware: Hardware, sampler: Sampler, *, fast: boo
     device, dtype = torch.device(hardware.device), getattr(torch, hardware.number_type)
     fix = "Check that its files are whole, that it fits in memory, and that transformers knows it."
     with library_call(f"{source.name}: cannot load it", fix), no_progress_bars(), torch.no_grad():
-        model = _read_weights(source, dtype)
         if not fast:
-            return PlainPath(model.to(device), sampler)
-        network = Network(model, device, dtype)
+            return PlainPath(_read_weights(source, dtype).to(device), sampler)
+        network = Network(_read_weights(source, "auto"), device, dtype)
     return FastPath(network, sampler, budget_for(network.weight_bytes, network.bytes_per_token))
 
 
-def _read_weights(source: Source, dtype: torch.dtype) -> Any:
+def _read_weights(source: Source, dtype: torch.dtype | str) -> Any:
     from transformers import AutoModelForCausalLM
 
     model, report = AutoModelForCausalLM.from_pretrained(

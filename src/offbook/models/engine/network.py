@@ -42,7 +42,7 @@ class _Layer:
 
 
 class Network:
-    """Takes apart a transformers model, whose embeddings and norms it goes on using."""
+    """Takes apart a transformers model, whose norms and rotary embedding it goes on using."""
 
     def __init__(self, model: Any, device: torch.device, dtype: torch.dtype) -> None:
         body = getattr(model.model, "language_model", model.model)
@@ -55,7 +55,10 @@ class Network:
         # Gemma 3's multimodal wrapper applies no cap, whatever its text configuration says.
         self._logit_cap = getattr(model.config, "final_logit_softcapping", None)
         self._vocabulary = fuse(model.lm_head, device=device, dtype=dtype)
-        self._embed = body.embed_tokens.to(device, dtype)
+        self._embeddings: Tensor = body.embed_tokens.weight.to(device, copy=True)
+        self._embedding_scale = torch.tensor(
+            getattr(body.embed_tokens, "scalar_embed_scale", 1.0), device=device, dtype=dtype
+        )
         self._rotary = body.rotary_emb.to(device)
         self._final_norm = body.norm.to(device, dtype)
         self._layers = []
@@ -82,7 +85,7 @@ class Network:
         return logits
 
     def _to_last_layer(self, batch: Batch) -> tuple[Tensor, Tensor]:
-        hidden = self._embed(batch.tokens)
+        hidden = self._embeddings[batch.tokens].to(self.dtype) * self._embedding_scale
         turns = {
             rotation: self._turn(hidden, batch.positions, rotation)
             for rotation in {layer.rotation for layer in self._layers}
