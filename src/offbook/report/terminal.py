@@ -36,11 +36,12 @@ _COLOURS: dict[Course, str] = {
     "unscored": "default",
     "holds": "green",
 }
-_BARS = "▁▂▃▄▅▆▇█"
+_BARS = "▁▂▃▄▅▆▇"  # A full block would merge with the row above.
 _ALARM = "bold reverse red"
 _EXPLAINED = 6  # Rows in a group that get a failing reply; the HTML report has them all.
 _LISTED = 4  # Lines in a list before it is folded.
 _NARROWEST_LABEL = 28
+_WIDEST_LABEL = 72  # The eye must be able to follow a row from its label to its figures.
 
 
 def print_report(measurement: Measurement, console: Console) -> None:
@@ -147,7 +148,7 @@ class _Columns:
 
     def _row(self, indent: str, label: tuple[Part, ...], table: Text) -> None:
         sheet = self._sheet
-        start = max(sheet.width - self._table, 0)
+        start = max(min(sheet.width - self._table, _WIDEST_LABEL), 0)
         if start - 2 < _NARROWEST_LABEL:
             sheet.line(*label, lead=indent)
             sheet.write(Text.assemble(" " * min(start, 4), table))
@@ -210,7 +211,7 @@ def _explain(sheet: Sheet, finding: Finding) -> None:
     if finding.below_floor or finding.where != "Fails at depth 0.":  # The heading says that much.
         sheet.line(*_where(finding), lead="    ")
     if finding.cause:
-        sheet.line((finding.cause, _COLOURS[curve.course]), lead="    ")
+        sheet.line(finding.cause, lead="    ")
     if finding.example:
         trial = finding.example.trial
         ask, expected = shortened(trial.ask, 140), shortened(curve.expected, 140)
@@ -250,7 +251,7 @@ def _coverage(sheet: Sheet, measurement: Measurement) -> None:
     )
     counts = [f"{len(each.tested)} of {each.total} tested" for each in kinds]
     for each, count in zip(kinds, counts, strict=True):
-        lead = f"  {each.kind:<11}{count:>{max(map(len, counts))}}  "
+        lead = f"  {each.kind:<12}{count:>{max(map(len, counts))}}  "
         gaps = [f"{len(each.not_run)} not run"] if each.not_run else []
         if each.uncovered:
             room = sheet.width - len(lead) - sum(len(gap) + 2 for gap in gaps) - len("uncovered: ")
