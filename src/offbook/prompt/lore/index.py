@@ -53,13 +53,12 @@ def lore_index(character: Character, app: AppProfile, user: str) -> LoreIndex | 
 
 def holds_lore_key(character: Character, text: str, user: str) -> bool:
     """Whether `text` holds a key that could bring in an entry, under either layout."""
-    indexes = (lore_index(character, app, user) for app in APPS.values())
-    return any(
-        not rule.always
-        for index in indexes
-        if index
-        for rule in index.keyed_by(index.finder.found_in(text))
-    )
+    for app in APPS.values():
+        if index := lore_index(character, app, user):
+            index.finder.renew_allowance()
+            if any(not rule.always for rule in index.keyed_by(index.finder.found_in(text))):
+                return True
+    return False
 
 
 @dataclass(frozen=True, slots=True, eq=False)
