@@ -1,45 +1,211 @@
 """Any server that speaks OpenAI's chat protocol."""
 
 import json
-import urllib.request
-from collections.abc import Generator, Sequence
+import logging
+import os
+import re
+from dataclasses import replace
+from functools import lru_cache
 
-from offbook.models.pack import ModelPack
-from offbook.models.reasoning import split_reasoning
-from offbook.models.seam import Capabilities, ModelInfo, Reply, Request
+from offbook.errors import ConfigError, ModelError
+from offbook.hashing import digest
+from offbook.models.dispatch import Sent
+from offbook.models.endpoint import Endpoint, read_endpoint
+from offbook.models.failures import TOO_LONG, status_of
+from offbook.models.openai_chat import CompletionReader
+from offbook.models.pack import ModelPack, Sampler
+from offbook.models.seam import Capabilities, ModelInfo, Request
+from offbook.models.served import Completion, ServedModel, smaller_context
+from offbook.models.survey import Survey, survey
+from offbook.models.templates import turns_accepted
 from offbook.models.tokens import estimate_tokens
+from offbook.models.transport import Response, dig, list_at, text_at
+
+OPENAI_HOST = "api.openai.com"
+
+_NO_EFFECT = {"temperature": 1, "top_k": 0, "top_p": 1, "min_p": 0}
+"""Each sampler field, with the value at which it changes nothing."""
+_REFUSAL = re.compile(
+    r"unsupported|not support|unrecogni[sz]ed|unknown|unexpected|extra.(input|field|forbidden)"
+    r"|not (allowed|permitted|accepted)|invalid (param|field|argument)|additional propert",
+    re.I,
+)
+# Unless told otherwise, OpenRouter spreads requests over providers, lets them skip fields, and
+# cuts the middle out of long prompts.
+_OPENROUTER_FIELDS: dict[str, object] = {
+    "provider": {"sort": "price", "allow_fallbacks": False, "require_parameters": True},
+    "plugins": [{"id": "context-compression", "enabled": False}],
+}
 
 
-class OpenAIModel:
+class OpenAIModel(ServedModel):
     def __init__(self, pack: ModelPack) -> None:
-        self._pack = pack
-        self.info = ModelInfo(
-            name=pack.model_name,
-            identity=f"{pack.base_url} {pack.model}",
-            weights_known=False,
-            context_tokens=pack.context_tokens,
-            sampler=pack.sampler.filled(),
-            turns=pack.turns or "any",
-            exact_tokens=False,
-            capabilities=Capabilities(seeds=True),
-        )
+        endpoint = _find_endpoint(pack)
+        self._host = endpoint.url.host
+        given = endpoint.url.path.removesuffix("/chat/completions").rstrip("/")
+        self._api = given or "/v1"
+        self._api_is_a_guess = not given
+        self._cap_field = "max_completion_tokens" if self._host == OPENAI_HOST else "max_tokens"
+        self._left_out: set[str] = set()
+        self._reader = CompletionReader()
+        self._count_exactly = lru_cache(maxsize=8192)(self._tokenise)
+        super().__init__(pack, endpoint)
 
     def count_tokens(self, text: str) -> int:
-        return estimate_tokens(text)
+        if not (self.info.exact_tokens and text):
+            return estimate_tokens(text)
+        return self._count_exactly(text)
 
-    def generate(self, requests: Sequence[Request]) -> Generator[tuple[int, Reply], None, None]:
-        for index, request in enumerate(requests):
-            body = {
-                "model": self._pack.model_name,
-                "messages": [{"role": m.role, "content": m.content} for m in request.messages],
-                "seed": request.seed,
-                "max_tokens": self._pack.sampler.max_tokens,
-            }
-            url = f"{self._pack.base_url}/chat/completions"
-            with urllib.request.urlopen(url, json.dumps(body).encode()) as response:
-                choice = json.load(response)["choices"][0]
-            text, reasoning = split_reasoning(choice["message"]["content"])
-            yield index, Reply(text, choice["finish_reason"], reasoning)
+    def _survey(self) -> None:
+        pack, tidy = self.pack, self.transport.tidy
+        found = (
+            Survey(name=pack.model_name)
+            if self._host == OPENAI_HOST
+            else survey(self.transport, self._api, pack.model_name)
+        )
+        address = str(self.transport.endpoint.url.with_path(self._api))
+        by_name = () if found.weights_known else (address, pack.model_name, found.name)
+        self.server_context = found.context_tokens or None
+        self._program = found.program
+        context, source = smaller_context(pack, self.server_context, found.program or "the server")
+        details = {"server": found.program, "address": address, "context from": source}
+        self.info = ModelInfo(
+            name=tidy(found.name),
+            identity="openai:" + digest(*by_name, *found.fingerprint, pack.quantisation),
+            weights_known=found.weights_known,
+            context_tokens=context,
+            sampler=self._choose_sampler(found),
+            turns=pack.turns or turns_accepted(found.template, found.name),
+            exact_tokens=self._can_tokenise(),
+            capabilities=Capabilities(seeds=self._host != "api.anthropic.com"),
+            details={key: tidy(value) for key, value in (details | found.details).items() if value},
+            notices=self._notices(found),
+        )
 
-    def close(self) -> None:
-        pass
+    def _choose_sampler(self, found: Survey) -> Sampler:
+        sampler = self.pack.sampler
+        if self._host == OPENAI_HOST or found.program == "Ollama":
+            if sampler.top_k or sampler.min_p:
+                raise ConfigError(
+                    f"{self.transport.endpoint.url} takes neither top_k nor min_p. Take them out "
+                    "of the pack" + (", or use ollama:NAME." if found.program else ".")
+                )
+            sampler = sampler.filled() if found.program else sampler
+            return replace(sampler, top_k=None, min_p=None)
+        # Hosted models often refuse any value but their own.
+        return sampler.filled() if found.program or self.transport.endpoint.is_local else sampler
+
+    def _notices(self, found: Survey) -> tuple[str, ...]:
+        notices = []
+        if found.program == "Ollama":
+            notices.append(
+                "This is Ollama, whose /v1 routes cut long prompts silently. "
+                f"Use --model ollama:{self.pack.model_name}, which forbids that."
+            )
+        if self._host == "api.anthropic.com":
+            notices.append("This endpoint ignores seeds, and moves every system turn to the top.")
+        return tuple(notices)
+
+    def _ask_tokeniser(self, text: str) -> Response:
+        body = (
+            {"model": self.pack.model_name, "prompt": text, "add_special_tokens": False}
+            if self._program == "vLLM"
+            else {"content": text}
+        )
+        return self.transport.look_up(self._api.removesuffix("/v1") + "/tokenize", body)
+
+    def _can_tokenise(self) -> bool:
+        has_route = self._program in ("llama.cpp", "vLLM")
+        return has_route and bool(list_at(self._ask_tokeniser("Offbook").data, "tokens"))
+
+    def _tokenise(self, text: str) -> int:
+        for _ in range(3):
+            response = self._ask_tokeniser(text)
+            if isinstance(tokens := dig(response.data, "tokens"), list):
+                return len(tokens)
+        raise ModelError(
+            f"{self.transport.endpoint.url} has stopped counting tokens: "
+            f"{response.message or 'its answer holds none'}."
+        )
+
+    def _write(self, request: Request, cap: int) -> Sent:
+        if self._host == OPENAI_HOST and not self.transport.endpoint.headers:
+            raise ModelError(
+                f"OpenAI needs a key. {self.transport.endpoint.key_advice} "
+                "For a server of your own, give --base-url."
+            )
+        fields = {name: getattr(self.info.sampler, name) for name in _NO_EFFECT}
+        fields["seed"] = request.seed
+        body: dict[str, object] = {
+            "model": self.pack.model_name,
+            "messages": [{"role": turn.role, "content": turn.content} for turn in request.messages],
+            "stream": False,
+            self._cap_field: cap,
+            **{k: v for k, v in fields.items() if v is not None and k not in self._left_out},
+        }
+        if self._host == "openrouter.ai":
+            body |= _OPENROUTER_FIELDS
+        return Sent(request, f"{self._api}/chat/completions", body, cap)
+
+    def _read(self, data: object) -> Completion | None:
+        return self._reader.read(data)
+
+    def _adapt(self, sent: Sent, response: Response) -> bool:
+        status = status_of(response)
+        no_such_route = status == 404 and "model" not in response.message.lower()
+        if no_such_route and self._api_is_a_guess and not self.health.has_replied:
+            self._api = ""
+            return sent.path != "/chat/completions"
+        refused = self._refused_fields(sent, response)
+        for name in refused:
+            if name == "max_tokens":
+                self._cap_field = "max_completion_tokens"
+            elif name not in self._left_out:
+                self._leave_out(name, response.message)
+        return bool(refused)
+
+    def _refused_fields(self, sent: Sent, response: Response) -> list[str]:
+        status = status_of(response)
+        complaint = f"{response.message} {text_at(response.data, 'error', 'param')}"
+        if status == 404 and "requested parameters" in complaint:
+            complaint = "unsupported: seed"  # OpenRouter does not say which.
+        elif status not in (400, 422) or TOO_LONG.search(complaint):
+            return []
+        elif faults := list_at(response.data, "detail"):
+            # A validator's list also quotes the input, which names every field.
+            complaint = json.dumps([(dig(fault, "type"), dig(fault, "loc")) for fault in faults])
+        if not _REFUSAL.search(complaint):
+            return []
+        optional = ("max_tokens", "seed", *_NO_EFFECT)
+        return [
+            name for name in optional if name in sent.body and re.search(rf"\b{name}\b", complaint)
+        ]
+
+    def _leave_out(self, name: str, complaint: str) -> None:
+        url, info = self.transport.endpoint.url, self.info
+        if name == "seed":
+            info = replace(info, capabilities=replace(info.capabilities, seeds=False))
+            self._announce(info, f"{url} refuses seeds, so its replies cannot be repeated.")
+        elif (value := getattr(info.sampler, name)) != _NO_EFFECT[name]:
+            if getattr(self.pack.sampler, name) is not None:
+                raise ModelError(f"{url} refuses {name} ({complaint}). Take it out of the pack.")
+            if self.health.has_replied:
+                raise ModelError(f"{url} began to refuse {name} during the run ({complaint}).")
+            self._announce(
+                replace(info, sampler=replace(info.sampler, **{name: None})),  # type: ignore[arg-type]
+                f"{url} refuses {name}, so it samples in its own way and not with {name} {value}.",
+            )
+        self._left_out.add(name)
+
+    def _announce(self, info: ModelInfo, notice: str) -> None:
+        self.info = replace(info, notices=(*info.notices, notice))
+        # The run has begun, so the notices have been shown already.
+        logging.getLogger("offbook").warning(notice)
+
+
+def _find_endpoint(pack: ModelPack) -> Endpoint:
+    key_variable = pack.api_key_env or "OPENAI_API_KEY"
+    if pack.base_url is not None:
+        return read_endpoint(pack.base_url, "The base URL", key_variable)
+    address = os.environ.get("OPENAI_BASE_URL") or f"https://{OPENAI_HOST}/v1"
+    return read_endpoint(address, "OPENAI_BASE_URL", key_variable)

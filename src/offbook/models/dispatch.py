@@ -1,0 +1,228 @@
+"""Sending a batch to a server: a few requests at a time, again where that may help.
+
+A request is sent only while the caller is asking for a reply, and holds its place until the caller
+has taken that reply. So a killed run loses no more replies than there are places.
+"""
+
+import heapq
+import queue
+import time
+from collections import deque
+from collections.abc import Generator, Sequence
+from concurrent.futures import Future
+from dataclasses import dataclass, field
+from typing import Literal, Protocol
+
+from offbook.errors import ModelError
+from offbook.models import health
+from offbook.models.failures import Failure
+from offbook.models.seam import Reply, Request
+from offbook.models.transport import Response, Transport
+
+Outcome = Reply | Failure | Literal["again"]
+"""`again` means that the server's answer changed what should be sent."""
+
+TICK = 0.2  # On Windows, Ctrl-C is noticed only between waits.
+
+
+@dataclass(frozen=True, slots=True)
+class Sent:
+    request: Request
+    path: str
+    body: dict[str, object]
+    cap: int
+
+
+class Server(Protocol):
+    transport: Transport
+    health: health.Health
+    concurrency: int
+    timeout_seconds: float
+
+    def compose(self, request: Request) -> Sent: ...
+
+    def compose_check(self) -> Sent:
+        """A small request that a working server would answer."""
+        ...
+
+    def interpret(self, sent: Sent, response: Response) -> Outcome: ...
+
+
+@dataclass(order=True, slots=True)
+class _Job:
+    due: float
+    index: int
+    request: Request = field(compare=False)
+    failures: int = 0
+    failed_at: float = float("-inf")
+
+
+@dataclass(frozen=True, slots=True)
+class _Flight:
+    job: _Job | None
+    """None for a check of the server."""
+    sent: Sent
+    at: float
+
+
+class Dispatch:
+    def __init__(self, server: Server, requests: Sequence[tuple[int, Request]], together: int):
+        """The first `together` requests are all heard from before any reply is given."""
+        self._server = server
+        self._health = server.health
+        self._unsent = deque(_Job(0, index, request) for index, request in requests)
+        self._waiting: list[_Job] = []
+        self._flying: dict[Future[Response], _Flight] = {}
+        self._landed: queue.SimpleQueue[Future[Response]] = queue.SimpleQueue()
+        self._ready: deque[tuple[int, Reply]] = deque()
+        self._awaited = {index for index, _ in requests[:together]}
+        # Failed for good, but not yet known to be the prompt's fault rather than the server's.
+        self._unexplained: list[tuple[_Job, Failure]] = []
+        self._places = float(server.concurrency)
+        self._paused_until = 0.0
+
+    def replies(self) -> Generator[tuple[int, Reply], None, None]:
+        self._health.streak = 0
+        try:
+            while self._ready or self._busy or self._unexplained:
+                if self._ready and not (self._awaited and self._flying):
+                    yield self._ready.popleft()
+                    continue
+                self._launch()
+                if self._flying or not self._ready:
+                    self._land()
+        finally:
+            for future in self._flying:
+                future.cancel()
+
+    @property
+    def _busy(self) -> bool:
+        return bool(self._flying or self._unsent or self._waiting)
+
+    def _launch(self) -> None:
+        now = time.perf_counter()
+        if not self._busy and self._health.has_replied and not self._health.in_doubt:
+            self._release_failures(everything=True)
+            return
+        places = 1 if self._health.in_doubt else int(self._places)
+        while now >= self._paused_until and len(self._flying) + len(self._ready) < places:
+            if self._needs_check():
+                self._send(None, self._server.compose_check())
+                return
+            if self._waiting and self._waiting[0].due <= now:
+                job = heapq.heappop(self._waiting)
+            elif self._unsent:
+                job = self._unsent.popleft()
+            else:
+                return
+            self._send(job, self._server.compose(job.request))
+
+    def _needs_check(self) -> bool:
+        """Whether only a request known to be good can tell a bad prompt from a bad server."""
+        failure = self._health.last_failure
+        if not self._busy:
+            return True
+        if not (self._health.in_doubt and failure) or failure.kind in _NEVER_THE_PROMPT:
+            return False
+        return failure.kind != "passing" or self._health.failing_for >= health.PATIENCE[0] / 4
+
+    def _send(self, job: _Job | None, sent: Sent) -> None:
+        at = time.perf_counter()
+        future = self._server.transport.send(sent.path, sent.body, self._server.timeout_seconds)
+        self._flying[future] = _Flight(job, sent, at)
+        future.add_done_callback(self._landed.put)
+
+    def _land(self) -> None:
+        next_due = self._waiting[0].due if self._waiting and not self._unsent else 0
+        delay = max(next_due, self._paused_until) - time.perf_counter()
+        idle = TICK if self._flying else 0
+        try:
+            future = self._landed.get(timeout=min(delay, TICK) if delay > 0 else idle)
+        except queue.Empty:
+            return
+        flight = self._flying.pop(future)
+        job = flight.job
+        if job:
+            self._awaited.discard(job.index)
+        outcome = self._server.interpret(flight.sent, future.result())
+        if isinstance(outcome, Failure):
+            self._fail(job, outcome)
+        elif isinstance(outcome, Reply):
+            self._health.note_reply(_wording(job), flight.at)
+            self._places = min(self._places + 1 / self._places, self._server.concurrency)
+            if job:
+                self._ready.append((job.index, outcome))
+            self._release_failures(everything=job is None)
+        elif job:
+            self._unsent.appendleft(job)
+
+    def _fail(self, job: _Job | None, failure: Failure) -> None:
+        self._health.note_failure(_wording(job), failure)
+        self._stop_if_hopeless(job, failure)
+        now = time.perf_counter()
+        wait = failure.retry_after or 0
+        if failure.kind == "rate_limited":
+            self._places = max(self._places / 2, 1)
+        if failure.kind in _TRIED_AGAIN and (self._health.in_doubt or job is None):
+            wait = max(wait, health.back_off(max(self._health.streak - health.DOUBT, 1)))
+        if failure.kind in _TRIED_AGAIN and not self._health.blames_prompt(_wording(job), failure):
+            self._paused_until = max(self._paused_until, now + wait)
+        if job is None:
+            return
+        # While nothing gets through, being turned away does not count against a request.
+        if failure.kind not in _NEVER_THE_PROMPT or (
+            failure.kind == "rate_limited" and self._health.worked_since(job.failed_at)
+        ):
+            job.failures += 1
+        job.failed_at = now
+        blamed = self._health.blames_prompt(_wording(job), failure)
+        if failure.kind in _TRIED_AGAIN and job.failures < (2 if blamed else health.ATTEMPTS):
+            job.due = now + max(wait, health.back_off(max(job.failures, 1)))
+            heapq.heappush(self._waiting, job)
+        elif blamed:
+            self._ready.append((job.index, _as_reply(failure)))
+        else:
+            self._unexplained.append((job, failure))
+
+    def _stop_if_hopeless(self, job: _Job | None, failure: Failure) -> None:
+        transport = self._server.transport
+        url = transport.endpoint.url
+        if failure.kind in _TRIED_AGAIN and (failure.retry_after or 0) > health.LONGEST_RETRY_AFTER:
+            raise ModelError(
+                f"{url} asks for a wait of {failure.retry_after:,.0f} s ({failure.problem}). "
+                "Run the same command then."
+            )
+        if failure.kind in _TRIED_AGAIN and not self._health.out_of_patience(failure):
+            return
+        if failure.kind == "unreachable":
+            raise ModelError(transport.unreachable(failure.problem))
+        if failure.kind == "rate_limited" and self._health.in_doubt:
+            raise ModelError(
+                f"{url} has turned every request away for {self._health.failing_for:.0f} s "
+                f"({failure.problem}). Try again later, or with a lower --concurrency."
+            )
+        if job is None and failure.kind != "rate_limited":
+            raise ModelError(f"{url} fails every request: {failure.problem}.")
+
+    def _release_failures(self, everything: bool) -> None:
+        unexplained, self._unexplained = self._unexplained, []
+        for job, failure in unexplained:
+            if everything or self._health.worked_since(job.failed_at):
+                self._ready.append((job.index, _as_reply(failure)))
+            else:
+                self._unexplained.append((job, failure))
+
+
+_NEVER_THE_PROMPT = ("unreachable", "rate_limited")
+_TRIED_AGAIN = (*_NEVER_THE_PROMPT, "passing")
+
+
+def _wording(job: _Job | None) -> str | None:
+    """The last user turn: an app may put a note of its own after it."""
+    if job is None:
+        return None
+    return next((m.content for m in reversed(job.request.messages) if m.role == "user"), "")
+
+
+def _as_reply(failure: Failure) -> Reply:
+    return Reply("", "filtered" if failure.kind == "filtered" else "error", problem=failure.problem)

@@ -1,0 +1,82 @@
+"""Telling a server that has failed from a prompt that fails, and how long to wait for either."""
+
+import random
+import time
+from dataclasses import dataclass
+
+from offbook.models.failures import Failure
+
+ATTEMPTS = 7
+DOUBT = 12
+"""Failures in a row that chance does not explain, even where half of all requests fail."""
+FIRST_WAIT = 0.2
+LONGEST_WAIT = 2.0
+LONGEST_RETRY_AFTER = 120
+# Seconds of nothing but failures before giving up: (with no reply yet, after one).
+PATIENCE = (4.0, 10.0)
+RATE_LIMIT_PATIENCE = (15.0, 75.0)  # Most limits are by the minute.
+
+
+def back_off(failures: int) -> float:
+    wait: float = min(FIRST_WAIT * 2 ** min(failures - 1, 20), LONGEST_WAIT)
+    return wait * random.uniform(0.75, 1)
+
+
+@dataclass(slots=True)
+class _Strikes:
+    since: float
+    count: int = 0
+
+
+class Health:
+    """One server's record. Prompts are known by their last turn, which every depth shares."""
+
+    def __init__(self) -> None:
+        self.has_replied = False
+        self.streak = 0
+        self.last_failure: Failure | None = None
+        self._streak_began = 0.0
+        self._good_request_sent = float("-inf")
+        self._strikes: dict[str, _Strikes] = {}
+
+    def note_reply(self, wording: str | None, sent: float) -> None:
+        self.has_replied = True
+        self.streak = 0
+        self._good_request_sent = max(self._good_request_sent, sent)
+        if wording is not None:
+            self._strikes.pop(wording, None)
+
+    def note_failure(self, wording: str | None, failure: Failure) -> None:
+        now = time.perf_counter()
+        if wording is not None and failure.kind not in ("unreachable", "rate_limited"):
+            self._strikes.setdefault(wording, _Strikes(now)).count += 1
+        if self.blames_prompt(wording, failure):
+            return
+        if not self.streak:
+            self._streak_began = now
+        # Time-outs come minutes apart, so fewer must do.
+        self.streak += DOUBT // 3 if failure.kind == "timeout" else 1
+        self.last_failure = failure
+
+    def blames_prompt(self, wording: str | None, failure: Failure) -> bool:
+        if wording is None or failure.kind in ("unreachable", "rate_limited"):
+            return False
+        if failure.kind in ("refused", "filtered"):
+            return self.has_replied
+        strikes = self._strikes[wording]
+        return strikes.count >= DOUBT and self.worked_since(strikes.since)
+
+    def worked_since(self, moment: float) -> bool:
+        return self._good_request_sent > moment
+
+    @property
+    def in_doubt(self) -> bool:
+        return self.streak >= DOUBT
+
+    @property
+    def failing_for(self) -> float:
+        return time.perf_counter() - self._streak_began
+
+    def out_of_patience(self, failure: Failure) -> bool:
+        patience = RATE_LIMIT_PATIENCE if failure.kind == "rate_limited" else PATIENCE
+        return self.failing_for >= patience[self.has_replied]

@@ -1,0 +1,203 @@
+"""What back ends that talk to a server have in common, whatever the protocol."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Generator, Sequence
+from contextlib import closing
+from dataclasses import dataclass, replace
+
+from offbook.errors import ModelError
+from offbook.models.cutting import CutDetector
+from offbook.models.dispatch import Dispatch, Outcome, Sent
+from offbook.models.endpoint import Endpoint
+from offbook.models.failures import diagnose, status_of
+from offbook.models.health import Health
+from offbook.models.pack import ModelPack
+from offbook.models.reasoning import split_reasoning
+from offbook.models.seam import Finish, Message, ModelInfo, Reply, Request
+from offbook.models.tokens import estimate_tokens
+from offbook.models.transport import Response, Transport
+from offbook.text import count_words
+
+DEFAULT_CONCURRENCY = 4
+CHECK_TOKENS = 16
+"""The most that a request asks for if it only checks the server."""
+
+_FINISHES: dict[str, Finish] = {
+    **dict.fromkeys(("stop", "eos", "eos_token", "end_turn", "stop_sequence"), "stop"),
+    **dict.fromkeys(("length", "max_tokens", "model_length"), "length"),
+    **dict.fromkeys(("content_filter", "refusal", "safety"), "filtered"),
+}
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Completion:
+    """A chat answer as the server gave it."""
+
+    content: str | None
+    finish: str
+    model: str
+    reasoning: str = ""
+    refusal: str = ""
+    prompt_tokens: int | None = None
+    reply_tokens: int | None = None
+    cached_tokens: int | None = None
+    reasoning_tokens: int | None = None
+
+
+class ServedModel(ABC):
+    info: ModelInfo
+    server_context: int | None
+    """What the server says that one request may hold, whatever the pack says."""
+
+    def __init__(self, pack: ModelPack, endpoint: Endpoint) -> None:
+        self.pack = pack
+        self.concurrency = pack.concurrency or DEFAULT_CONCURRENCY
+        self.timeout_seconds = pack.timeout_seconds
+        self.health = Health()
+        self.has_reasoned = False
+        self.reported_model = ""
+        self._cuts = CutDetector()
+        self._lowers_cap = True
+        self._known_good = Request((Message("user", "Say hello."),), seed=1)
+        self.transport = Transport(endpoint)
+        try:
+            self._survey()
+        except BaseException:
+            self.close()
+            raise
+
+    @abstractmethod
+    def _survey(self) -> None:
+        """Set `info` and `server_context`, with no chat request."""
+
+    @abstractmethod
+    def _write(self, request: Request, cap: int) -> Sent: ...
+
+    @abstractmethod
+    def _read(self, data: object) -> Completion | None: ...
+
+    def _adapt(self, sent: Sent, response: Response) -> bool:
+        """Whether a failure has changed how to ask, so that the request should go again."""
+        return False
+
+    def count_tokens(self, text: str) -> int:
+        return estimate_tokens(text)
+
+    def generate(self, requests: Sequence[Request]) -> Generator[tuple[int, Reply], None, None]:
+        order, together = self._order(requests)
+        dispatch = Dispatch(self, [(index, requests[index]) for index in order], together)
+        with closing(dispatch.replies()) as replies:
+            for index, reply in replies:
+                yield index, self._mark_if_cut(reply)
+
+    def close(self) -> None:
+        self.transport.close()
+
+    def compose(self, request: Request) -> Sent:
+        cap = self.info.sampler.max_tokens
+        if request.within is not None and self._lowers_cap:
+            cap = min(cap, _tokens_for(request.within, request.messages))
+        return self._write(request, cap)
+
+    def compose_check(self) -> Sent:
+        request = Request(self._known_good.messages, seed=1)
+        return self._write(request, min(CHECK_TOKENS, self.info.sampler.max_tokens))
+
+    def interpret(self, sent: Sent, response: Response) -> Outcome:
+        completion = self._read(response.data) if status_of(response) == 200 else None
+        if completion is None:
+            if self._adapt(sent, response):
+                return "again"
+            return diagnose(response, self.transport.endpoint, self.pack.model_name)
+        self._require_same_model(self.transport.tidy(completion.model))
+        self._known_good = sent.request
+        self._cuts.observe(sent.request.messages, completion.prompt_tokens)
+        reply = self._as_reply(completion, sent.request.within)
+        reasoned = bool(reply.reasoning or completion.reasoning_tokens)
+        self.has_reasoned |= reasoned
+        lowered = sent.request.within is not None and sent.cap < self.info.sampler.max_tokens
+        fell_short = lowered and reply.finish == "length" and _used_up(sent.cap, reply)
+        if reasoned or fell_short:
+            self._lowers_cap = False
+        return "again" if fell_short and (reasoned or not reply.text) else reply
+
+    def _order(self, requests: Sequence[Request]) -> tuple[list[int], int]:
+        """Indices in sending order, and how many at the front are to be heard together."""
+        prompts = [[turn.content for turn in request.messages] for request in requests]
+        # Sorted prompts share the longest prefixes with their neighbours, so caches hit.
+        order = sorted(range(len(requests)), key=prompts.__getitem__)
+        chars = [sum(map(len, prompt)) for prompt in prompts]
+        if self.server_context or not order or max(chars) <= self._cuts.longest_seen:
+            return order, 0
+        # A server of unknown size may cut. The same count for the two extremes shows it at once.
+        longest, shortest = max(order, key=chars.__getitem__), min(order, key=chars.__getitem__)
+        if longest == shortest:
+            return order, 0
+        start = order.index(shortest)
+        rest = [index for index in order[start + 1 :] + order[:start] if index != longest]
+        return [longest, shortest, *rest], min(2, self.concurrency)
+
+    def _require_same_model(self, name: str) -> None:
+        self.reported_model = self.reported_model or name
+        if name and name != self.reported_model:
+            raise ModelError(
+                f"{self.transport.endpoint.url} changed from the model '{self.reported_model}' to "
+                f"'{name}' during the run, and their replies must not be mixed. "
+                "Serve one model, and run again with --fresh."
+            )
+
+    def _as_reply(self, completion: Completion, within: int | None) -> Reply:
+        hide = self.transport.endpoint.hide_in_reply
+        text, inline_reasoning = split_reasoning(hide(completion.content or ""))
+        reasoning = f"{hide(completion.reasoning).strip()}\n{inline_reasoning}".strip()
+        finish = _FINISHES.get(completion.finish.lower(), "error")
+        problem = ""
+        if completion.refusal:
+            finish, problem = "filtered", f"the server refused: {completion.refusal}"
+        elif finish == "filtered":
+            problem = "the server filtered the reply"
+        elif finish == "error":
+            problem = f"the reply ended for an unknown reason: {completion.finish or 'none given'}"
+        elif finish == "stop" and not text and (completion.content is None or reasoning):
+            finish, problem = "error", "the answer holds no reply"
+        elif finish == "length" and within is not None and count_words(text) >= within:
+            finish = "within"
+        return Reply(
+            text,
+            finish,
+            reasoning,
+            problem and self.transport.tidy(problem),
+            completion.prompt_tokens,
+            completion.reply_tokens,
+            completion.cached_tokens,
+        )
+
+    def _mark_if_cut(self, reply: Reply) -> Reply:
+        if not self._cuts.is_cut(reply.prompt_tokens):
+            return reply
+        # The same words for every trial, so that reports can count them together.
+        return replace(
+            reply,
+            finish="prompt_cut",
+            problem="the server counted too few prompt tokens for the text sent, so it cut the "
+            "prompt. Raise its context size, or give the real one with --context-tokens",
+        )
+
+
+def smaller_context(pack: ModelPack, reported: int | None, source: str) -> tuple[int | None, str]:
+    """The context size to budget for, and where it came from."""
+    if pack.context_tokens and not (reported and reported < pack.context_tokens):
+        return pack.context_tokens, "the pack"
+    return (reported, source) if reported else (None, "")
+
+
+def _tokens_for(words: int, messages: Sequence[Message]) -> int:
+    """Ample for that many words. Outside ASCII a tokeniser may spend a token on every byte."""
+    recent = "".join(turn.content[:200] for turn in messages[-2:])
+    tokens_a_word = 3 if len(recent.encode("utf-8", "replace")) < 1.2 * len(recent) else 8
+    return words * tokens_a_word + 24
+
+
+def _used_up(cap: int, reply: Reply) -> bool:
+    """A reply also ends in `length` when the context fills, and then a higher cap is no help."""
+    return (reply.reply_tokens or estimate_tokens(reply.reasoning + reply.text)) >= 0.75 * cap
