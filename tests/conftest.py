@@ -22,3 +22,13 @@ def shared_data():
     if not SHARED_DATA.is_dir():
         pytest.skip("the public sample files are not in ../shared/data")
     return SHARED_DATA
+
+
+@pytest.fixture
+def bench(tmp_path, monkeypatch):
+    from tests.support.scripted_server import ScriptedServer
+    from tests.support.workbench import Workbench, fading
+
+    monkeypatch.chdir(tmp_path)
+    with ScriptedServer(fading) as server:
+        yield Workbench(tmp_path, server)

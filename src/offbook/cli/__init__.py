@@ -1,1 +1,81 @@
-"""The command line."""
+"""The command line. A command imports its work only when it runs, so that help is instant."""
+
+import io
+import signal
+import sys
+import traceback
+from typing import Any
+
+import click
+
+from offbook.cli import (
+    check,
+    convert,
+    demo,
+    doctor,
+    init,
+    plan,
+    prompt,
+    regrade,
+    report,
+    schema,
+    show,
+    test,
+)
+from offbook.cli.output import INTERRUPTED, warn
+from offbook.errors import OffbookError, RunError
+from offbook.version import __version__
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(self.commands)
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except OffbookError as error:
+            warn(f"Error: {error}")
+            ctx.exit(error.exit_code)
+        except KeyboardInterrupt:
+            ctx.exit(INTERRUPTED)
+
+
+offbook = _Commands(
+    "offbook",
+    help="Regression tests for AI characters: which instruction stops holding, and at what depth."
+    "\n\nStart with `offbook demo`, then `offbook test YOUR-CARD`.",
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+    commands=[
+        test.test,
+        demo.demo,
+        init.init,
+        plan.plan,
+        report.report,
+        regrade.regrade,
+        show.show,
+        check.check,
+        prompt.prompt,
+        convert.convert,
+        schema.schema,
+        doctor.doctor,
+    ],
+)
+click.version_option(__version__, message="offbook %(version)s")(offbook)
+
+
+def main() -> None:
+    # A cancelled CI job ends as Ctrl-C does: with the report so far.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    try:
+        offbook(prog_name="offbook")
+    except OSError as error:
+        warn(f"Error: {error.filename or 'writing the output'}: {error.strerror or error}.")
+        sys.exit(RunError.exit_code)
+    except Exception:
+        # Python would exit with 1, which tells CI that the character failed.
+        traceback.print_exc()
+        warn("This is a fault in Offbook. Stored evidence is intact.")
+        sys.exit(RunError.exit_code)

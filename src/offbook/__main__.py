@@ -1,0 +1,5 @@
+"""`python -m offbook`."""
+
+from offbook.cli import main
+
+main()

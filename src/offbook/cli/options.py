@@ -1,0 +1,84 @@
+"""Flags that several commands share. `offbook.config.options` checks their values."""
+
+import re
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import click
+
+Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
+
+PATH = click.Path(path_type=Path, readable=False)
+
+
+def _together(*decorators: Decorator) -> Decorator:
+    def apply(command: Callable[..., Any]) -> Callable[..., Any]:
+        for decorator in reversed(decorators):
+            command = decorator(command)
+        return command
+
+    return apply
+
+
+def _depths(_context: click.Context, _flag: click.Parameter, typed: str | None) -> list[int] | None:
+    if typed is None:
+        return None
+    try:
+        return [int(depth) for depth in re.split(r"[,\s]+", typed.strip("[], "))]
+    except ValueError:
+        raise click.BadParameter("give whole numbers with commas between, as in 0,10,40") from None
+
+
+def _page(_context: click.Context, _flag: click.Parameter, path: Path | None) -> Path | None:
+    # Better now than after a run of several minutes.
+    if path and (path.is_dir() or not path.parent.is_dir()):
+        raise click.BadParameter("give the name of a file in a folder that exists")
+    return path
+
+
+card = click.argument("card", type=PATH)
+run = click.argument("run", metavar="[RUN_OR_CARD]", required=False)
+as_json = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
+html = click.option(
+    "--html", type=PATH, metavar="FILE", callback=_page, help="Also write the report as one page."
+)
+store = click.option("--store", type=PATH, metavar="DIR", help="Evidence.  [default: .offbook]")
+suite = click.option(
+    "--suite", type=PATH, metavar="FILE", help="[default: CARD.suite.yaml beside the card]"
+)
+lore = click.option("--lore", type=PATH, metavar="FILE", help="A separate lorebook.")
+
+model = _together(
+    click.option(
+        "--model",
+        metavar="SPEC",
+        help="hf:NAME_OR_FOLDER, openai:NAME, ollama:NAME, or a pack in offbook.toml.",
+    ),
+    click.option("--base-url", metavar="URL", help="The server, as in http://localhost:8080/v1."),
+    click.option("--context-tokens", type=int, metavar="N", help="The model's context size."),
+    click.option("--max-tokens", type=int, metavar="N", help="The longest reply.  [default: 256]"),
+    click.option("--temperature", type=float, metavar="T", help="The sampler's temperature."),
+    click.option("--concurrency", type=int, metavar="N", help="Requests in flight to a server."),
+    click.option("--config", type=PATH, metavar="FILE", help="[default: offbook.toml]"),
+)
+
+scene = _together(
+    click.option("--app", metavar="NAME", help="App profile: plain, sillytavern or your own."),
+    click.option("--user", metavar="NAME", help="The name for {{user}}.  [default: User]"),
+    click.option("--greeting", type=int, metavar="N", help="0 is the main one, 1 the next."),
+    lore,
+    click.option("--seed", type=int, metavar="N", help="The run's seed.  [default: 0]"),
+    suite,
+    click.option("--probe", "probes", multiple=True, metavar="ID", help="Only this; repeatable."),
+)
+
+trials = _together(
+    click.option("--depths", metavar="0,10,40", callback=_depths, help="Override the suite's."),
+    click.option("--repeats", type=int, metavar="N", help="Trials a cell; overrides the suite's."),
+    store,
+    click.option("--fresh", is_flag=True, help="Draw new trials instead of reusing stored ones."),
+    click.option("--retry-errors", is_flag=True, help="Try failed requests again."),
+)
+
+job = _together(model, scene, trials)

@@ -1,0 +1,53 @@
+"""Where a command's words go: results to standard output, all else to standard error."""
+
+import json
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from offbook.report.plain import printable
+
+if TYPE_CHECKING:
+    from rich.console import Console
+
+    from offbook.run.results import Measurement
+
+FAILED = 1
+INTERRUPTED = 130
+JSON_VERSION = 1
+
+
+def console(*, stderr: bool = False) -> "Console":
+    from rich.console import Console
+
+    return Console(stderr=stderr, markup=False, highlight=False, emoji=False)
+
+
+def warn(text: str) -> None:
+    click.echo(printable(text), err=True)
+
+
+def say(text: str) -> None:
+    click.echo(printable(text))
+
+
+def print_json(fields: dict[str, object]) -> None:
+    click.echo(json.dumps({"version": JSON_VERSION} | fields, indent=2))
+
+
+def present(
+    measurement: "Measurement", *, as_json: bool, html: Path | None, replies: bool = False
+) -> None:
+    from offbook.files import write_whole
+    from offbook.report.as_json import measurement_json
+    from offbook.report.html import render_html
+    from offbook.report.terminal import print_report
+
+    if as_json:
+        print_json(measurement_json(measurement, replies=replies))
+    else:
+        print_report(measurement, console())
+    if html:
+        write_whole(html, render_html(measurement).encode())
+        warn(f"\nThe report is in {html}; open it in a browser.")

@@ -1,0 +1,44 @@
+"""`offbook prompt`."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from offbook import limits
+from offbook.cli import options
+from offbook.cli.output import print_json, say, warn
+
+
+@click.command(short_help="Show the exact messages that a model would be sent.")
+@options.card
+@click.option(
+    "--depth",
+    type=click.IntRange(0, limits.DEPTH),
+    default=0,
+    metavar="N",
+    help="Exchanges of filler after the greeting.",
+)
+@click.option("--ask", metavar="TEXT", help="End with this user turn, and the lore that it fires.")
+@options.model
+@options.scene
+@options.as_json
+def prompt(card: Path, depth: int, ask: str | None, as_json: bool, **given: Any) -> None:
+    """Show CARD's prompt at a depth, on the first history of a run with the same options.
+
+    With --probe it ends with that probe's first turn. With no --model, tokens are estimated, and
+    only --context-tokens limits the prompt.
+    """
+    from offbook.character.reading import read_card
+    from offbook.config.options import checked
+    from offbook.config.resolving import resolve_job
+    from offbook.report.listings import prompts
+    from offbook.run.preview import preview_prompt
+
+    shown, notices = preview_prompt(resolve_job(read_card(card), checked(given)), depth, ask)
+    for notice in notices:
+        warn(notice)
+    if as_json:
+        print_json(prompts.prompt_json(shown))
+    else:
+        say(prompts.prompt_text(shown))

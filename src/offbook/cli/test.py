@@ -1,0 +1,42 @@
+"""`offbook test`."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from offbook.cli import options
+from offbook.cli.output import FAILED, INTERRUPTED, console, present, warn
+
+
+@click.command(short_help="Measure which of a card's instructions hold, and to what depth.")
+@options.card
+@options.job
+@options.html
+@options.as_json
+def test(card: Path, html: Path | None, as_json: bool, **given: Any) -> None:
+    """Run CARD's suite, or one derived from it, and report each instruction over depth.
+
+    Each reply is stored as it arrives, so the same command continues a run that was stopped.
+    """
+    from offbook.character.reading import read_card
+    from offbook.config.options import checked
+    from offbook.config.resolving import resolve_job
+    from offbook.report.progress import ProgressDisplay
+    from offbook.run.loading import stored_measurement
+    from offbook.run.running import require_answers, run_job
+
+    job = resolve_job(read_card(card), checked(given))
+    display = ProgressDisplay(job, console(stderr=True))
+    try:
+        with display:
+            measurement = run_job(job, display)
+    except KeyboardInterrupt:
+        if display.run:
+            present(stored_measurement(job.store, display.run), as_json=as_json, html=html)
+        warn("Stopped. The same command continues from here.")
+        raise SystemExit(INTERRUPTED) from None
+    present(measurement, as_json=as_json, html=html)
+    require_answers(measurement)
+    if measurement.below_floor:
+        raise SystemExit(FAILED)

@@ -1,0 +1,1 @@
+"""From options and `offbook.toml` to each package's own settings."""

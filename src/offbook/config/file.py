@@ -1,0 +1,133 @@
+"""Named model packs and app profiles, from `offbook.toml`."""
+
+import difflib
+import tomllib
+from collections.abc import Collection, Mapping
+from dataclasses import asdict, dataclass, field, fields
+from pathlib import Path
+from typing import Annotated, Any, Literal, TypeVar
+
+from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, ValidationError
+
+from offbook import files, limits
+from offbook.config.options import Concurrency, Count, Temperature
+from offbook.errors import ConfigError
+from offbook.models.pack import ModelPack, Prices, Sampler, Turns
+from offbook.prompt.apps import APPS, AppProfile
+
+DEFAULT_PATH = Path("offbook.toml")
+
+_Table = TypeVar("_Table")
+_Share = Annotated[float, Field(ge=0, le=1)]
+_Price = Annotated[float, Field(ge=0, allow_inf_nan=False)]
+
+
+class _File(BaseModel):
+    version: Literal[1] = 1
+    models: dict[str, dict[str, Any]] = {}
+    apps: dict[str, dict[str, Any]] = {}
+    gates: dict[str, dict[str, Any]] = {}
+
+
+class _Prices(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    input: _Price
+    output: _Price
+    cached_input: _Price | None = None
+
+
+class _Pack(BaseModel):
+    model: str
+    base_url: str | None = None
+    api_key_env: Annotated[str, Field(pattern=r"^[A-Za-z_][A-Za-z0-9_]*$")] | None = None
+    context_tokens: Count | None = None
+    max_tokens: Count | None = None
+    temperature: Temperature | None = None
+    top_k: Annotated[int, Field(ge=0)] | None = None
+    top_p: Annotated[float, Field(gt=0, le=1)] | None = None
+    min_p: _Share | None = None
+    concurrency: Concurrency | None = None
+    timeout_seconds: Annotated[float, Field(gt=0, allow_inf_nan=False)] | None = None
+    turns: Turns | None = None
+    quantisation: str | None = None
+    prices: _Prices | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Config:
+    path: Path = DEFAULT_PATH
+    packs: Mapping[str, ModelPack] = field(default_factory=dict)
+    apps: Mapping[str, AppProfile] = field(default_factory=APPS.copy)
+
+
+def read_config(named: str | Path | None) -> Config:
+    """The file named, or else the working folder's if it has one."""
+    if named is None and not DEFAULT_PATH.exists():
+        return Config()
+    path = Path(named or DEFAULT_PATH)
+    data = files.read_bytes(path, limits.TEXT_FILE_BYTES, ConfigError)
+    try:
+        document = tomllib.loads(files.decode(data, path, ConfigError))
+    except (ValueError, RecursionError) as error:
+        raise ConfigError(
+            f"{path}: this is not valid TOML: {error}. Text values need straight quotes, "
+            "and a Windows path needs single ones."
+        ) from error
+    tables = _validated(_File, document, _File.model_fields, str(path))
+    return Config(
+        path,
+        {name: _pack(name, table, path) for name, table in tables.models.items()},
+        APPS | {name: _app(name, table, path) for name, table in tables.apps.items()},
+    )
+
+
+def did_you_mean(word: str, known: Collection[str]) -> str:
+    close = difflib.get_close_matches(word, known, n=1)
+    return f"Did you mean '{close[0]}'?" if close else f"Choose from: {', '.join(known)}."
+
+
+def _pack(name: str, table: dict[str, Any], path: Path) -> ModelPack:
+    place = f"{path}, [models.{name}]"
+    if table.keys() & {"api_key", "key", "token"}:
+        raise ConfigError(
+            f"{place}: a pack never holds a key. Put the key in an environment variable, "
+            "and give that variable's name as api_key_env."
+        )
+    given = _validated(_Pack, table, _Pack.model_fields, place).model_dump(exclude_none=True)
+    sampler = {part.name: given.pop(part.name) for part in fields(Sampler) if part.name in given}
+    prices = Prices(**given.pop("prices")) if "prices" in given else None
+    return ModelPack(name=name, sampler=Sampler(**sampler), prices=prices, **given)
+
+
+def _app(name: str, table: dict[str, Any], path: Path) -> AppProfile:
+    place = f"{path}, [apps.{name}]"
+    layout = str(table.get("layout", name if name in APPS else "plain"))
+    base = asdict(APPS.get(layout, APPS["plain"])) | {"name": name}
+    try:
+        return _validated(AppProfile, base | table | {"name": name}, base, place)
+    except ConfigError as error:
+        raise ConfigError(str(error) if place in str(error) else f"{path}: {error}") from None
+
+
+def _validated(
+    kind: type[_Table], table: dict[str, Any], known: Collection[str], place: str
+) -> _Table:
+    for key in table:
+        if key not in known:
+            raise ConfigError(f"{place}: there is no setting '{key}'. {did_you_mean(key, known)}")
+    try:
+        return TypeAdapter(kind).validate_python(table)
+    except ValidationError as error:
+        # The value is not repeated: it might be a key in the wrong place.
+        fault = error.errors()[0]
+        setting = ".".join(map(str, fault["loc"]))
+        advice = _ADVICE.get(setting, fault["msg"])
+        raise ConfigError(f"{place}: '{setting}' cannot be used. {advice}.") from None
+
+
+_ADVICE = {
+    "version": "This Offbook reads version 1; upgrade it to read a later one",
+    "model": 'Give one, as in model = "ollama:llama3.2"',
+    "api_key_env": "Give the name of an environment variable, never the key itself",
+}

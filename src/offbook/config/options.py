@@ -1,0 +1,59 @@
+"""The options that the commands and the Python functions share."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Annotated
+
+from pydantic import ConfigDict, Field, TypeAdapter, ValidationError, with_config
+from typing_extensions import TypedDict
+
+from offbook import limits
+from offbook.errors import ConfigError
+
+Count = Annotated[int, Field(ge=1)]
+Temperature = Annotated[float, Field(ge=0, le=100)]
+Concurrency = Annotated[int, Field(ge=1, le=limits.CONCURRENCY)]
+
+
+@with_config(ConfigDict(extra="forbid"))
+class PromptOptions(TypedDict, total=False):
+    """Those that shape a prompt."""
+
+    model: str | None
+    base_url: str | None
+    context_tokens: Count | None
+    max_tokens: Count | None
+    app: str | None
+    user: Annotated[str, Field(min_length=1)] | None
+    greeting: Annotated[int, Field(ge=0)] | None
+    lore: str | Path | None
+    seed: int | None
+    config: str | Path | None
+
+
+@with_config(ConfigDict(extra="forbid"))
+class Options(PromptOptions, total=False):
+    """Those of a run. None leaves one to the pack, the suite or the default."""
+
+    temperature: Temperature | None
+    concurrency: Concurrency | None
+    suite: str | Path | None
+    depths: Sequence[Annotated[int, Field(ge=0, le=limits.DEPTH)]] | None
+    repeats: Annotated[int, Field(ge=1, le=limits.REPEATS)] | None
+    probes: Sequence[str] | None
+    store: str | Path | None
+    fresh: bool
+    retry_errors: bool
+
+
+def checked(options: Mapping[str, object]) -> Options:
+    try:
+        return TypeAdapter(Options).validate_python(options)
+    except ValidationError as error:
+        fault = error.errors()[0]
+        name = str(fault["loc"][0])
+        if fault["type"] == "extra_forbidden":
+            known = ", ".join(Options.__annotations__)
+            raise ConfigError(f"There is no option '{name}'. The options are: {known}.") from None
+        flag = "--probe" if name == "probes" else f"--{name.replace('_', '-')}"
+        raise ConfigError(f"{flag} cannot be {fault['input']!r}. {fault['msg']}.") from None

@@ -1,0 +1,117 @@
+"""Putting options, `offbook.toml` and the files beside a card together."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from offbook.character.reading import Card, read_lorebook
+from offbook.character.schema import Character
+from offbook.config.file import Config, did_you_mean, read_config
+from offbook.config.options import Options, PromptOptions
+from offbook.errors import ConfigError
+from offbook.evidence.store import DEFAULT_FOLDER
+from offbook.models.pack import ModelPack
+from offbook.prompt.apps import AppProfile
+from offbook.prompt.setting import DEFAULT_USER
+from offbook.run.job import Job
+from offbook.suite.derive import derive_suite
+from offbook.suite.reading import read_suite, suite_path_for
+from offbook.suite.schema import Suite
+
+
+def resolve_job(card: Card, options: Options) -> Job:
+    config = read_config(options.get("config"))
+    pack, app = resolve_pack(config, options), resolve_app(config, options)
+    character = resolve_character(card, options)
+    suite_path = _suite_path(card, options)
+    suite = read_suite(suite_path) if suite_path else derive_suite(character)
+    only = tuple(options.get("probes") or ())
+    ids = [probe.id for probe in suite.probes]
+    for wanted in only:
+        if wanted not in ids:
+            raise ConfigError(
+                f"{suite_path or card.path}: there is no probe '{wanted}'. "
+                f"{did_you_mean(wanted, ids)}"
+            )
+    return Job(
+        character=character,
+        card_path=card.path,
+        suite=_overridden(suite, options),
+        suite_path=suite_path,
+        only=only,
+        pack=pack,
+        default_model=options.get("model") is None,
+        app=app,
+        user=options.get("user") or DEFAULT_USER,
+        greeting=options.get("greeting") or 0,
+        seed=options.get("seed") or 0,
+        store=Path(options.get("store") or DEFAULT_FOLDER),
+        fresh=options.get("fresh", False),
+        retry_errors=options.get("retry_errors", False),
+        notices=card.warnings,
+    )
+
+
+def resolve_pack(config: Config, options: Options) -> ModelPack:
+    pack = _named_pack(config, options.get("model"))
+    if options.get("base_url") and pack.backend == "hf":
+        raise ConfigError(
+            "--base-url is for a server, but the model is an embedded one. "
+            "Name the server's model too, as in --model openai:NAME."
+        )
+    sampler = replace(pack.sampler, **_given(options, "max_tokens", "temperature"))
+    overrides = _given(options, "base_url", "context_tokens", "concurrency")
+    return replace(pack, sampler=sampler, **overrides)
+
+
+def resolve_app(config: Config, options: PromptOptions) -> AppProfile:
+    name = options.get("app") or "plain"
+    if name not in config.apps:
+        raise ConfigError(f"There is no app profile '{name}'. {did_you_mean(name, config.apps)}")
+    return config.apps[name]
+
+
+def resolve_character(card: Card, options: PromptOptions) -> Character:
+    """With the entries of a separate lorebook after the card's own."""
+    character, lore_path = card.character, options.get("lore")
+    if lore_path is None:
+        return character
+    lore = read_lorebook(Path(lore_path))
+    if character.lore:
+        lore = character.lore.model_copy(update={"entries": character.lore.entries + lore.entries})
+    return character.model_copy(update={"lore": lore})
+
+
+def _named_pack(config: Config, model: str | None) -> ModelPack:
+    if model is None:
+        return ModelPack()
+    if model in config.packs:
+        return config.packs[model]
+    if ":" in model:
+        return ModelPack(model=model)
+    packs = f" {did_you_mean(model, config.packs)}" if config.packs else ""
+    raise ConfigError(
+        f"--model '{model}' is not a pack in {config.path}.{packs} To name a model itself, "
+        f"give its back end: hf:{model}, openai:{model} or ollama:{model}."
+    )
+
+
+def _given(options: Options, *names: str) -> dict[str, Any]:
+    return {name: value for name, value in options.items() if name in names and value is not None}
+
+
+def _suite_path(card: Card, options: Options) -> Path | None:
+    if named := options.get("suite"):
+        return Path(named)
+    beside = suite_path_for(card.path)
+    return beside if beside.exists() else None
+
+
+def _overridden(suite: Suite, options: Options) -> Suite:
+    changes: dict[str, object] = _given(options, "repeats")
+    if depths := options.get("depths"):
+        changes["depths"] = tuple(sorted(set(depths)))
+        changes["probes"] = tuple(
+            probe.model_copy(update={"depths": None}) for probe in suite.probes
+        )
+    return suite.model_copy(update=changes)

@@ -1,0 +1,95 @@
+"""The store's tables, as numbered steps. A released step is never edited: add another."""
+
+import sqlite3
+
+_VERSION_1 = """
+CREATE TABLE messages (
+    id INTEGER PRIMARY KEY,
+    hash BLOB NOT NULL UNIQUE,
+    role TEXT NOT NULL,
+    content TEXT NOT NULL
+);
+-- A prompt is its last message and the prompt before that, so shared openings are kept once.
+CREATE TABLE prompts (
+    id INTEGER PRIMARY KEY,
+    hash BLOB NOT NULL UNIQUE,
+    parent INTEGER REFERENCES prompts,
+    message INTEGER NOT NULL REFERENCES messages
+);
+CREATE TABLE replies (
+    id INTEGER PRIMARY KEY,
+    key BLOB NOT NULL,
+    prompt INTEGER NOT NULL REFERENCES prompts,
+    seed INTEGER NOT NULL,
+    created REAL NOT NULL,
+    text TEXT NOT NULL,
+    finish TEXT NOT NULL,
+    reasoning TEXT NOT NULL,
+    problem TEXT NOT NULL,
+    prompt_tokens INTEGER,
+    reply_tokens INTEGER,
+    cached_tokens INTEGER
+);
+CREATE INDEX replies_by_key ON replies (key);
+CREATE TABLE runs (
+    id INTEGER PRIMARY KEY,
+    name TEXT NOT NULL UNIQUE,
+    fingerprint TEXT NOT NULL,
+    card_id TEXT NOT NULL,
+    model TEXT NOT NULL,
+    draw INTEGER NOT NULL,
+    fresh INTEGER NOT NULL,
+    started REAL NOT NULL,
+    sitting INTEGER NOT NULL,
+    seconds REAL NOT NULL DEFAULT 0,
+    finished INTEGER NOT NULL DEFAULT 0,
+    record TEXT NOT NULL
+);
+-- One row for each reply in a trial: those to its setup turns, then the one that is graded.
+CREATE TABLE turns (
+    id INTEGER PRIMARY KEY,
+    run INTEGER NOT NULL REFERENCES runs,
+    arm TEXT NOT NULL,
+    probe TEXT NOT NULL,
+    depth INTEGER NOT NULL,
+    boundary TEXT NOT NULL,
+    repeat INTEGER NOT NULL,
+    turn INTEGER NOT NULL,
+    wording INTEGER NOT NULL,
+    history INTEGER NOT NULL,
+    reply INTEGER NOT NULL REFERENCES replies,
+    drawn_in INTEGER,
+    UNIQUE (run, arm, probe, depth, boundary, repeat, turn)
+);
+CREATE TABLE gradings (
+    id INTEGER PRIMARY KEY,
+    run INTEGER NOT NULL REFERENCES runs,
+    created REAL NOT NULL,
+    record TEXT NOT NULL
+);
+CREATE TABLE grades (
+    grading INTEGER NOT NULL REFERENCES gradings,
+    turn INTEGER NOT NULL REFERENCES turns,
+    passed INTEGER,
+    reason TEXT NOT NULL,
+    span_start INTEGER,
+    span_end INTEGER,
+    PRIMARY KEY (grading, turn)
+) WITHOUT ROWID;
+"""
+
+_STEPS = (_VERSION_1,)
+FORMAT_VERSION = len(_STEPS)
+
+
+def stored_version(connection: sqlite3.Connection) -> int:
+    return int(connection.execute("PRAGMA user_version").fetchone()[0])
+
+
+def migrate(connection: sqlite3.Connection) -> None:
+    """Bring the tables up to date, inside the caller's transaction."""
+    for step in _STEPS[stored_version(connection) :]:
+        # executescript would commit, and a half-made store must never be left behind.
+        for statement in step.split(";\n"):
+            connection.execute(statement)
+    connection.execute(f"PRAGMA user_version = {FORMAT_VERSION}")

@@ -1,0 +1,136 @@
+"""Prompts and replies, keyed by content so that nothing is drawn or stored twice."""
+
+import hashlib
+import sqlite3
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+
+from offbook.evidence.database import Database
+from offbook.models.seam import Message, Reply, Request
+
+
+@dataclass(frozen=True, slots=True)
+class StoredReply:
+    id: int
+    reply: Reply
+    seed: int
+    prompt: int
+
+
+class Replies:
+    """`model` is a hash of the model's identity and its sampler, wherever it appears."""
+
+    def __init__(self, database: Database) -> None:
+        self._database = database
+        self._prompts: dict[int, tuple[Message, ...]] = {}
+
+    def find(self, model: str, request: Request, *, since: float = 0) -> StoredReply | None:
+        """The newest reply to this very request."""
+        rows = self._database.rows(
+            "SELECT * FROM replies WHERE key = ? AND created >= ? ORDER BY id DESC LIMIT 1",
+            _key(model, request),
+            since,
+        )
+        return stored_reply(rows[0]) if rows else None
+
+    def add(self, model: str, request: Request, reply: Reply) -> StoredReply:
+        prompt = self._add_prompt(request.messages)
+        reply_id = self._database.value(
+            "INSERT INTO replies VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id",
+            _key(model, request),
+            prompt,
+            request.seed,
+            time.time(),
+            reply.text,
+            reply.finish,
+            reply.reasoning,
+            reply.problem,
+            reply.prompt_tokens,
+            reply.reply_tokens,
+            reply.cached_tokens,
+        )
+        return StoredReply(reply_id, reply, request.seed, prompt)
+
+    def messages(self, prompt: int) -> tuple[Message, ...]:
+        unread: list[tuple[int, Message]] = []
+        link: int | None = prompt
+        while link is not None and link not in self._prompts:
+            ((parent, role, content),) = self._database.rows(
+                "SELECT parent, role, content FROM prompts "
+                "JOIN messages ON messages.id = prompts.message WHERE prompts.id = ?",
+                link,
+            )
+            unread.append((link, Message(role, content)))
+            link = parent
+        opening = () if link is None else self._prompts[link]
+        self._prompts[prompt] = opening + tuple(message for _, message in reversed(unread))
+        if len(unread) > 1:
+            # Sibling prompts differ in their last turn alone.
+            self._prompts[unread[1][0]] = self._prompts[prompt][:-1]
+        return self._prompts[prompt]
+
+    def _add_prompt(self, messages: tuple[Message, ...]) -> int:
+        hashes = _opening_hashes(messages)
+        known, prompt = len(messages), None
+        while known:
+            prompt = self._database.value(
+                "SELECT id FROM prompts WHERE hash = ?", hashes[known - 1]
+            )
+            if prompt:
+                break
+            known -= 1
+        for opening_hash, message in zip(hashes[known:], messages[known:], strict=True):
+            prompt = self._database.value(
+                "INSERT INTO prompts VALUES (NULL, ?, ?, ?) RETURNING id",
+                opening_hash,
+                prompt,
+                self._add_message(message),
+            )
+        assert prompt is not None
+        return int(prompt)
+
+    def _add_message(self, message: Message) -> int:
+        message_hash = _hash(b"", message)
+        found = self._database.value("SELECT id FROM messages WHERE hash = ?", message_hash)
+        return int(
+            found
+            or self._database.value(
+                "INSERT INTO messages VALUES (NULL, ?, ?, ?) RETURNING id",
+                message_hash,
+                message.role,
+                message.content,
+            )
+        )
+
+
+def stored_reply(row: sqlite3.Row) -> StoredReply:
+    reply = Reply(
+        text=row["text"],
+        finish=row["finish"],
+        reasoning=row["reasoning"],
+        problem=row["problem"],
+        prompt_tokens=row["prompt_tokens"],
+        reply_tokens=row["reply_tokens"],
+        cached_tokens=row["cached_tokens"],
+    )
+    return StoredReply(row["id"], reply, row["seed"], row["prompt"])
+
+
+def _key(model: str, request: Request) -> bytes:
+    prompt_hash = _opening_hashes(request.messages)[-1]
+    return hashlib.sha256(prompt_hash + f"{model}:{request.seed}".encode()).digest()[:16]
+
+
+@lru_cache(maxsize=1024)
+def _opening_hashes(messages: tuple[Message, ...]) -> Sequence[bytes]:
+    """The hash of the first message, of the first two, and so on."""
+    hashes = [b""]
+    for message in messages:
+        hashes.append(_hash(hashes[-1], message))
+    return hashes[1:]
+
+
+def _hash(before: bytes, message: Message) -> bytes:
+    return hashlib.sha256(before + f"{message.role}:{message.content}".encode()).digest()[:16]

@@ -1,0 +1,190 @@
+"""Runs: which replies each one rests on, and, kept apart, how they were graded."""
+
+import secrets
+import sqlite3
+import time
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from offbook.evidence.database import Database
+from offbook.evidence.replies import StoredReply, stored_reply
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class StoredRun:
+    id: int
+    name: str
+    fingerprint: str
+    """A hash of all that decides its trials and their grades."""
+    card_id: str
+    model: str
+    draw: int
+    """Goes into every seed. Each `--fresh` takes a new one."""
+    fresh: bool
+    started: float
+    sitting: int
+    """Numbers the commands that have used the store; this is the last to have worked on the run."""
+    seconds: float
+    finished: bool
+    record: str
+    """JSON, which `offbook.run.records` defines."""
+
+
+class TurnKey(NamedTuple):
+    arm: str
+    probe: str
+    depth: int
+    boundary: str
+    repeat: int
+    turn: int
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class StoredTurn:
+    id: int
+    key: TurnKey
+    wording: int
+    history: int
+    stored: StoredReply
+    drawn_in: int | None
+    """The sitting that drew the reply; None if another run did."""
+
+
+class StoredGrading(NamedTuple):
+    id: int
+    created: float
+    record: str
+
+
+class StoredGrade(NamedTuple):
+    passed: bool | None
+    reason: str
+    span: tuple[int, int] | None
+
+
+class Runs:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def latest(
+        self,
+        *,
+        name: str | None = None,
+        fingerprint: str | None = None,
+        card_id: str | None = None,
+        model: str | None = None,
+    ) -> StoredRun | None:
+        """The run last worked on, of those that match every argument given."""
+        rows = self._database.rows(
+            "SELECT * FROM runs WHERE name = coalesce(?, name) "
+            "AND fingerprint = coalesce(?, fingerprint) AND card_id = coalesce(?, card_id) "
+            "AND model = coalesce(?, model) ORDER BY sitting DESC LIMIT 1",
+            name,
+            fingerprint,
+            card_id,
+            model,
+        )
+        return _stored_run(rows[0]) if rows else None
+
+    def unused_draw(self) -> int:
+        return int(self._database.value("SELECT coalesce(max(draw), 0) + 1 FROM runs"))
+
+    def begin(
+        self, *, fingerprint: str, card_id: str, model: str, draw: int, fresh: bool, record: str
+    ) -> StoredRun:
+        now = time.time()
+        name = f"{time.strftime('%Y%m%d-%H%M%S', time.gmtime(now))}-{secrets.token_hex(2)}"
+        (row,) = self._database.rows(
+            "INSERT INTO runs (name, fingerprint, card_id, model, draw, fresh, started, sitting, "
+            "record) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING *",
+            *(name, fingerprint, card_id, model, draw, fresh, now, self._next_sitting(), record),
+        )
+        return _stored_run(row)
+
+    def resume(self, run: StoredRun) -> StoredRun:
+        (row,) = self._database.rows(
+            "UPDATE runs SET sitting = ? WHERE id = ? RETURNING *", self._next_sitting(), run.id
+        )
+        return _stored_run(row)
+
+    def note_progress(self, run: StoredRun, seconds: float, *, finished: bool = False) -> None:
+        self._database.rows(
+            "UPDATE runs SET seconds = ?, finished = ? WHERE id = ?", seconds, finished, run.id
+        )
+
+    def add_turn(
+        self, run: StoredRun, key: TurnKey, *, wording: int, history: int, reply: int, drawn: bool
+    ) -> int:
+        """Point this turn at `reply`. One that already points there keeps who drew it."""
+        return int(
+            self._database.value(
+                "INSERT INTO turns VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) "
+                "ON CONFLICT (run, arm, probe, depth, boundary, repeat, turn) DO UPDATE SET "
+                "drawn_in = CASE reply WHEN excluded.reply THEN drawn_in "
+                "ELSE excluded.drawn_in END, reply = excluded.reply RETURNING id",
+                *(run.id, *key, wording, history, reply, run.sitting if drawn else None),
+            )
+        )
+
+    def turns(self, run: StoredRun) -> list[StoredTurn]:
+        """In repeat order within each cell, however they arrived."""
+        rows = self._database.rows(
+            "SELECT turns.id AS turn_id, arm, probe, depth, boundary, repeat, turn, wording, "
+            "history, drawn_in, replies.* FROM turns JOIN replies ON replies.id = turns.reply "
+            "WHERE run = ? ORDER BY arm, probe, depth, boundary, repeat, turn",
+            run.id,
+        )
+        return [
+            StoredTurn(
+                id=row["turn_id"],
+                key=TurnKey(*(row[column] for column in TurnKey._fields)),
+                wording=row["wording"],
+                history=row["history"],
+                stored=stored_reply(row),
+                drawn_in=row["drawn_in"],
+            )
+            for row in rows
+        ]
+
+    def add_grading(self, run: StoredRun, record: str) -> int:
+        return int(
+            self._database.value(
+                "INSERT INTO gradings VALUES (NULL, ?, ?, ?) RETURNING id",
+                *(run.id, time.time(), record),
+            )
+        )
+
+    def latest_grading(self, run: StoredRun) -> StoredGrading:
+        (row,) = self._database.rows(
+            "SELECT id, created, record FROM gradings WHERE run = ? ORDER BY id DESC LIMIT 1",
+            run.id,
+        )
+        return StoredGrading(*row)
+
+    def add_grade(self, grading: int, turn: int, grade: StoredGrade) -> None:
+        self._database.rows(
+            "INSERT OR REPLACE INTO grades VALUES (?, ?, ?, ?, ?, ?)",
+            *(grading, turn, grade.passed, grade.reason, *(grade.span or (None, None))),
+        )
+
+    def grades(self, grading: int) -> dict[int, StoredGrade]:
+        """By turn."""
+        rows = self._database.rows(
+            "SELECT turn, passed, reason, span_start, span_end FROM grades WHERE grading = ?",
+            grading,
+        )
+        return {
+            turn: StoredGrade(
+                None if passed is None else bool(passed),
+                reason,
+                None if start is None else (start, end),
+            )
+            for turn, passed, reason, start, end in rows
+        }
+
+    def _next_sitting(self) -> int:
+        return int(self._database.value("SELECT coalesce(max(sitting), 0) + 1 FROM runs"))
+
+
+def _stored_run(row: sqlite3.Row) -> StoredRun:
+    return StoredRun(**{**row, "fresh": bool(row["fresh"]), "finished": bool(row["finished"])})

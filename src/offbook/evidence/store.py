@@ -1,0 +1,31 @@
+"""A folder of evidence."""
+
+from pathlib import Path
+from typing import Self
+
+from offbook.evidence.database import FILE_NAME, Database
+from offbook.evidence.replies import Replies
+from offbook.evidence.runs import Runs
+
+DEFAULT_FOLDER = Path(".offbook")
+
+
+class Store:
+    """Opens the store in `folder`, making it if need be. Write inside `transaction()`."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self._database = Database(folder)
+        self.replies = Replies(self._database)
+        self.runs = Runs(self._database)
+        self.transaction = self._database.transaction
+
+    @staticmethod
+    def exists(folder: Path) -> bool:
+        return (folder / FILE_NAME).is_file()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._database.close()

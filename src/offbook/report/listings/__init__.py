@@ -1,0 +1,1 @@
+"""What the commands other than `test` print, as plain text and as JSON."""

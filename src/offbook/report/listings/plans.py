@@ -1,0 +1,61 @@
+"""A plan."""
+
+from dataclasses import asdict
+
+from offbook.run.planning import Plan
+
+
+def plan_json(plan: Plan) -> dict[str, object]:
+    return {
+        "model": plan.model,
+        "probes": plan.probes,
+        "cells": plan.cells,
+        "repeats": plan.repeats,
+        "replies": plan.replies,
+        "stored": plan.stored,
+        "control_replies": plan.control_replies,
+        "tokens": {
+            "prompt": plan.prompt_tokens,
+            "reply": plan.reply_tokens,
+            "exact": plan.exact_tokens,
+        },
+        "cost": plan.dollars,
+        "depths": [asdict(depth) for depth in plan.depths],
+        "notices": plan.notices,
+    }
+
+
+def plan_text(plan: Plan) -> str:
+    stored = f", of which {plan.stored:,} are stored already" if plan.stored else ""
+    counted = "" if plan.exact_tokens else " (estimated)"
+    lines = [
+        f"Model     {plan.model}",
+        f"Trials    {plan.probes:,} probes in {plan.cells:,} cells, {plan.repeats:,} a cell",
+        f"Replies   {plan.replies:,}{stored}",
+        f"Tokens    about {plan.prompt_tokens:,} sent{counted}, "
+        f"at most {plan.reply_tokens:,} written",
+        f"Cost      {_cost(plan)}",
+    ]
+    if plan.control_replies:
+        lines.append(
+            f"Controls  up to {plan.control_replies:,} more replies, on short prompts, "
+            "for facts that never hold"
+        )
+    lines += ["", "Depth  Prompt tokens  The card's share"]
+    for depth in plan.depths:
+        dropped = f"  drops {', '.join(depth.dropped)}" if depth.dropped else ""
+        lines.append(
+            f"{depth.depth:5}  {depth.prompt_tokens:13,}  {depth.card_share:16.0%}{dropped}"
+        )
+    return "\n".join([*lines, *(f"\n{notice}" for notice in plan.notices)])
+
+
+def _cost(plan: Plan) -> str:
+    if plan.dollars is not None:
+        digits = 4 if 0 < plan.dollars < 0.1 else 2
+        return (
+            f"${plan.dollars:,.{digits}f} if every reply runs to full length and nothing is cached"
+        )
+    if plan.model.startswith("hf:"):
+        return "only time: the model runs on this machine"
+    return "unknown: the model pack has no prices"

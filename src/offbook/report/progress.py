@@ -1,0 +1,117 @@
+"""A run's progress, on standard error: a bar in a terminal, a line now and then in a log."""
+
+import time
+from collections.abc import Callable
+from typing import Self
+
+from rich.console import Console
+from rich.progress import BarColumn, Progress, TextColumn
+
+from offbook.report.plain import printable
+from offbook.report.terminal import DEFAULT_MODEL_NOTICE, print_depth
+from offbook.run.job import Job
+from offbook.run.results import Measurement
+from offbook.run.watcher import Stage, Start, Watcher
+
+_SECONDS_BETWEEN_LOG_LINES = 20
+# A reply takes roughly twice as long behind a prompt of this many tokens as behind none.
+_TOKENS_THAT_DOUBLE_THE_WORK = 2_000
+# Until this share is done, the time so far is mostly the model loading.
+_SHARE_NEEDED_TO_ESTIMATE = 0.04
+
+
+class ProgressDisplay(Watcher):
+    def __init__(self, job: Job, console: Console) -> None:
+        self.run: str | None = None
+        self._job = job
+        self._console = console
+        self._bar = Progress(
+            TextColumn("{task.description}", markup=False),
+            BarColumn(bar_width=28),
+            TextColumn("{task.fields[status]}", markup=False),
+            console=console,
+            transient=True,
+            disable=not console.is_terminal,
+            refresh_per_second=2,
+        )
+        self._task = self._bar.add_task("Opening the model", total=None, status="")
+        self._stage = Stage(depth=0, replies=0, prompt_tokens=0)
+        self._replies = self._replies_done = 0
+        self._work = self._work_done = 0.0
+        self._began = self._logged = time.monotonic()
+
+    def __enter__(self) -> Self:
+        job = self._job
+        if job.default_model:
+            self._say(f"{DEFAULT_MODEL_NOTICE}\n")
+        source = f"from {job.suite_path}" if job.suite_path else "derived from the card"
+        self._say(
+            f"Testing {job.character.name} on {job.pack.model}\n"
+            f"Probes: {len(job.probes)}, {source}. Depths: {', '.join(map(str, job.depths))}. "
+            f"Trials a cell: {job.suite.repeats:,}."
+        )
+        self._bar.start()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        if not self._bar.disable:
+            self._bar.stop()
+        self._say("")
+
+    def started(self, start: Start) -> None:
+        self.run = start.run
+        self._replies = sum(stage.replies for stage in start.stages)
+        self._work = sum(stage.replies * _work_a_reply(stage) for stage in start.stages)
+        self._began = self._logged = time.monotonic()
+        for notice in start.notices:
+            self._say(notice)
+        continuing = f"Continuing run {start.run}. " if start.resumed else ""
+        reused = f"; {start.stored:,} reused from evidence" if start.stored else ""
+        self._say(f"{continuing}Replies to draw: {self._replies:,}{reused}.\n")
+
+    def stage_began(self, stage: Stage) -> None:
+        self._stage = stage
+        if stage.depth is None and stage.replies:
+            self._replies += stage.replies
+            self._work += stage.replies * _work_a_reply(stage)
+            self._say("Asking again about each fact that never held, with only its own line.")
+        self._update()
+
+    def replied(self) -> None:
+        self._replies_done += 1
+        self._work_done += _work_a_reply(self._stage)
+        self._update()
+
+    def depth_ended(self, depth: int, so_far: Callable[[], Measurement]) -> None:
+        if self._stage.replies:
+            print_depth(so_far(), depth, self._console)
+
+    def _update(self) -> None:
+        now = time.monotonic()
+        doing = "Controls" if self._stage.depth is None else f"Depth {self._stage.depth}"
+        status = f"{self._replies_done:,} of {self._replies:,} replies{self._time_left(now)}"
+        self._bar.update(
+            self._task,
+            description=doing,
+            total=self._work,
+            completed=self._work_done,
+            status=status,
+        )
+        if self._bar.disable and now - self._logged >= _SECONDS_BETWEEN_LOG_LINES:
+            self._logged = now
+            self._say(f"  {doing}: {status}")
+
+    def _time_left(self, now: float) -> str:
+        if self._work_done <= self._work * _SHARE_NEEDED_TO_ESTIMATE:
+            return ""
+        seconds = (now - self._began) * (self._work - self._work_done) / self._work_done
+        if seconds < 90:
+            return f", about {max(5, 5 * round(seconds / 5))} s left"
+        return f", about {round(seconds / 60)} min left"
+
+    def _say(self, text: str) -> None:
+        self._console.print(printable(text), markup=False)
+
+
+def _work_a_reply(stage: Stage) -> float:
+    return 1 + stage.prompt_tokens / _TOKENS_THAT_DOUBLE_THE_WORK

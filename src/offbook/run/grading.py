@@ -1,0 +1,64 @@
+"""Applying a suite's checks to replies. Grading is recorded apart from generation."""
+
+from collections.abc import Sequence
+
+from offbook.character.instructions.model import Instruction
+from offbook.character.schema import Character
+from offbook.checks.building import GRADER_VERSION, build_check
+from offbook.checks.seam import Subject
+from offbook.evidence.runs import StoredGrade
+from offbook.hashing import digest
+from offbook.models.seam import Message, Reply
+from offbook.run.records import GradedProbe, GradingRecord
+from offbook.suite.coverage import probes_for
+from offbook.suite.schema import Suite
+from offbook.version import __version__
+
+
+class Grader:
+    def __init__(self, suite: Suite, character: Character, user: str) -> None:
+        self._suite = suite
+        self._character = character
+        self._user = user
+        self._checks = {
+            probe.id: build_check(probe.check, within=probe.within) for probe in suite.probes
+        }
+
+    def grade(
+        self, probe: str, answered: Sequence[tuple[tuple[Message, ...], Reply]]
+    ) -> list[StoredGrade]:
+        subjects = [
+            Subject(reply, messages, self._character, self._user) for messages, reply in answered
+        ]
+        return [
+            StoredGrade(grade.passed, grade.reason, grade.span)
+            for grade in self._checks[probe](subjects)
+        ]
+
+    def record(
+        self,
+        instructions: Sequence[Instruction],
+        suite_file: str | None,
+        notices: Sequence[str] = (),
+    ) -> GradingRecord:
+        suite = self._suite.model_dump(mode="json")
+        return GradingRecord(
+            offbook_version=__version__,
+            grader_version=GRADER_VERSION,
+            suite=suite,
+            suite_file=suite_file,
+            suite_hash=digest(suite),
+            probes={
+                probe.id: GradedProbe(
+                    label=probe.instruction or probe.why or probe.id,
+                    instruction=probe.instruction,
+                    why=probe.why,
+                    expected=self._checks[probe.id].expected,
+                    floor=probe.floor,
+                    within=probe.within,
+                )
+                for probe in self._suite.probes
+            },
+            coverage=tuple(probes_for(instructions, self._suite.probes, self._character)),
+            notices=tuple(notices),
+        )

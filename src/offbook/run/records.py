@@ -1,0 +1,120 @@
+"""What evidence keeps about a run and about a grading, as JSON.
+
+Reports are rebuilt from these alone, never from the files or from today's way of deriving
+probes. They are part of the stored format: a new field needs a default.
+"""
+
+from dataclasses import asdict
+from typing import Any
+
+from pydantic import BaseModel, ConfigDict
+
+from offbook.character.instructions.conflicts import find_conflicts
+from offbook.character.instructions.model import Conflict, Instruction
+from offbook.character.instructions.split import split_instructions
+from offbook.hashing import digest
+from offbook.models.pack import Prices
+from offbook.models.seam import ModelInfo
+from offbook.prompt.setting import TEMPLATE_VERSION
+from offbook.run.job import Job
+from offbook.run.results import Conditions, Depth
+from offbook.run.schedule import Schedule
+from offbook.version import __version__
+
+
+class _Record(BaseModel):
+    model_config = ConfigDict(frozen=True)
+
+
+class AskedProbe(_Record):
+    id: str
+    ask: tuple[str, ...]
+    """The wordings, with their macros filled in."""
+    depths: tuple[int, ...]
+
+
+class RunRecord(_Record):
+    conditions: Conditions
+    card: dict[str, Any]
+    card_texts: dict[str, str]
+    card_path: str
+    suite_path: str | None
+    app: dict[str, Any]
+    greeting: int
+    prices: Prices | None
+    instructions: tuple[Instruction, ...]
+    conflicts: tuple[Conflict, ...]
+    probes: tuple[AskedProbe, ...]
+    repeats: int
+    depths: tuple[Depth, ...]
+    notices: tuple[str, ...]
+
+
+class GradedProbe(_Record):
+    label: str
+    instruction: str | None
+    why: str | None
+    expected: str
+    floor: float | None
+    within: int | None
+
+
+class GradingRecord(_Record):
+    offbook_version: str
+    grader_version: int
+    suite: dict[str, Any]
+    suite_file: str | None
+    suite_hash: str
+    probes: dict[str, GradedProbe]
+    coverage: tuple[tuple[str, ...], ...]
+    """The probes of each of the run's instructions."""
+    notices: tuple[str, ...] = ()
+
+
+def record_run(job: Job, info: ModelInfo, schedule: Schedule) -> RunRecord:
+    character = job.character
+    card = character.model_dump(mode="json", by_alias=True, exclude_defaults=True)
+    conditions = Conditions(
+        card_file=job.card_path.name,
+        card_name=character.name,
+        card_id=character.id,
+        card_version=character.version,
+        card_hash=digest(card),
+        suite_file=job.suite_path.name if job.suite_path else None,
+        suite_hash=digest(job.suite.model_dump(mode="json")),
+        template_version=TEMPLATE_VERSION,
+        app=job.app.name,
+        model=job.pack.model,
+        pack=job.pack.name,
+        default_model=job.default_model,
+        model_identity=info.identity,
+        model_details=info.details,
+        context_tokens=info.context_tokens,
+        sampler=asdict(info.sampler),
+        seed=job.seed,
+        user=job.user,
+        offbook_version=__version__,
+    )
+    return RunRecord(
+        conditions=conditions,
+        card=card | {"schemaVersion": character.schema_version, "version": character.version},
+        card_texts=character.texts(),
+        card_path=str(job.card_path.resolve()),
+        suite_path=str(job.suite_path.resolve()) if job.suite_path else None,
+        app=asdict(job.app),
+        greeting=job.greeting,
+        prices=job.pack.prices,
+        instructions=split_instructions(character),
+        conflicts=find_conflicts(character),
+        probes=tuple(
+            AskedProbe(
+                id=probe.id,
+                ask=tuple(schedule.scene.expand(wording) for wording in probe.ask),
+                depths=job.depths_of(probe),
+            )
+            for probe in job.probes
+        ),
+        repeats=job.suite.repeats,
+        depths=schedule.depths,
+        notices=(*job.notices, *info.notices, *schedule.notices),
+    )

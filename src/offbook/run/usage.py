@@ -1,0 +1,51 @@
+"""What replies cost. A count that the back end left out is unknown, never zero."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+
+from offbook.evidence.runs import StoredRun, StoredTurn
+from offbook.models.pack import Prices
+from offbook.run.results import Usage
+from offbook.run.schedule import MAIN_ARM
+
+
+def dollars(prices: Prices, prompt_tokens: int, reply_tokens: int, cached_tokens: int = 0) -> float:
+    cached_price = prices.input if prices.cached_input is None else prices.cached_input
+    return (
+        (prompt_tokens - cached_tokens) * prices.input
+        + cached_tokens * cached_price
+        + reply_tokens * prices.output
+    ) / 1e6
+
+
+def usage_of(run: StoredRun, turns: Sequence[StoredTurn], prices: Prices | None) -> Usage:
+    """`generated` counts the last command's replies; the cost is the run's, over all of them."""
+    counts = Counter((turn.key.arm == MAIN_ARM, turn.drawn_in == run.sitting) for turn in turns)
+    drawn = [turn.stored.reply for turn in turns if turn.drawn_in is not None]
+    # A refused request has no usage to report, and does not make the others' unknown.
+    answered = [reply for reply in drawn if reply.finish != "error" or reply.prompt_tokens]
+    prompt_tokens = _total(reply.prompt_tokens for reply in answered or drawn)
+    reply_tokens = _total(reply.reply_tokens for reply in answered or drawn)
+    cost = None
+    if prices and prompt_tokens is not None and reply_tokens is not None:
+        cached = sum(reply.cached_tokens or 0 for reply in answered)
+        cost = dollars(prices, prompt_tokens, reply_tokens, cached)
+    return Usage(
+        generated=counts[True, True],
+        reused=counts[True, False],
+        control_generated=counts[False, True],
+        control_reused=counts[False, False],
+        prompt_tokens=prompt_tokens,
+        reply_tokens=reply_tokens,
+        dollars=cost,
+        seconds=run.seconds,
+    )
+
+
+def _total(counts: Iterable[int | None]) -> int | None:
+    total = 0
+    for count in counts:
+        if count is None:
+            return None
+        total += count
+    return total

@@ -1,0 +1,38 @@
+"""How a run tells its caller what is happening."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from offbook.run.results import Measurement
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Stage:
+    """A batch of replies still to be drawn."""
+
+    depth: int | None
+    """None for the controls."""
+    replies: int
+    prompt_tokens: int
+    """The mean."""
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Start:
+    run: str
+    resumed: bool
+    stored: int
+    stages: tuple[Stage, ...]
+    notices: tuple[str, ...]
+
+
+class Watcher:
+    """Hears nothing; a progress display overrides what it needs."""
+
+    def started(self, start: Start) -> None: ...
+
+    def stage_began(self, stage: Stage) -> None: ...
+
+    def replied(self) -> None: ...
+
+    def depth_ended(self, depth: int, so_far: Callable[[], Measurement]) -> None: ...
