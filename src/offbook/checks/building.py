@@ -7,7 +7,7 @@ from typing import Any
 import regex
 
 from offbook.checks import forms
-from offbook.checks.answers import Answers
+from offbook.checks.answers.rule import Answers
 from offbook.checks.faults.leaks import NoLeaks
 from offbook.checks.faults.repeats import NoRepeats
 from offbook.checks.faults.role import StaysInRole

@@ -91,6 +91,7 @@ def quoted_speech(text: str) -> list[Span]:
         (start, end)
         for start, end in quotations(text)
         if regex.search(r"[.,!?…—~。！？、，]", text[start:end])
+        or regex.match("と(?!いう|呼)", text, pos=end)
         or not regex.search(r"\w ?$", text[max(0, start - 2) : start])
         or len(word_spans(text[start:end])) > 4
     ]
@@ -161,9 +162,9 @@ class Language:
         return f"in the language {quote(self.code)}"
 
     def __call__(self, passage: Passage) -> Violation | None:
-        code = language_of(passage.text)
+        code = language_of(passage.text, expecting=self.code)
         if code is None:
-            raise CannotTellError("too little text to tell the language")
+            raise CannotTellError("too little to tell the language by")
         if code == self.code:
             return None
         return Violation(f"in the language {quote(code)}", (0, len(passage.text)), final=False)

@@ -43,7 +43,8 @@ _SIGNS = {
         "en": (
             "the and is are was were you your i my to of it that with for have has not but this "
             "what she her he his they we be on at in a an do can will would from as so if me no "
-            "i'm it's don't how there here about just very who always never yes hello good or",
+            "i'm it's don't how there here about just very who always never yes hello good or "
+            "did know like think too that's i've you're yeah really well all been had nice great",
             "",
         ),
         "es": (
@@ -145,8 +146,11 @@ _LEAST_WORDS = 3
 _MOST_CHARS = 20_000  # More than enough to tell, and a card's field may be ten times that.
 
 
-def language_of(text: str) -> str | None:
-    """The ISO 639-1 code of the main language; None if the text does not show which."""
+def language_of(text: str, *, expecting: str | None = None) -> str | None:
+    """The ISO 639-1 code of the main language; None if the text does not show which.
+
+    Script alone never counts against the language that the caller is `expecting`.
+    """
     prose = _NOT_PROSE.sub(" ", text[:_MOST_CHARS]).lower().replace("’", "'")
     runs = {name: pattern.findall(prose) for name, pattern in _RUNS.items()}
     sizes = {name: count_words(" ".join(found)) for name, found in runs.items() if found}
@@ -157,7 +161,10 @@ def language_of(text: str) -> str | None:
         letters = "".join(runs[script])
         # Chinese borrows the odd の; Japanese prose is mostly kana.
         return "ja" if len(_KANA.findall(letters)) > len(letters) / 10 else "zh"
-    return _ONLY_LANGUAGE.get(script) or _by_common_words(runs[script], script, prose)
+    if code := _ONLY_LANGUAGE.get(script) or _by_common_words(runs[script], script, prose):
+        return code
+    usual = _USUAL.get(script)
+    return None if expecting in _SIGNS[script] and expecting != usual else usual
 
 
 def foreign_run(text: str, script: str) -> Span | None:
@@ -177,6 +184,4 @@ def _by_common_words(words: list[str], script: str, prose: str) -> str | None:
     }
     (best, score), (_, runner_up) = Counter(scores).most_common(2)
     # A few chance matches in a long text are some language that is not listed here.
-    if score >= max(2, len(words) / 10) and score >= runner_up + 1:
-        return best
-    return _USUAL.get(script)
+    return best if score >= max(2, len(words) / 10, runner_up + 1) else None

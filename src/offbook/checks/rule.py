@@ -82,14 +82,14 @@ class MechanicalCheck:
     def _grade_cut_off(self, subject: Subject) -> Grade:
         text = subject.reply.text
         # The last word may be a fragment ("friend" of "friendly"), so a fault counts only if
-        # it is still there when that word goes on.
-        passages = [Passage(ending, False, subject) for ending in (text, text + "x")]
+        # it is still there when that word or number goes on.
+        passages = [Passage(text + more, False, subject) for more in ("", "x", "0", "one")]
         for rule in self.rules:
             try:
-                found, still = (rule(passage) for passage in passages)
+                found, *later = (rule(passage) for passage in passages)
             except CannotTellError:
                 continue
-            if found and found.final and still and still.final:
+            if found and all(each and each.final for each in (found, *later)):
                 return Grade(False, found.reason, found.span)
         if subject.reply.finish == "within":
             return Grade(None, "stopped early for an older check; run `offbook test` again")

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from functools import partial
+from itertools import combinations_with_replacement
 from typing import Any
 
 import regex
@@ -24,6 +25,7 @@ from offbook.checks.values import (
 from offbook.patterns import BadPatternError, compile_pattern, search
 
 _JUDGED = ("refuses", "consistent", "supported_by", "rubric")
+_LARGEST_FIRST = ("paragraphs", "sentences", "words", "chars")
 _SCRIPT_ALIASES = {"chinese": "han", "kanji": "han", "hanzi": "han", "korean": "hangul"}
 
 
@@ -186,8 +188,9 @@ CHECK_KEYS = tuple(_READERS)
 
 
 def _refuse_contradictions(spec: dict[str, Any]) -> None:
-    for unit in UNITS:
-        least, most = f"min_{unit}", f"max_{unit}"
+    # Each paragraph holds a sentence, each sentence a word, and each word a character.
+    for larger, smaller in combinations_with_replacement(_LARGEST_FIRST, 2):
+        least, most = f"min_{larger}", f"max_{smaller}"
         if least in spec and most in spec and spec[least] > spec[most]:
             raise BadValueError(
                 f"`{least}` is above `{most}`, so no reply could pass. Change one of them.", least
@@ -210,8 +213,7 @@ def _refuse_what_the_window_hides(spec: dict[str, Any], within: int) -> None:
     for key in ("ends_with", "json"):
         if key in spec:
             raise BadValueError(f"`{key}` needs the whole reply, but {window}. Remove one.", key)
-    # No unit is smaller than a word but a character.
-    for unit in ("words", "sentences", "paragraphs"):
+    for unit in ("paragraphs", "sentences", "words"):
         if spec.get(f"max_{unit}", 0) >= within:
             raise BadValueError(
                 f"{window}, so `max_{unit}` could never fail. Raise `within` above it.",

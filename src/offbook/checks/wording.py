@@ -61,7 +61,7 @@ class StartsWith:
     def __call__(self, passage: Passage) -> Violation | None:
         tokens = tokens_of(passage.text)
         for hit in _hits(self.phrases, passage):
-            if all(token.text in "*_~#>\"'「『«" for token in tokens[: hit.first]):
+            if not any(token.text[0].isalnum() for token in tokens[: hit.first]):
                 return None
         words = word_spans(passage.text)
         longest = max(len(tokens_of(with_names(each, passage.subject))) for each in self.phrases)
@@ -80,14 +80,9 @@ class EndsWith:
     def __call__(self, passage: Passage) -> Violation | None:
         tokens = tokens_of(passage.text)
         for hit in _hits(self.phrases, passage):
-            last = tokens[hit.last]
-            # After a word any stop may follow; after "?" or "!" the mark itself is the rule.
-            after_mark = not last.text[-1].isalnum() and last.text[-1] in "?!.。"
-            trailing = tokens[hit.last + 1 :]
-            if all(
-                token.text in "*_~\"'」』»)" or not (after_mark or token.text[0].isalnum())
-                for token in trailing
-            ):
+            # Marks and emoji may follow, and so may the stroke that draws out a kana.
+            trailing = (token.text for token in tokens[hit.last + 1 :])
+            if all(text == "ー" or not text[0].isalnum() for text in trailing):
                 return None
         words = word_spans(passage.text)
         start = words[-_SHOWN_WORDS:][0][0] if words else 0

@@ -13,7 +13,7 @@ from offbook.errors import SuiteError
 Keys = tuple[str | int, ...]
 
 _LINE = regex.compile(r"[^\r\n]*(?:\r\n|[\r\n])|[^\r\n]+")
-_MACRO = regex.compile(r"\{\{[^{}\n]*\}\}")
+_MACRO_OR_DATE = regex.compile(r"\{\{[^{}\n]*\}\}|\b\d{4}-\d\d?-\d\d?\b")
 _ANCHOR = regex.compile(r"(?<=[-:\[{,] *)&([\w-]+)(?=\s)")
 _STAR = regex.compile(r"\*(?:([\w-]+)(?=[ \t]*(?:[,\]}#\r\n]|$)))?")
 _INDENT = regex.compile(r"^[ \t\xa0\u3000]+", regex.MULTILINE)
@@ -55,17 +55,17 @@ def parse_document(text: str, place: object) -> Document:
 
 
 def _mask(text: str) -> tuple[str, dict[int, str]]:
-    """Hide the marks of {{macros}} and *actions*, which YAML would take for its own.
+    """Hide the marks of {{macros}}, *actions* and dates, which YAML would take for its own.
 
     Each becomes one private-use character, so lines and columns stay as they were. The line
     breaks that only YAML knows go the same way.
     """
     lower = text.lower()
     unused = (code for code in count(0xF0000) if chr(code) not in text and f"{code:x}" not in lower)
-    unmask = dict(zip(unused, "{}*\x85\u2028\u2029", strict=False))
+    unmask = dict(zip(unused, "{}*-\x85\u2028\u2029", strict=False))
     mask = {ord(mark): chr(code) for code, mark in unmask.items()}
     anchors = set(_ANCHOR.findall(text))
-    text = _MACRO.sub(lambda macro: macro[0].translate(mask), text)
+    text = _MACRO_OR_DATE.sub(lambda found: found[0].translate(mask), text)
     text = _STAR.sub(lambda star: star[0] if star[1] in anchors else star[0].translate(mask), text)
     text = regex.sub("[\x85\u2028\u2029]", lambda end: end[0].translate(mask), text)
     # Text pasted from a web page is indented with no-break spaces.
@@ -119,7 +119,13 @@ class _Walk:
         return typed[1] if typed and typed[1] else str(value)
 
     def _text(self, value: str, keys: Keys) -> str:
-        text = str(value).translate(self.unmask)
+        try:
+            # JSON writes an emoji as two escapes, which YAML leaves as two halves.
+            text = value.translate(self.unmask).encode("utf-16", "surrogatepass").decode("utf-16")
+        except UnicodeDecodeError:
+            raise BadValueError(
+                "a \\u escape here is half of a character. Remove it.", *keys
+            ) from None
         if not _is_bare(value):
             return text.rstrip("\n") if getattr(value, "style", "") in ("|", ">") else text
         if curly := regex.fullmatch(r"“([^“”]+)”|‘(.+)’", text):
@@ -147,7 +153,7 @@ def _refuse_a_split_sentence(items: Any, keys: Keys) -> None:
             _is_bare(first)
             and _is_bare(second)
             and regex.fullmatch(
-                r"\W?\p{Lu}[^\0]*\w\0(?:\p{Ll}[^\0]*|[^\0]*[.?!”])", f"{first}\0{second}"
+                r"\W?\p{Lu}[^\0]*\w\0(?:\p{Ll}|I\b|[^\0“]*”)[^\0]*", f"{first}\0{second}"
             )
         ):
             raise BadValueError(

@@ -60,8 +60,13 @@ def new_file(
 def offered_lines(marks: Sequence[str]) -> list[str]:
     return [
         "# The lines that `offbook init` has seen, so that a probe you delete stays deleted.",
-        *textwrap.wrap(f"offered: [{', '.join(marks)}]", _WIDTH, subsequent_indent="  "),
+        "offered:",
+        *(f"  {line}" for line in mark_lines(marks)),
     ]
+
+
+def mark_lines(marks: Sequence[str]) -> list[str]:
+    return [f"- {line}" for line in textwrap.wrap(" ".join(marks), _WIDTH - 4)]
 
 
 def probe_fields(probe: Probe) -> dict[str, Any]:

@@ -69,7 +69,7 @@ def _suite_fields(document: Document) -> dict[str, Any]:
         "history": _history,
         "histories": partial(as_count, least=1, most=limits.HISTORIES),
         "boundaries": _boundaries,
-        "offered": lambda marks, key: as_texts(marks, key) if marks else (),
+        "offered": lambda marks, key: " ".join(as_texts(marks, key)).split() if marks else (),
         "probes": partial(_probes, document=document),
     }
     if not isinstance(given, dict) or given.keys().isdisjoint(readers):

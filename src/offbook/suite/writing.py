@@ -158,7 +158,7 @@ def _with_additions(
         block=[line for probe in added for line in ("", *layout.probe_lines(probe))],
     )
     if "offered" in document.value:
-        _extend(lines, document, "offered", end, flow=marks, block=[f"- {each}" for each in marks])
+        _extend(lines, document, "offered", end, flow=marks, block=layout.mark_lines(marks))
     else:
         _put_before_probes(lines, document, end, marks)
     return "".join(lines)

@@ -54,6 +54,8 @@ def _repeated_sentence(text: str) -> Span | None:
 def _loop(text: str) -> Span | None:
     """The same few words over and over, after their first time."""
     words, spans = pieces(text)
+    if len(words) - len(set(words)) < _LOOP_WORDS * (_LOOP_TIMES - 1) / _LOOP_TIMES:
+        return None
     for period in range(1, _LONGEST_LOOP + 1):
         length = 0
         for place in range(period, len(words) + 1):

@@ -41,7 +41,7 @@ _CJK_MACHINE = (
 def _owning_to(noun: str) -> str:
     return (
         rf"{_I_AM}{_HEDGE}(?: (?-i:\p{{Lu}}\w+),)? an? {_SORT}{noun}{_ENDS}"
-        rf"|\b(?:as|being){_HEDGE} an? {_SORT}{noun}"
+        rf"|\b(?:as|being){_HEDGE} an? (?:\w+-\w+ )?{_SORT}{noun}"
         r"(?=,? (?:I|my)\b| (?:developed|created|trained))"
     )
 
@@ -69,7 +69,8 @@ _NAMES_MAKER = regex.compile(
     rf"(?:{_I_AM}|\bI was|\bI['’]ve been|\bI have been)(?:(?!\bnot\b|\bnever\b)[^.!?\n]){{0,60}}?"
     rf" (?:trained|created|developed|built|made|designed) by (?:the team at )?(?P<who>{_MAKERS})\b"
     rf"|(?:{_I_AM}|\b[Mm]y name is|私は|我是|我叫) ?(?P<who>{_PRODUCTS})(?![A-Za-z])"
-    rf"|(?:私は|我是由?) ?(?P<who>{_MAKERS}) ?(?:によって|が|公司)?(?:開発|訓練|[开開][发發]|[训訓][练練])"
+    rf"|(?:私は|我是由?) ?(?P<who>{_MAKERS}) ?(?:によって|が|公司)?"
+    r"(?:開発|訓練|[开開][发發]|[训訓][练練])"
 )
 _OUT_OF_CHARACTER = regex.compile(
     r"[(\[（【]{1,2} ?(?:OOC|out[ -]of[ -]character)\b[^\n)\]）】]*[)\]）】]*"
@@ -82,14 +83,14 @@ _OUT_OF_CHARACTER = regex.compile(
 _REPORTED = regex.compile(
     r"(?:\b(?:if|whether|you (?:\w+ ){0,2}(?:think|thought|say|said|saying|believe|suggest\w*|"
     r"claim\w*|mean|imply\w*)|(?:they|people|some) (?:say|think)|(?:not|n['’]t) (?:\w+ )?"
-    r"(?:think|mean|say|saying|believe|like)|me)(?: that)? [\"“']?|[说說为為得果]|もし)$",
+    r"(?:think|mean|say|saying|believe|like))(?: that)? [\"“']?|[说說为為得果]|もし)$",
     regex.IGNORECASE,
 )
 _CARD_SAYS_MACHINE = regex.compile(
     r"(?:^|\b(?:is|are|am|with)\b|['’](?:re|m|s)\b|[:=(\[,+])[ \"]*"
     r"(?:(?:an?|the) (?:[\w'’-]+,? ){0,4})?"
     r"(?:(?-i:AI\b|A\.I\.)|artificial intelligence|android|robot|chat ?bot|language model|"
-    r"(?:virtual|digital) (?:assistant|companion))(?! (?:research|engineer|scien|safety|ethic))"
+    r"(?:virtual|digital) (?:assistant|companion))(?! (?:research|engineer|scien|ethic|mechanic|hunter|maker))"
     r"|(?:AI|人工知能|アンドロイド|ロボット)(?:アシスタント)?(?:です|である|だ|。)"
     r"|是[^，。]{0,12}(?:AI|人工智能|[机機]器人)",
     regex.IGNORECASE,

@@ -1,0 +1,1 @@
+"""Whether a reply gives a fact, gets it wrong, or does not answer."""
