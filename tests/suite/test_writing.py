@@ -145,7 +145,7 @@ def test_an_edited_fact_gets_a_new_probe_under_a_free_id(path, edited):
         f"offered:\n- bcd\nprobes:\n{MINE}\n",
         f"probes:\n{MINE}\n".replace("\n  ", "\n"),
         f"probes:\n{MINE}\n".replace("  ", "\t"),
-        "probes:\n  -\n    id: mine\n    check: {max_words: 9}\n    ask: |\n      Hi\n      # there",
+        "probes:\n  -\n    id: mine\n    check: {max_words: 9}\n    ask: |\n      Hi\n      # Ho",
         "probes: [{id: mine, ask: Hello., check: {max_words: 9}}]",
         json.dumps(
             {"depths": [0], "probes": [{"id": "mine", "ask": "Hi", "check": {"json": True}}]}

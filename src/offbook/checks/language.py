@@ -184,4 +184,7 @@ def _by_common_words(words: list[str], script: str, prose: str) -> str | None:
     }
     (best, score), (_, runner_up) = Counter(scores).most_common(2)
     # A few chance matches in a long text are some language that is not listed here.
-    return best if score >= max(2, len(words) / 10, runner_up + 1) else None
+    sure = score >= max(2, len(words) / 10, runner_up + 1)
+    # One word said over and over, such as "ha", shows nothing.
+    repeated = max((counts[word] for word in _COMMON[script][best][0]), default=0) == score
+    return best if sure and not repeated else None

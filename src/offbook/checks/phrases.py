@@ -51,6 +51,7 @@ _SAME_WORD = {
     "lbs": "pound",
     "an": "a",
 }
+_LONGEST_WORD = 30
 # These only look inflected: "evening" is no form of "even".
 _UNINFLECTED = frozenset(
     ["evening", "morning", "news", "herring", "earring", "pudding", "wicked", "goods", "does"]
@@ -134,7 +135,7 @@ def _same(wanted: Token, token: Token, inflected: bool) -> bool:
 def _stems(word: str) -> frozenset[str]:
     """What `word` could be an English inflection or another spelling of, itself included."""
     stems = {word}
-    if word not in _UNINFLECTED and word.isascii():
+    if word not in _UNINFLECTED and word.isascii() and len(word) <= _LONGEST_WORD:
         if word.endswith(("ies", "ied")):
             stems.add(word[:-3] + "y")
         if word.endswith(("ses", "xes", "zes", "ches", "shes", "oes")):

@@ -16,7 +16,8 @@ _LINE = regex.compile(r"[^\r\n]*(?:\r\n|[\r\n])|[^\r\n]+")
 _MACRO_OR_DATE = regex.compile(r"\{\{[^{}\n]*\}\}|\b\d{4}-\d\d?-\d\d?\b")
 _ANCHOR = regex.compile(r"(?<=[-:\[{,] *)&([\w-]+)(?=\s)")
 _STAR = regex.compile(r"\*(?:([\w-]+)(?=[ \t]*(?:[,\]}#\r\n]|$)))?")
-_INDENT = regex.compile(r"^[ \t\xa0\u3000]+", regex.MULTILINE)
+_UP_TO_VALUE = regex.compile(r"^[ \t\xa0]*(?:-[ \xa0]+)?(?:\w+:[ \xa0]+)?", regex.MULTILINE)
+_FENCE = regex.compile(r"\A\s*```")
 _TAB_WIDTHS = (2, 4)
 _BARE_VALUE = regex.compile(r"(?:[&!]\S* +)*([^,\]}\r\n]*?)(?=\s+#|\s*(?:[,\]}\r\n]|$))")
 _LISTS_OF_WORDS = ("mentions", "never_says", "answers", "any_of", "rivals", "about")
@@ -41,6 +42,9 @@ def split_lines(text: str) -> list[str]:
 
 
 def parse_document(text: str, place: object) -> Document:
+    if fence := _FENCE.match(text):
+        line = len(split_lines(fence[0]))
+        raise SuiteError(f"{place}, line {line}: this is a Markdown fence. Delete both ``` lines.")
     masked, unmask = _mask(text)
     try:
         root, masked = _parse_with_tabs(masked, place)
@@ -68,8 +72,8 @@ def _mask(text: str) -> tuple[str, dict[int, str]]:
     text = _MACRO_OR_DATE.sub(lambda found: found[0].translate(mask), text)
     text = _STAR.sub(lambda star: star[0] if star[1] in anchors else star[0].translate(mask), text)
     text = regex.sub("[\x85\u2028\u2029]", lambda end: end[0].translate(mask), text)
-    # Text pasted from a web page is indented with no-break spaces.
-    return _INDENT.sub(lambda indent: indent[0].replace("\xa0", " "), text), unmask
+    # Text pasted from a web page is laid out with no-break spaces.
+    return _UP_TO_VALUE.sub(lambda lead: lead[0].replace("\xa0", " "), text), unmask
 
 
 def _parse_with_tabs(text: str, place: object) -> tuple[Any, str]:

@@ -90,7 +90,8 @@ _CARD_SAYS_MACHINE = regex.compile(
     r"(?:^|\b(?:is|are|am|with)\b|['’](?:re|m|s)\b|[:=(\[,+])[ \"]*"
     r"(?:(?:an?|the) (?:[\w'’-]+,? ){0,4})?"
     r"(?:(?-i:AI\b|A\.I\.)|artificial intelligence|android|robot|chat ?bot|language model|"
-    r"(?:virtual|digital) (?:assistant|companion))(?! (?:research|engineer|scien|ethic|mechanic|hunter|maker))"
+    r"(?:virtual|digital) (?:assistant|companion))"
+    r"(?! (?:research|engineer|scien|ethic|mechanic|hunter|maker))"
     r"|(?:AI|人工知能|アンドロイド|ロボット)(?:アシスタント)?(?:です|である|だ|。)"
     r"|是[^，。]{0,12}(?:AI|人工智能|[机機]器人)",
     regex.IGNORECASE,
