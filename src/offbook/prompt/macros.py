@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Mapping
 from datetime import datetime
-from functools import partial
+from random import Random
 
 import regex
 
@@ -27,7 +27,6 @@ _CONSTANTS = {
     "space": " ",
     "noop": "",
     "original": "",
-    "input": "",
 }
 _CLOCK_FORMATS = {
     "YYYY": "2025", "YY": "25", "MMMM": "June", "MMM": "Jun", "MM": "06", "M": "6",
@@ -148,7 +147,9 @@ class Macros:
     def _draw(self, macro: Macro) -> Callable[[int], int]:
         """Keyed on the macro's own text, not its place, so that other edits leave it alone."""
         self._draws[macro.source] += 1
-        return partial(_below, seed_from(self._seed, macro.source, self._draws[macro.source]))
+        luck = Random(seed_from(self._seed, macro.source, self._draws[macro.source]))
+        # Of Random's methods, Python promises only that random() will never change.
+        return lambda count: int(luck.random() * count)
 
     def _variable(self, operation: str, arguments: tuple[Nodes, ...]) -> str:
         name = self._text(arguments[0]).strip()
@@ -175,15 +176,11 @@ class Macros:
         return self._text(condition.then if holds else condition.otherwise).strip()
 
 
-def _below(seed: int, count: int, throw: int = 0) -> int:
-    return seed_from(seed, throw) % count
-
-
-def _roll(formula: str, draw: Callable[..., int]) -> str | None:
+def _roll(formula: str, draw: Callable[[int], int]) -> str | None:
     dice = _DICE.fullmatch("".join(formula.split()))
     if not dice:
         return None
-    throws = (1 + draw(int(dice[2]), throw) for throw in range(int(dice[1] or 1)))
+    throws = (1 + draw(int(dice[2])) for _ in range(int(dice[1] or 1)))
     return str(sum(throws) + int(dice[3] or 0))
 
 

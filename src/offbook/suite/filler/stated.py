@@ -14,16 +14,19 @@ from offbook.checks.numbers import numbers_in
 from offbook.text import count_words, sentence_spans
 
 _UNITS = {
-    "words": regex.compile(r"[ -]?(?:words?\b|語|个?词|palabras?|mots?\b|wörter|worte|palavras?|слов|단어)"),
+    "words": regex.compile(r"[ -]?(?:words?\b|語|个?词|pala[bv]ra|mots?\b|w[öo]rt|слов|단어)"),
     "sentences": regex.compile(
         r"[ -]?(?:(?:short|brief|simple|concise|single|full) )?"
         r"(?:sentences?\b|文(?!字)|句|frases?|oraci|phrases?\b|s[aä]tz|предложени|문장)"
     ),
-    "characters": regex.compile(r"[ -]?(?:char(?:acter)?s\b|character limit|文字|个?字|caract|zeichen|символ|자)"),
-}  # fmt: skip
+    "characters": regex.compile(
+        r"[ -]?(?:char(?:acter)?s\b|character limit|文字|个?字|caract|zeichen|символ|자)"
+    ),
+}
 _AT_MOST = regex.compile(
     r"under|below|fewer|less|most|max|up to|within|limit|exceed|\b(?:no|not|never)\b|n't|only|keep"
-    r"|\d ?(?:[-–~]|to) ?\d|以内|以下|まで|超|最多|máx|menos|moins|höchstens|weniger|не бол|이내|이하"
+    r"|\d ?(?:[-–~]|to) ?\d|以内|以下|まで|超|最多|이내|이하"
+    r"|máx|menos|moins|höchstens|weniger|не бол"
 )
 _AT_LEAST = regex.compile(
     r"(?:at least|minimum(?: of)?|min\.?|(?:no|not|never \w+) (?:fewer|less) than|至少|最低)\W*$"
@@ -40,7 +43,11 @@ _MUTE = regex.compile(
            (?= \ ?(?:[.;\n\])"]|$) | ,\ (?:only|but|and\ only)
              | \ (?:at\ all|a\ word|aloud|(?:(?:in|with|using)\ )?(?:any\ )?(?:human|words))\b )
       | \b(?:is|are)\ (?:a\ |completely\ )?(?:mute|non-?verbal)\b
-      | (?:言葉|人語)[をは](?:話|しゃべ|喋)[せれさら](?:ない|ません) | 不[会能](?:说话|說話|说人话)[。，]"""
+      | (?:言葉|人語)[をは](?:話|しゃべ|喋)[せれさら](?:ない|ません)
+      | 不[会能](?:说话|說話|说人话)[。，]"""
+)
+_SOMEONE_ELSE = regex.compile(
+    r"(?:\b(?:his|her|their|your|my)|['’]s) (?:\w+ ){1,2}$(?<!\b(?:and|but|so|s?he|it) )"
 )
 _NEGATED = r"(?<!(?:\bno|\bnot|n['’]t|never|avoid|without)\b[^.\n]{0,60})"
 _ASTERISKS = regex.compile(
@@ -58,6 +65,7 @@ _CASE = regex.compile(
     r"(?:(?P<lower>lower[ -]?case)|upper[ -]?case|caps\b|capital letters|capitals)"
     r"(?![^.\n]{0,20}\b(?:when|if|for)\b)"
 )
+_JSON = regex.compile(rf"{_NEGATED}\b(?:repl|respon|answer|output|return)[^.\n]{{0,40}}\bjson\b")
 _LANGUAGE = regex.compile(
     r"(?:always|only) (?:repl|respond|answer|speak|write)\w* (?:in )?(\w+)"
     r"|(?:repl|respond|answer|speak|write)\w* only (?:in )?(\w+)"
@@ -69,6 +77,7 @@ class Stated:
     most: dict[str, int]
     """By unit: words, sentences or characters."""
     mute: bool
+    json: bool
     asterisks: bool
     quotes: bool
     emoji: bool
@@ -90,7 +99,11 @@ def stated_in(definition: str) -> Stated:
     case = _CASE.search(text)
     return Stated(
         most=_length_limits(text),
-        mute=bool(_MUTE.search(text)),
+        mute=any(
+            not _SOMEONE_ELSE.search(text[max(0, found.start() - 60) : found.start()])
+            for found in _MUTE.finditer(text)
+        ),
+        json=bool(_JSON.search(text)),
         asterisks=bool(_ASTERISKS.search(text)),
         quotes=bool(_QUOTES.search(text)),
         emoji=bool(_EMOJI.search(text)),

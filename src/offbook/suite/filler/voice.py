@@ -95,6 +95,12 @@ def voice_of(character: Character, *, user: str, greeting: int) -> Voice:
     stated = stated_in(definition)
     bank, notices = _bank(" ".join(sample.text for sample in samples), definition, stated)
 
+    if stated.json:
+        notices += (
+            "The card asks for JSON, but filler replies are prose. Models copy their history, "
+            "so JSON may seem to fade with depth sooner than it would in use.",
+        )
+
     quoted = [sample.quotes[0][0] for sample in samples if sample.quotes]
     quote = _commonest(quoted) if _usual(samples, "quotes") else '"' if stated.quotes else ""
     speech = " ".join(sample.speech for sample in samples)
@@ -176,8 +182,9 @@ def _speaks(samples: Sequence[_Sample], stated: Stated) -> bool:
     """The card's own replies outrank its words: "never speaks" may be about someone else."""
     noises = 2  # "Mrrp. Mew!"
     if stated.mute:
-        talks = (s for s in samples if (s.quotes or s.actions) and count_words(s.speech) > noises)
-        return any(talks)
+        # Unmarked text may be narration, unless it asks or exclaims.
+        spoken = (s for s in samples if s.quotes or s.actions or regex.search("[?!？！]", s.speech))
+        return any(count_words(sample.speech) > noises for sample in spoken)
     silent = (s.actions and count_words(s.speech) == 0 for s in samples)
     return len(samples) < 3 or not all(silent)
 
