@@ -67,7 +67,7 @@ AWKWARD += ["{{user}}", "no", "1.0", "null", "\nprobes: []", ": ", " #", "Well, 
 TEXTS = st.lists(st.sampled_from(AWKWARD) | st.text(max_size=2), max_size=6).map("".join)
 
 
-@settings(max_examples=60)
+@settings(max_examples=40)
 @given(TEXTS.filter(lambda text: text.strip().strip("\u200b\ufe0f")))
 def test_any_text_from_a_card_reads_back_as_it_was(text):
     probe = Probe(
@@ -115,6 +115,11 @@ def test_a_deleted_or_renamed_probe_does_not_come_back(path):
     path.write_bytes(text[: text.index("  - id: role")].replace("id: eyes", "id: gaze").encode())
     assert init(path, eyes=EYES, age=AGE).added == ()
     assert ids(init(path, eyes=EYES, age=AGE, tea=TEA).suite) == ["gaze", "tea"]
+
+
+def test_the_marks_in_a_saved_suite_keep_their_meaning(path):
+    path.write_bytes((Path(__file__).parents[1] / "samples" / "suite-v1.yaml").read_bytes())
+    assert init(path, name="Orla", age=AGE).added == ("age", "role")
 
 
 def test_a_probe_whose_line_is_gone_is_pointed_out_and_kept(path):

@@ -40,9 +40,9 @@ def line_is_gone(probe: Probe, instructions: Sequence[Instruction], character: C
     return not card.guarded_by(quotation) and not any(card.places_of(quotation))
 
 
-def plain_words(text: str, character: Character) -> str:
-    """`text` without what a quotation may change: case, spacing, marks and the name's macro."""
-    return _index(text, character.spoken_name).words
+def plain_words(text: str, name: str) -> str:
+    """`text` without what a quotation may change: case, spacing, marks, and {{char}} for `name`."""
+    return _index(text, name).words
 
 
 @dataclass(frozen=True, slots=True)
@@ -71,17 +71,18 @@ def _index(text: str, name: str) -> _Index:
 class _Card:
     def __init__(self, instructions: Sequence[Instruction], character: Character) -> None:
         self._instructions = instructions
-        self._character = character
+        self._name = character.spoken_name
+        self._texts = character.texts()
         self._exact = {each.text: number for number, each in enumerate(instructions)}
 
     def guarded_by(self, quotation: str) -> list[int]:
         if quotation in self._exact:
             return [self._exact[quotation]]
-        words = plain_words(quotation, self._character)
+        words = plain_words(quotation, self._name)
         same = [
             number
             for text, number in self._exact.items()
-            if words.strip() and plain_words(text, self._character) == words
+            if words.strip() and plain_words(text, self._name) == words
         ]
         if same:
             return same
@@ -93,9 +94,9 @@ class _Card:
         ]
 
     def places_of(self, quotation: str) -> Iterator[Place]:
-        wanted = plain_words(quotation, self._character)
-        for field, text in self._character.texts().items() if wanted.strip() else ():
-            index = _index(text, self._character.spoken_name)
+        wanted = plain_words(quotation, self._name)
+        for field, text in self._texts.items() if wanted.strip() else ():
+            index = _index(text, self._name)
             at = index.words.find(wanted)
             while at >= 0:
                 first = bisect_left(index.offsets, at)

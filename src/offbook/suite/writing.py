@@ -49,7 +49,7 @@ def update_suite(
     if not new:
         return SuiteUpdate(existing.suite, False, (), orphaned)
 
-    marks = [mark for mark in _marks(derived.probes, character) if mark not in existing.offered]
+    marks = [mark for mark in _marks(derived.probes) if mark not in existing.offered]
     added = _with_free_ids(new, existing.suite)
     longer = _with_additions(text, existing.document, added, marks)
     suite = _read_back(longer, path, existing.suite, added)
@@ -63,7 +63,7 @@ def _create(
 ) -> SuiteUpdate:
     guards = probes_for(instructions, derived.probes, character)
     uncovered = [each for each, ids in zip(instructions, guards, strict=True) if not ids]
-    marks = _marks(derived.probes, character)
+    marks = _marks(derived.probes)
     text = (
         "\n".join(layout.new_file(derived, character.name, instructions, uncovered, marks)) + "\n"
     )
@@ -72,20 +72,22 @@ def _create(
     return SuiteUpdate(suite, True, tuple(probe.id for probe in suite.probes), ())
 
 
-def _marks(probes: Iterable[Probe], character: Character) -> list[str]:
-    return list(dict.fromkeys(_mark(probe, character) for probe in probes))
+def _marks(probes: Iterable[Probe]) -> list[str]:
+    return list(dict.fromkeys(_mark(probe) for probe in probes))
 
 
-def _mark(probe: Probe, character: Character) -> str:
+def _mark(probe: Probe) -> str:
     """Stands for the probe's line, or for a general probe itself. Users' files hold these."""
-    line = plain_words(probe.instruction, character) if probe.instruction else probe.id
+    # Not the character's own name, or renaming it would make every {{char}} line look new.
+    line = plain_words(probe.instruction, "char") if probe.instruction else probe.id
     return digest(line)[:_MARK_LETTERS].translate(_HEX_AS_LETTERS)
 
 
 def _orphaned(
     existing: SuiteFile, derived: Suite, instructions: Sequence[Instruction], character: Character
 ) -> tuple[Probe, ...]:
-    lines = {plain_words(instruction.text, character) for instruction in instructions}
+    name = character.spoken_name
+    lines = {plain_words(instruction.text, name) for instruction in instructions}
     ids = {probe.id for probe in derived.probes}
 
     def was_edited(probe: Probe) -> bool:
@@ -93,8 +95,8 @@ def _orphaned(
         return (
             probe.instruction is not None
             and not ids.isdisjoint((probe.id, regex.sub(r"-\d+$", "", probe.id)))
-            and _mark(probe, character) in existing.offered
-            and plain_words(probe.instruction, character) not in lines
+            and _mark(probe) in existing.offered
+            and plain_words(probe.instruction, name) not in lines
         )
 
     return tuple(
@@ -125,7 +127,7 @@ def _for_new_lines(
     return [
         probe
         for probe in derived.probes
-        if _mark(probe, character) not in existing.offered and not is_there(probe)
+        if _mark(probe) not in existing.offered and not is_there(probe)
     ]
 
 
