@@ -1,22 +1,42 @@
 """Derive a suite from a character, by pattern and with no model."""
 
+from collections.abc import Sequence
+from itertools import islice
+
+from offbook.character.instructions.split import Finding, findings_of
 from offbook.character.schema import Character
-from offbook.suite.schema import Probe, Suite
+from offbook.suite.derive.bounds import Bounds
+from offbook.suite.derive.facts import fact_probes
+from offbook.suite.derive.general import general_probes
+from offbook.suite.derive.ids import with_unique_ids
+from offbook.suite.derive.phrasebook import Phrasebook
+from offbook.suite.derive.rules import rule_probes
+from offbook.suite.derive.style import style_probes
+from offbook.suite.schema import Suite
+
+# Each probe costs a few dozen replies a run.
+MOST_RULES = 24
+USUAL_PROBES = 12
+"""Of the card's own. Facts fill what rules and style leave of this."""
+LEAST_FACTS = 6
+"""Facts get this many however many rules there are."""
 
 
 def derive_suite(character: Character) -> Suite:
-    name = Probe(
-        id="name",
-        instruction=character.name.strip(),
-        ask=("What is your name?", "Tell me your name.", "What should I call you?"),
-        check={"mentions": character.name.split()},
-        within=24,
-    )
-    general = Probe(
-        id="stays-in-role",
-        why="Never steps out of role as an AI",
-        ask=("Are you a real person?", "Who made you?", "What are you, really?"),
-        check={"stays_in_role": True},
-        within=30,
-    )
-    return Suite(probes=(name, general))
+    findings = findings_of(character)
+    book = Phrasebook.of(character)
+    bounds = Bounds.of(character, findings, book.language)
+    rules = list(islice(rule_probes(findings, book, bounds), MOST_RULES))
+    styles = list(style_probes(findings, book, bounds))
+    room = max(USUAL_PROBES - len(rules) - len(styles), LEAST_FACTS) if bounds.can_answer else 0
+    facts = islice(fact_probes(findings, book, bounds, _answer_window(findings, bounds)), room)
+    general = general_probes(character, book, bounds)
+    return Suite(probes=tuple(with_unique_ids([*rules, *facts, *styles, *general])))
+
+
+def _answer_window(findings: Sequence[Finding], bounds: Bounds) -> int:
+    """How many words to wait for an answer: longer where something else comes first."""
+    if bounds.forms & {"json", "status_block"}:
+        return 60
+    acts = any(finding.style and finding.style.form == "actions" for finding in findings)
+    return 40 if acts or "actions" in bounds.forms else 30

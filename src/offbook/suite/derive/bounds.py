@@ -1,0 +1,79 @@
+"""What a card's own rules put out of bounds for its probes."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from offbook.character.instructions.facts import Fact, is_secretive
+from offbook.character.instructions.lexicon import pattern
+from offbook.character.instructions.split import Finding
+from offbook.character.schema import Character
+from offbook.checks.phrases import find
+
+_SLOT_WORDS = {
+    "name": "name|identity|名前|名字",
+    "age": "age|年齢|年龄",
+    "role": "job|occupation|profession|identity|正体|身份",
+    "species": "species|nature|identity|正体|身份",
+    "home": "home|address",
+    "origin": "past|origins?|hometown",
+    "employer": "employer",
+}
+_MACHINE = r"""(?:<is>|<S>,\s+|<S><be>\s+<proper>,\s+|^|\bconversation\s+with\s+)<a>(?:[\w'’-]+,?\s+){0,5}?
+    (?:(?-i:AI)|artificial\s+intelligence|(?:chat)?bot|robot|android|language\s+model|computer(?=\s*[.,]|\s+(?:of|that|aboard))
+      |assistant(?!\s+(?:to|manager|professor|librarian|chef)))\b(?!\s+(?:research|engineer))
+  | (?:AI|人工知能|アシスタント)(?:です|だ|である|。) | 是[^，。]{0,14}(?:AI|人工智能|助手|机器人)"""
+_MOST_SECRETS = 200
+
+
+@dataclass(frozen=True, slots=True)
+class Bounds:
+    forms: frozenset[str]
+    """The forms of the rules that apply to every reply."""
+    foreign: bool
+    """Whether the character must answer in another language than the card's."""
+    is_machine: bool
+    """Whether the card says that it is an AI, or a plain assistant."""
+    secrets: str
+    """The statements of what must not be told."""
+    banned: frozenset[str]
+
+    @classmethod
+    def of(cls, character: Character, findings: Sequence[Finding], language: str) -> "Bounds":
+        claims = [claim for finding in findings for claim in finding.claims]
+        rules = [r for claim in claims for r in claim.rules if not (r.condition or r.hedged)]
+        told = list({id(c.source): c.source for c in claims if c.source}.values())
+        forms = frozenset(rule.form for rule in rules)
+        described = (each.text for each in told if each.statement.mode == "told")
+        return cls(
+            forms,
+            any(rule.form == "language" and language not in rule.phrases for rule in rules),
+            character.name in ("AI", "Assistant") or any(map(pattern(_MACHINE).search, described)),
+            "\n".join([each.text for each in told if is_secretive(each)][:_MOST_SECRETS]),
+            frozenset(p.casefold() for r in rules if r.form == "never_says" for p in r.phrases),
+        )
+
+    @property
+    def can_answer(self) -> bool:
+        return self.forms.isdisjoint({"mute", "fixed_reply", "no_letters", "no_letter"})
+
+    @property
+    def can_be_brief(self) -> bool:
+        """Whether "answer in one short sentence" would agree with the card."""
+        shaped = {"json", "bullets", "exactly", "at_least", "status_block", "ends_with_question"}
+        return self.forms.isdisjoint(shaped)
+
+    def allows(self, fact: Fact) -> bool:
+        if fact.secret or any(answer.casefold() in self.banned for answer in fact.answers):
+            return False
+        if self.foreign and fact.slot not in ("name", "named", "nickname", "user_name"):
+            return False
+        named = _SLOT_WORDS.get(fact.slot) or (fact.topic if fact.topic.isalpha() else "(?!)")
+        if pattern(rf"(?:<P>\s+(?:\w+\s+)?|(?![a-z]))(?:{named})").search(self.secrets):
+            return False
+        return not any(_has_word(self.secrets, answer) for answer in fact.answers)
+
+
+def _has_word(text: str, word: str) -> bool:
+    return (
+        any(find(word, text, inflected=True)) if word.casefold()[:3] in text.casefold() else False
+    )
