@@ -193,6 +193,18 @@ def test_patterns_are_avoided_where_they_can_be_and_named_where_not():
     )
 
 
+def test_a_pattern_does_not_strip_filler_of_the_cards_format():
+    character = card(f"*She nods.* {SPEECH}")
+    history = filler(character, avoid_patterns=[regex.compile(r"\*[^*]+\*")])
+    assert history.messages == filler(character).messages
+    assert "the card's own format" in history.notices[0]
+
+
+def test_avoided_words_may_be_macros():
+    assert "dream" in str(filler(card(), 56, user="Dream").messages)
+    assert "dream" not in str(filler(card(), 56, user="Dream", avoid=["{{user}}"]).messages)
+
+
 def test_a_pattern_that_would_hang_is_given_up(monkeypatch):
     monkeypatch.setattr(limits, "PATTERN_SECONDS", 0.01)
     history = filler(

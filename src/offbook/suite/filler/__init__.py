@@ -8,6 +8,7 @@ import regex
 
 from offbook.character.schema import Character
 from offbook.models.seam import Message
+from offbook.prompt.macros import expand
 from offbook.prompt.setting import DEFAULT_USER
 from offbook.suite.filler.bank import in_form
 from offbook.suite.filler.deck import Deck, deal_exchanges
@@ -17,6 +18,7 @@ from offbook.suite.filler.voice import voice_of
 from offbook.text import sentence_spans
 
 _LEAST_ANSWERED = 8
+_FORMAT_SAMPLES = 16
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,7 +49,14 @@ def filler_history(
         (ask, answer[0]) if voice.speaks else (ask,)
         for ask, answer in zip(asks, answers, strict=True)
     ]
-    screen = Screen(character, user, avoid, avoid_patterns, essentials)
+    words = [expand(word, char=character.spoken_name, user=user) for word in avoid]
+    screen = Screen(character, user, words, avoid_patterns, essentials)
+    if avoid_patterns:
+        freely = ReplyWriter(voice, Screen(character, user, (), (), essentials), seed=0)
+        leads = [answer[0] for answer in answers[:_FORMAT_SAMPLES]]
+        screen.yield_to_format(
+            [(lead, freely.write(at, [lead], again=False)) for at, lead in enumerate(leads)]
+        )
     writer = ReplyWriter(voice, screen, seed)
 
     askable = {index for index, ask in enumerate(asks) if screen.allows_line(ask)}

@@ -47,6 +47,16 @@ class Screen:
                 "Filler may trigger the card's lore: nearly all small talk holds one of its keys."
             )
 
+    def yield_to_format(self, samples: Sequence[tuple[str, str]]) -> None:
+        """Gives up patterns that match lines only once they are in the card's format.
+
+        A probe may look for asterisks, and filler without them would invent a decay in style.
+        """
+        for pattern in list(self._seconds):
+            clear = [dressed for bare, dressed in samples if not self._matches(pattern, bare)]
+            if sum(self._matches(pattern, dressed) for dressed in clear) * 2 > len(clear):
+                self._give_up(pattern, "it is part of the card's own format")
+
     def allows_line(self, line: str) -> bool:
         if line not in self._verdicts:
             self._verdicts[line] = self.allows_turn(line) and not self._is_lore_key(line)
