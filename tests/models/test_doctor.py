@@ -86,3 +86,13 @@ def test_a_strict_template_is_found_and_the_setting_named():
 
     assert checkup.turns == "alternating"
     assert advises(checkup, 'turns = "alternating"')
+
+
+def test_a_server_that_is_silent_about_its_limit_shows_it_by_refusing():
+    def script(body):
+        too_long = Answer("This model's maximum context length is 2048 tokens.", status=400)
+        return too_long if len(prompt_text(body)) > 8000 else by_seed(body)
+
+    checkup = checkup_of(script, context_tokens=2048)
+
+    assert (checkup.context_source, checkup.long_prompt) == ("the pack", "refused")

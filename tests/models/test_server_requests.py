@@ -12,6 +12,7 @@ import pytest
 
 from offbook.errors import ConfigError, ModelError
 from offbook.models import openai
+from offbook.models.endpoint import Endpoint
 from offbook.models.pack import Sampler
 from offbook.models.seam import Message
 from tests.support.scripted_server import Answer, ScriptedServer
@@ -50,6 +51,25 @@ def test_openai_itself_is_sent_only_what_it_takes(monkeypatch):
         "max_completion_tokens",
     }
     assert model.info.sampler == Sampler()
+
+
+def test_a_hosted_model_is_sent_only_the_packs_own_values(monkeypatch):
+    monkeypatch.setattr(Endpoint, "is_local", False)
+    monkeypatch.setenv("no_proxy", "*")
+    with scripted(sampler=Sampler(top_p=0.9)) as (server, model):
+        replies_to(model, asking("Hello."))
+
+    assert set(server.requests[0]) == {"model", "messages", "stream", "seed", "max_tokens", "top_p"}
+    assert model.info.sampler == Sampler(top_p=0.9)
+
+
+def test_openrouter_is_kept_to_one_provider_and_from_cutting(monkeypatch):
+    monkeypatch.setattr(openai, "OPENROUTER_HOST", "127.0.0.1")
+    with scripted() as (server, model):
+        replies_to(model, asking("Hello."))
+
+    assert server.requests[0]["provider"]["allow_fallbacks"] is False
+    assert server.requests[0]["plugins"] == [{"id": "context-compression", "enabled": False}]
 
 
 def refusing(*fields):

@@ -20,10 +20,14 @@ SMALLEST_CONTEXT = 128
 """A count below this that never varies is a placeholder, not a context size."""
 FAR_SHORT = 0.85
 """The share of the least that any tokeniser would give, below which text is missing."""
-FELL_BEHIND = 0.88
+FELL_BEHIND = 0.9
 """The same for the least that this server should give, going by an earlier prompt."""
 TOKENS_A_TURN = 4
+TEMPLATE_TOKENS = 32
+HIDDEN_PROMPT_TOKENS = 512
+"""Allowed for a system prompt that a gateway adds."""
 SLACK = 8
+TIES_KEPT = 16
 
 _RUNS = regex.compile(r"\w+")
 _MARKS = regex.compile(r"[^\w\s]+")
@@ -52,10 +56,18 @@ class Size(NamedTuple):
     def is_mostly_ascii(self) -> bool:
         return self.utf8 < 1.5 * self.chars
 
+    def less(self, other: "Size") -> "Size":
+        return Size(*(mine - theirs for mine, theirs in zip(self, other, strict=True)))
+
+    def measures(self, in_words: bool) -> tuple[float, ...]:
+        """What a server's count may follow, each on about the scale of tokens."""
+        always = (self.pieces, self.with_template, self.chars / 4, self.utf8 / 4)
+        return (*always, self.words, self.runs) if in_words else always
+
     def could_be_words(self, tokens: int) -> bool:
         """Whether `tokens` may come from a server that counts words, as simple ones do."""
-        most = 2 * max(self.words, self.runs) + 2 * TOKENS_A_TURN * self.turns + 2 * SLACK
-        return FAR_SHORT * min(self.words, self.runs) <= tokens <= most
+        template = 2 * TOKENS_A_TURN * self.turns + TEMPLATE_TOKENS
+        return any(FAR_SHORT * n <= tokens <= 2 * n + template for n in (self.words, self.runs))
 
 
 @lru_cache(maxsize=8192)
@@ -80,6 +92,10 @@ class _Count:
     size: Size
     tokens: int
 
+    @property
+    def history(self) -> int:
+        return hash(self.turns[:-1])
+
 
 class CutDetector:
     """One server's counts. Observe every reply, then ask about it; later ones can change a no."""
@@ -87,10 +103,12 @@ class CutDetector:
     def __init__(self) -> None:
         self.longest_seen = 0
         """In characters."""
-        self._shortest_by_count: dict[int, _Count] = {}
-        self._highest_by_history: dict[int, int] = {}
+        self._counts_vary = False
         self._highest = 0
-        self._reference: _Count | None = None
+        self._at_highest: dict[tuple[str, ...], _Count] = {}
+        self._highest_by_history: dict[int, int] = {}
+        self._references: list[_Count] = []
+        """Prompts taken to be whole, each much longer than the last."""
         self._cut_counts: set[int] = set()
         self._leaves_out_cached = False
 
@@ -101,77 +119,112 @@ class CutDetector:
         if not tokens or not turns:
             return
         count = _Count(turns, size, tokens)
+        self._counts_vary |= self._highest not in (0, tokens)
         self._watch_for_cache(count)
-        self._highest = max(self._highest, tokens)
-        twin = self._shortest_by_count.setdefault(tokens, count)
-        if size.chars < twin.size.chars:
-            self._shortest_by_count[tokens] = count
-        stalled = tokens == self._highest and _differ_beyond_chance(twin, count)
-        if stalled or self._falls_short(count):
+        if tokens in self._cut_counts:
+            return
+        if self._has_stalled(count) or self._falls_short(count):
             self._cut_counts.add(tokens)
         elif self._is_better_reference(count):
-            self._reference = count
+            self._references.append(count)
 
     def is_cut(self, tokens: int | None) -> bool:
         """Whether an observed prompt that was given this count was cut. No if it cannot tell."""
         if tokens not in self._cut_counts or self._leaves_out_cached:
             return False
-        return len(self._shortest_by_count) > 1 or self._highest >= SMALLEST_CONTEXT
+        return self._counts_vary or self._highest >= SMALLEST_CONTEXT
 
     def _watch_for_cache(self, count: _Count) -> None:
         """Some servers count only what they had not cached, which says nothing about cutting."""
-        history = hash(count.turns[:-1])
-        earlier = self._highest_by_history.get(history, count.tokens)
+        earlier = self._highest_by_history.get(count.history, count.tokens)
         low, high = sorted((earlier, count.tokens))
-        self._highest_by_history[history] = high
-        last_turn = estimate_tokens(count.turns[-1]) + 4 * SLACK
-        history_size = count.size.least_real_tokens - last_turn
-        if low <= last_turn and low < high / 2 and low < history_size / 2:
+        self._highest_by_history[count.history] = high
+        last_turn = estimate_tokens(count.turns[-1]) + TEMPLATE_TOKENS
+        history = count.size.less(_size_of_turn(count.turns[-1])).least_real_tokens
+        if low <= min(last_turn, high / 2, history / 2):
             self._leaves_out_cached = True
+
+    def _has_stalled(self, count: _Count) -> bool:
+        """Whether prompts of different lengths share the highest count that the server gives."""
+        if count.tokens > self._highest:
+            self._highest, self._at_highest = count.tokens, {}
+        if count.tokens < self._highest or count.turns in self._at_highest:
+            return False
+        if len(self._at_highest) >= TIES_KEPT:
+            self._at_highest.popitem()
+        self._at_highest[count.turns] = count
+        ties = sorted(self._at_highest.values(), key=lambda tie: tie.size.chars)
+        return _grew_beyond_chance(ties[0], ties[-1]) or _tied_beyond_chance(ties)
 
     def _falls_short(self, count: _Count) -> bool:
         least = count.size.least_real_tokens
         if count.tokens + SLACK < FAR_SHORT * least and not count.size.could_be_words(count.tokens):
             return True
-        if self._reference is None:
+        if not self._references:
             # With nothing to compare it to, a low count that is also a context size is no chance.
-            return count.tokens % 256 == 0 and count.tokens < least
-        return count.tokens + SLACK < FELL_BEHIND * _least_expected(count.size, self._reference)
+            return count.tokens % 2048 == 0 and count.tokens < least
+        if count.size.chars < self._references[-1].size.chars:
+            return False
+        return count.tokens + SLACK < _least_expected(count, self._references)
 
     def _is_better_reference(self, count: _Count) -> bool:
-        """A much longer prompt dilutes the template's tokens; one near a cut may be cut itself."""
         if self._cut_counts and count.tokens >= FAR_SHORT * max(self._cut_counts):
             return False
-        return self._reference is None or count.size.chars > 1.5 * self._reference.size.chars
+        return not self._references or count.size.chars > 1.25 * self._references[-1].size.chars
 
 
-def _least_expected(size: Size, reference: _Count) -> float:
-    known = reference.size
-    tokens = reference.tokens - SLACK
-    growth = [size.chars / max(known.chars, 1), size.utf8 / max(known.utf8, 1)]
-    growth.append(size.with_template / known.with_template)
-    if known.could_be_words(reference.tokens):
-        growth += [size.words / max(known.words, 1), size.runs / max(known.runs, 1)]
-    # The reference may be dear for reasons that do not carry over: rare names, another language,
-    # a hidden system prompt. So a piece is expected to cost one token, except where both are
-    # in a script that costs more throughout.
-    piece_cost = 1.0
-    if not (known.is_mostly_ascii or size.is_mostly_ascii):
-        piece_cost = max(0.75 * (tokens - SMALLEST_CONTEXT) / known.with_template, 1)
-    return min(tokens * min(growth), piece_cost * size.with_template)
+def _least_expected(count: _Count, references: Sequence[_Count]) -> float:
+    """The fewest tokens that this server could honestly give, going by the references."""
+    first, last = references[0], references[-1]
+    in_words = last.size.could_be_words(last.tokens)
+    same_card = count.turns[0] == last.turns[0]
+    size = count.size.less(last.size) if same_card else count.size
+    # A template's own tokens are paid once, so they say nothing of what more text costs.
+    sample, tokens, piece_cost = last.size, last.tokens - TEMPLATE_TOKENS, 1.0
+    if first.turns[0] == last.turns[0] and last.tokens - first.tokens >= SMALLEST_CONTEXT:
+        # What the chat has cost so far is a better guide than what the card cost.
+        sample, tokens = last.size.less(first.size), last.tokens - first.tokens
+        if same_card and sample.is_mostly_ascii == size.is_mostly_ascii:
+            piece_cost = math.inf
+    elif not (sample.is_mostly_ascii or size.is_mostly_ascii):
+        piece_cost = max(0.75 * (last.tokens - HIDDEN_PROMPT_TOKENS) / sample.with_template, 1)
+    cost = FELL_BEHIND * _least_cost(size, sample, tokens, piece_cost, in_words)
+    if not same_card:
+        return cost
+    unshared = _size_of(list(set(last.turns) - set(count.turns))).utf8 / max(last.size.utf8, 1)
+    return last.tokens * (1 - (1 - FELL_BEHIND) * unshared) + cost
 
 
-def _differ_beyond_chance(one: _Count, other: _Count) -> bool:
-    """Whether two prompts differ too much in length to have the same count honestly."""
-    if one.turns == other.turns:
-        return False
-    shorter, longer = sorted((one, other), key=lambda count: count.size.chars)
-    small, large = shorter.size, longer.size
-    growth = [large.pieces - small.pieces, (large.chars - small.chars) / 4]
-    growth.append((large.utf8 - small.utf8) / 4)
-    if small.could_be_words(one.tokens):
-        growth += [large.words - small.words, large.runs - small.runs]
+def _least_cost(size: Size, sample: Size, tokens: int, piece_cost: float, in_words: bool) -> float:
+    """Of `size`, if `sample` cost `tokens`.
+
+    A sample may be dear for reasons that do not carry over (rare names, another language, a hidden
+    system prompt), so a piece is never expected to cost more than `piece_cost`.
+    """
+    measures = zip(size.measures(in_words), sample.measures(in_words), strict=True)
+    ratio = min(wanted / max(known, 1) for wanted, known in measures)
+    return min(max(tokens, 0) * ratio, piece_cost * max(size.with_template, 1))
+
+
+def _grew_beyond_chance(shorter: _Count, longer: _Count) -> bool:
+    in_words = shorter.size.could_be_words(shorter.tokens)
+    growth = min(longer.size.less(shorter.size).measures(in_words))
     # Text that only the shorter holds may happen to cost more, by about the root of its length.
     unshared = _size_of(list(set(shorter.turns) - set(longer.turns)))
-    spared = 2 * TOKENS_A_TURN * max(small.turns - large.turns, 0)
-    return min(growth) - spared >= 3 + math.sqrt(unshared.pieces)
+    spared = 2 * TOKENS_A_TURN * max(shorter.size.turns - longer.size.turns, 0)
+    return growth - spared >= 3 + math.sqrt(unshared.pieces)
+
+
+def _tied_beyond_chance(ties: Sequence[_Count]) -> bool:
+    """Two long histories tie about once in fifty; three, or two on a round number, hardly ever."""
+    first = ties[0]
+    histories = {
+        tie.history
+        for tie in ties
+        if _size_of(list(set(tie.turns) - set(first.turns))).pieces > 100
+    }
+    is_round = first.tokens % 100 == 0 or first.tokens % 128 == 0
+    in_words = first.size.could_be_words(first.tokens)
+    columns = zip(*(tie.size.measures(in_words) for tie in ties), strict=True)
+    spread = min(max(column) - min(column) for column in columns)
+    return len(histories) >= (1 if is_round else 2) and spread >= 2

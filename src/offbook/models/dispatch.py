@@ -15,7 +15,7 @@ from typing import Literal, Protocol
 
 from offbook.errors import ModelError
 from offbook.models import health
-from offbook.models.failures import Failure
+from offbook.models.failures import NEVER_THE_PROMPT, TRIED_AGAIN, Failure
 from offbook.models.seam import Reply, Request
 from offbook.models.transport import Response, Transport
 
@@ -122,9 +122,9 @@ class Dispatch:
         failure = self._health.last_failure
         if not self._busy:
             return True
-        if not (self._health.in_doubt and failure) or failure.kind in _NEVER_THE_PROMPT:
+        if not (self._health.in_doubt and failure) or failure.kind in NEVER_THE_PROMPT:
             return False
-        return failure.kind != "passing" or self._health.failing_for >= health.PATIENCE[0] / 4
+        return failure.kind != "passing" or self._health.failing_for >= health.LONGEST_WAIT / 2
 
     def _send(self, job: _Job | None, sent: Sent) -> None:
         at = time.perf_counter()
@@ -159,40 +159,41 @@ class Dispatch:
     def _fail(self, job: _Job | None, failure: Failure) -> None:
         self._health.note_failure(_wording(job), failure)
         self._stop_if_hopeless(job, failure)
-        now = time.perf_counter()
-        wait = failure.retry_after or 0
-        if failure.kind == "rate_limited":
-            self._places = max(self._places / 2, 1)
-        if failure.kind in _TRIED_AGAIN and (self._health.in_doubt or job is None):
-            wait = max(wait, health.back_off(max(self._health.streak - health.DOUBT, 1)))
-        if failure.kind in _TRIED_AGAIN and not self._health.blames_prompt(_wording(job), failure):
-            self._paused_until = max(self._paused_until, now + wait)
+        blamed = self._health.blames_prompt(_wording(job), failure)
+        if failure.kind in TRIED_AGAIN and not blamed:
+            self._slow_down(failure, in_doubt=job is None or self._health.in_doubt)
         if job is None:
             return
         # While nothing gets through, being turned away does not count against a request.
-        if failure.kind not in _NEVER_THE_PROMPT or (
+        if failure.kind not in NEVER_THE_PROMPT or (
             failure.kind == "rate_limited" and self._health.worked_since(job.failed_at)
         ):
             job.failures += 1
-        job.failed_at = now
-        blamed = self._health.blames_prompt(_wording(job), failure)
-        if failure.kind in _TRIED_AGAIN and job.failures < (2 if blamed else health.ATTEMPTS):
-            job.due = now + max(wait, health.back_off(max(job.failures, 1)))
+        job.failed_at = time.perf_counter()
+        if failure.kind in TRIED_AGAIN and job.failures < (2 if blamed else health.ATTEMPTS):
+            job.due = job.failed_at + max(failure.retry_after or 0, health.back_off(job.failures))
             heapq.heappush(self._waiting, job)
         elif blamed:
             self._ready.append((job.index, _as_reply(failure)))
         else:
             self._unexplained.append((job, failure))
 
+    def _slow_down(self, failure: Failure, in_doubt: bool) -> None:
+        if failure.kind == "rate_limited":
+            self._places = max(self._places / 2, 1)
+        wait = health.back_off(self._health.streak - health.DOUBT) if in_doubt else 0
+        until = time.perf_counter() + max(wait, failure.retry_after or 0)
+        self._paused_until = max(self._paused_until, until)
+
     def _stop_if_hopeless(self, job: _Job | None, failure: Failure) -> None:
         transport = self._server.transport
         url = transport.endpoint.url
-        if failure.kind in _TRIED_AGAIN and (failure.retry_after or 0) > health.LONGEST_RETRY_AFTER:
+        if failure.kind in TRIED_AGAIN and (failure.retry_after or 0) > health.LONGEST_RETRY_AFTER:
             raise ModelError(
                 f"{url} asks for a wait of {failure.retry_after:,.0f} s ({failure.problem}). "
                 "Run the same command then."
             )
-        if failure.kind in _TRIED_AGAIN and not self._health.out_of_patience(failure):
+        if failure.kind in TRIED_AGAIN and not self._health.out_of_patience(failure):
             return
         if failure.kind == "unreachable":
             raise ModelError(transport.unreachable(failure.problem))
@@ -211,10 +212,6 @@ class Dispatch:
                 self._ready.append((job.index, _as_reply(failure)))
             else:
                 self._unexplained.append((job, failure))
-
-
-_NEVER_THE_PROMPT = ("unreachable", "rate_limited")
-_TRIED_AGAIN = (*_NEVER_THE_PROMPT, "passing")
 
 
 def _wording(job: _Job | None) -> str | None:

@@ -11,7 +11,10 @@ from offbook.models.transport import Response, count_at, dig, text_at
 Kind = Literal[
     "unreachable", "rate_limited", "passing", "timeout", "garbled", "refused", "filtered"
 ]
-"""The first three are tried again. `refused` and `filtered` are a working server's own answer."""
+"""`refused` and `filtered` are a working server's own answer."""
+
+NEVER_THE_PROMPT: tuple[Kind, ...] = ("unreachable", "rate_limited")
+TRIED_AGAIN: tuple[Kind, ...] = (*NEVER_THE_PROMPT, "passing")
 
 TOO_LONG = re.compile(
     r"context[ _](length|size|window)|exceeds? .{0,20}context|(prompt|input) is too long", re.I

@@ -4,7 +4,7 @@ import random
 import time
 from dataclasses import dataclass
 
-from offbook.models.failures import Failure
+from offbook.models.failures import NEVER_THE_PROMPT, Failure
 
 ATTEMPTS = 7
 DOUBT = 12
@@ -18,7 +18,7 @@ RATE_LIMIT_PATIENCE = (15.0, 75.0)  # Most limits are by the minute.
 
 
 def back_off(failures: int) -> float:
-    wait: float = min(FIRST_WAIT * 2 ** min(failures - 1, 20), LONGEST_WAIT)
+    wait: float = min(FIRST_WAIT * 2 ** min(max(failures - 1, 0), 20), LONGEST_WAIT)
     return wait * random.uniform(0.75, 1)
 
 
@@ -48,7 +48,7 @@ class Health:
 
     def note_failure(self, wording: str | None, failure: Failure) -> None:
         now = time.perf_counter()
-        if wording is not None and failure.kind not in ("unreachable", "rate_limited"):
+        if wording is not None and failure.kind not in NEVER_THE_PROMPT:
             self._strikes.setdefault(wording, _Strikes(now)).count += 1
         if self.blames_prompt(wording, failure):
             return
@@ -59,7 +59,7 @@ class Health:
         self.last_failure = failure
 
     def blames_prompt(self, wording: str | None, failure: Failure) -> bool:
-        if wording is None or failure.kind in ("unreachable", "rate_limited"):
+        if wording is None or failure.kind in NEVER_THE_PROMPT:
             return False
         if failure.kind in ("refused", "filtered"):
             return self.has_replied
@@ -71,7 +71,7 @@ class Health:
 
     @property
     def in_doubt(self) -> bool:
-        return self.streak >= DOUBT
+        return self.streak >= DOUBT or (self.streak > 2 and self.failing_for > LONGEST_RETRY_AFTER)
 
     @property
     def failing_for(self) -> float:

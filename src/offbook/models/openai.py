@@ -22,6 +22,8 @@ from offbook.models.tokens import estimate_tokens
 from offbook.models.transport import Response, dig, list_at, text_at
 
 OPENAI_HOST = "api.openai.com"
+OPENROUTER_HOST = "openrouter.ai"
+ANTHROPIC_HOST = "api.anthropic.com"
 
 _NO_EFFECT = {"temperature": 1, "top_k": 0, "top_p": 1, "min_p": 0}
 """Each sampler field, with the value at which it changes nothing."""
@@ -77,7 +79,7 @@ class OpenAIModel(ServedModel):
             sampler=self._choose_sampler(found),
             turns=pack.turns or turns_accepted(found.template, found.name),
             exact_tokens=self._can_tokenise(),
-            capabilities=Capabilities(seeds=self._host != "api.anthropic.com"),
+            capabilities=Capabilities(seeds=self._host != ANTHROPIC_HOST),
             details={key: tidy(value) for key, value in (details | found.details).items() if value},
             notices=self._notices(found),
         )
@@ -102,7 +104,7 @@ class OpenAIModel(ServedModel):
                 "This is Ollama, whose /v1 routes cut long prompts silently. "
                 f"Use --model ollama:{self.pack.model_name}, which forbids that."
             )
-        if self._host == "api.anthropic.com":
+        if self._host == ANTHROPIC_HOST:
             notices.append("This endpoint ignores seeds, and moves every system turn to the top.")
         return tuple(notices)
 
@@ -143,7 +145,7 @@ class OpenAIModel(ServedModel):
             self._cap_field: cap,
             **{k: v for k, v in fields.items() if v is not None and k not in self._left_out},
         }
-        if self._host == "openrouter.ai":
+        if f".{self._host}".endswith(f".{OPENROUTER_HOST}"):
             body |= _OPENROUTER_FIELDS
         return Sent(request, f"{self._api}/chat/completions", body, cap)
 

@@ -123,19 +123,24 @@ class ServedModel(ABC):
 
     def _order(self, requests: Sequence[Request]) -> tuple[list[int], int]:
         """Indices in sending order, and how many at the front are to be heard together."""
-        prompts = [[turn.content for turn in request.messages] for request in requests]
+        prompts = [tuple(turn.content for turn in request.messages) for request in requests]
         # Sorted prompts share the longest prefixes with their neighbours, so caches hit.
         order = sorted(range(len(requests)), key=prompts.__getitem__)
         chars = [sum(map(len, prompt)) for prompt in prompts]
         if self.server_context or not order or max(chars) <= self._cuts.longest_seen:
             return order, 0
-        # A server of unknown size may cut. The same count for the two extremes shows it at once.
+        # A server of unknown size may cut. If unlike prompts go first and get the same count,
+        # that shows before any of their replies is scored.
         longest, shortest = max(order, key=chars.__getitem__), min(order, key=chars.__getitem__)
-        if longest == shortest:
-            return order, 0
-        start = order.index(shortest)
-        rest = [index for index in order[start + 1 :] + order[:start] if index != longest]
-        return [longest, shortest, *rest], min(2, self.concurrency)
+        scouts = list(dict.fromkeys((longest, shortest)))
+        histories = {prompts[index][:-1] for index in scouts}
+        for index in order:
+            if len(histories) < 3 and prompts[index][:-1] not in histories:
+                histories.add(prompts[index][:-1])
+                scouts.append(index)
+        start = order.index(scouts[-1])
+        rest = [index for index in order[start:] + order[:start] if index not in scouts]
+        return scouts + rest, min(len(scouts), self.concurrency)
 
     def _require_same_model(self, name: str) -> None:
         self.reported_model = self.reported_model or name

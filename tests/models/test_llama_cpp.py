@@ -1,0 +1,98 @@
+"""The OpenAI back end against a real llama.cpp server, serving SmolLM2-135M."""
+
+from pathlib import Path
+
+import pytest
+
+from offbook.models.doctor import examine
+from offbook.models.pack import ModelPack, Sampler
+from offbook.models.seam import Message
+from tests.support.llama_server import find_llama_server, llama_server
+from tests.support.served import asking, opened, replies_to
+
+STRICT_TEMPLATE = (
+    "{% for m in messages %}{% if m.role == 'system' and not loop.first %}"
+    "{{ raise_exception('Conversation roles must alternate') }}{% endif %}"
+    "<|im_start|>{{ m.role }}\n{{ m.content }}<|im_end|>\n{% endfor %}<|im_start|>assistant\n"
+)
+
+
+@pytest.fixture(scope="module")
+def folder():
+    find_llama_server()
+    hub = pytest.importorskip("huggingface_hub")
+    files = ["*.safetensors", "config.json", "tokenizer*.json"]
+    return Path(hub.snapshot_download("HuggingFaceTB/SmolLM2-135M-Instruct", allow_patterns=files))
+
+
+@pytest.fixture(scope="module")
+def gguf(folder, tmp_path_factory):
+    from tests.support.gguf_file import write_gguf
+
+    file = write_gguf(folder, tmp_path_factory.mktemp("gguf") / "smol.gguf", "q8_0")
+    yield file
+    file.unlink()
+
+
+@pytest.fixture(scope="module")
+def url(gguf):
+    with llama_server(gguf, context=1024, slots=2) as url:
+        yield url
+
+
+def test_the_model_is_what_the_server_says_and_the_context_is_one_slots(url):
+    with opened(url, "openai:any-name-at-all") as model:
+        info = model.info
+
+    assert (info.name, info.weights_known, info.context_tokens) == ("smol.gguf", True, 512)
+    assert (info.turns, info.details["server"]) == ("any", "llama.cpp")
+
+
+def test_token_counts_are_the_models_own(url, folder):
+    from tokenizers import Tokenizer
+
+    tokeniser = Tokenizer.from_file(str(folder / "tokenizer.json"))
+    with opened(url) as model:
+        for text in ("The lamp was lit in 1874.", "灯台は遠いですか。", ""):
+            assert model.count_tokens(text) == len(tokeniser.encode(text).ids)
+
+
+def test_a_real_reply_comes_back_with_its_usage_and_the_prefix_is_cached(url):
+    requests = asking("What is the capital of France?", repeats=2, within=3)
+    with opened(url, sampler=Sampler(max_tokens=8, temperature=0), concurrency=1) as model:
+        first, second = replies_to(model, requests)
+
+    assert "Paris" in first.text
+    assert (first.finish, first.reply_tokens) == ("within", 8)
+    assert second.cached_tokens >= second.prompt_tokens - 1 > 20
+
+
+def test_a_prompt_that_is_too_long_is_an_error_and_its_neighbour_is_not(url):
+    with opened(url, sampler=Sampler(max_tokens=2)) as model:
+        long, short = replies_to(model, asking("Ahoy there. " * 300, "Hello."))
+
+    assert (long.finish, short.finish) == ("error", "length")
+    assert "--context-tokens" in long.problem
+
+
+def test_the_doctor_finds_that_seeds_are_honoured_and_nothing_is_cut(url):
+    checkup = examine(ModelPack(model="openai:x", base_url=url, sampler=Sampler(max_tokens=5)))
+
+    assert (checkup.seeds, checkup.long_prompt, checkup.turns) == ("honoured", "refused", "any")
+    assert checkup.advice == ()
+
+
+def test_a_restart_keeps_the_identity_and_another_template_changes_it(url, gguf):
+    with opened(url) as first, llama_server(gguf, context=256) as again, opened(again) as second:
+        assert second.info.identity == first.info.identity
+
+    late_system = (Message("user", "Hello."), Message("system", "Be brief."))
+    with (
+        llama_server(gguf, "--jinja", "--chat-template", STRICT_TEMPLATE) as strict_url,
+        opened(strict_url, sampler=Sampler(max_tokens=1)) as strict,
+    ):
+        [refused] = replies_to(strict, asking("Well?", before=late_system))
+
+    assert strict.info.identity != first.info.identity
+    assert strict.info.turns == "alternating"
+    assert "Set turns in the pack" in refused.problem
