@@ -92,6 +92,11 @@ def test_recursion():
     assert active(entries, "a", app="sillytavern") == (0, 1, 2, 6)
 
 
+def test_a_chain_of_entries_is_followed_only_so_far():
+    chain = [entry(f"k{n}", content=f"k{n + 1}") for n in range(200)]
+    assert len(active(chain, "k0", app="sillytavern")) == limits.NESTING
+
+
 def test_the_budget_keeps_the_highest_and_says_so():
     entries = [entry("a", content=f"n{n} " * 100, insertion_order=n, priority=-n) for n in range(3)]
     character = card(lore={"entries": entries, "token_budget": 250})

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import accumulate
 
+from offbook import limits
 from offbook.hashing import seed_from
 from offbook.models.seam import Message
 from offbook.prompt.lore.index import LoreIndex
@@ -66,7 +67,7 @@ class LoreScan:
         seen: set[Rule] = set()
         groups: set[str] = set()
         in_lore: set[Key] = set()
-        while due:
+        for _ in range(limits.NESTING):
             seen |= due
             ranked = sorted(
                 self._one_a_group(due, groups, stuck),

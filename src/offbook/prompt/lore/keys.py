@@ -57,7 +57,7 @@ class KeyFinder:
         for key in entry_of:
             if isinstance(key, Pattern):
                 self._compile(key)
-        self.found_in = lru_cache(maxsize=8192)(self._search)
+        self.found_in = lru_cache(maxsize=2 * limits.LORE_ENTRIES)(self._search)
 
     def renew_allowance(self) -> None:
         """Called once a prompt, so that sound patterns can serve a run of any length."""
