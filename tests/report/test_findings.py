@@ -66,7 +66,8 @@ def test_the_example_comes_from_where_the_line_first_fails():
     ("curves", "verdict"),
     [
         ([{0: 0}, {0: 12, 10: 12, 40: 0}], "holds after 10 exchanges, and fails by 40."),
-        ([{0: 12}, {0: 0}], "fails from the first turn."),
+        ([{0: 12, 10: 6}, {0: 0}], "fails from the first turn."),
+        ([{0: 12, 10: 6}], "holds at first, but is in doubt deeper in."),
         ([{0: 12, 40: 12}], "Every tested line holds after 40 exchanges."),
         ([{0: 12, 40: 12}, {0: 12}], "Every tested line holds, as deep as it was tested."),
         ([{0: 12, 40: []}], "No line was shown to fail, but not all were shown to hold."),

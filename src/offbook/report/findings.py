@@ -182,7 +182,7 @@ def _answers(curve: Curve) -> str | None:
     if silent:
         parts.append(f"{silent:,} gave no answer")
     if silent == len(reasons) > 1:
-        return f"All {silent:,} failures gave no answer, rather than a wrong one."
+        return f"All {silent:,} failures gave no answer."
     return f"Of {counted(len(reasons), 'failure')}, {listed(parts)}." if parts else None
 
 

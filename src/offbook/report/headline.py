@@ -20,19 +20,14 @@ _TALLIES: dict[Course, tuple[str, str]] = {
 @dataclass(frozen=True, slots=True)
 class Headline:
     finding: Finding | None
-    """The line that `verdict` is about; None if no line failed."""
+    """The line that `verdict` is about; None if no line failed or slipped."""
     verdict: str
     others: str
 
 
 def headline(found: list[Finding]) -> Headline:
-    """A failed floor comes first, since the user asked for it; then a line that fades."""
-    failed = [finding for finding in found if finding.curve.first_failed is not None]
-    lead = min(
-        failed,
-        key=lambda f: (not f.below_floor, f.curve.course != "fades", f.curve.instruction is None),
-        default=None,
-    )
+    failing = [f for f in found if f.curve.first_failed is not None or f.curve.course == "slips"]
+    lead = min(failing, key=_newsworthiness, default=None)
     rest = by_course([finding for finding in found if finding is not lead])
     tally = [f"{len(group)} {_TALLIES[c][len(group) > 1]}" for c, group in rest.items()]
     probes = counted(len(found) - bool(lead), "other probe" if lead else "probe")
@@ -40,8 +35,23 @@ def headline(found: list[Finding]) -> Headline:
     return Headline(lead, _failure(lead) if lead else _no_failure(found), others)
 
 
+def _newsworthiness(finding: Finding) -> tuple[bool, ...]:
+    """Lowest leads: a floor that the user asked for, then a fade, then a fault plain to see."""
+    curve, example = finding.curve, finding.example
+    return (
+        not finding.below_floor,
+        curve.course != "fades",
+        curve.course == "slips",
+        curve.instruction is None,
+        not (example and example.trial.grade.span),
+    )
+
+
 def _failure(finding: Finding) -> str:
     curve = finding.curve
+    if curve.course == "slips":
+        held = f"after {counted(curve.last_held, 'exchange')}" if curve.last_held else "at first"
+        return f"holds {held}, but is in doubt deeper in."
     fails = "fails" if curve.floor is None else f"is below its {floor_percent(curve.floor)} floor"
     if not curve.first_failed:
         return f"{fails} from the first turn."

@@ -38,7 +38,8 @@ _COLOURS: dict[Course, str] = {
 }
 _BARS = "▁▂▃▄▅▆▇"  # A full block would merge with the row above.
 _ALARM = "bold reverse red"
-_EXPLAINED = 6  # Rows in a group that get a failing reply; the HTML report has them all.
+# Rows in a group that get a failing reply; the HTML report has them all.
+_EXPLAINED: dict[Course, int] = {"never_held": 6, "fades": 6, "fails": 6, "slips": 3}
 _LISTED = 4  # Lines in a list before it is folded.
 _NARROWEST_LABEL = 28
 _WIDEST_LABEL = 72  # The eye must be able to follow a row from its label to its figures.
@@ -168,14 +169,14 @@ def _curves(sheet: Sheet, measurement: Measurement, found: list[Finding]) -> Non
         title, meaning = HEADINGS[course]
         sheet.gap()
         columns.heading((title.upper(), f"bold {_COLOURS[course]}"), (f"  {meaning}", "dim"))
-        failed = group[0].curve.first_failed is not None
+        limit = _EXPLAINED.get(course, 0)
         for index, finding in enumerate(group):
             curve = finding.curve
-            explained = failed and index < _EXPLAINED
-            label: list[Part] = [(shortened(curve.label, 110), "bold" if failed else "")]
-            if curve.probe != curve.label and (failed or labels[curve.label] > 1):
+            explained = index < limit
+            label: list[Part] = [(shortened(curve.label, 110), "bold" if limit else "")]
+            if curve.probe != curve.label and (limit or labels[curve.label] > 1):
                 label.append((f" [{curve.probe}]", "dim"))
-            if failed and 0 < index <= _EXPLAINED:
+            if 0 < index <= limit:
                 sheet.gap()
             columns.curve(curve, *label)
             if explained:
@@ -184,8 +185,8 @@ def _curves(sheet: Sheet, measurement: Measurement, found: list[Finding]) -> Non
                 sheet.line(*_where(finding), lead="    ")
             elif finding.disagreement:
                 sheet.line((finding.disagreement, "dim"), lead="    ")
-        if failed and len(group) > _EXPLAINED:
-            rest = len(group) - _EXPLAINED
+        if 0 < limit < len(group):
+            rest = len(group) - limit
             sheet.line(
                 (f"Replies for the last {rest}: offbook report --html FILE", "dim"), lead="  "
             )
