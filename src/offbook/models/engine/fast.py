@@ -16,6 +16,8 @@ from offbook.models.engine.trial import Ending, Prompt, Tokens, Trial
 from offbook.models.pack import Sampler
 from offbook.models.seam import Reply
 
+_HEADROOM_STEPS = 8
+
 
 @dataclass(frozen=True, slots=True)
 class _Row:
@@ -39,6 +41,7 @@ class FastPath:
         self, prompts: Sequence[Prompt], ending: Ending
     ) -> Generator[tuple[int, Reply], None, None]:
         waiting = deque(schedule(prompts, self._budget))
+        self.prefixes.join_chains()
         for prompt, length in waiting:
             self.prefixes.find(prompt.tokens[:length])  # So that it is the last to be dropped.
         longest = max(len(p.tokens) - length + p.reply_limit for p, length in waiting)
@@ -112,7 +115,13 @@ class FastPath:
         free = _free_slots(rows, pool.shape[1])
         room = self._budget.pass_tokens
         work = []
+        reading = sum(bool(row.tail.slots) for row in rows)
         for row in rows:
+            if not row.tail.slots:
+                # A row that began without room to go on would only be put back again.
+                if reading and len(free) < row.tail.unread + reading * _HEADROOM_STEPS:
+                    continue
+                reading += 1
             if count := min(row.tail.unread, room, len(free)):
                 row.tail.slots += [free.pop() for _ in range(count)]
                 work.append((row.tail, count))

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from itertools import count
 
 import numpy as np
+import torch
 from torch import Tensor
 
 from offbook.models.engine.trial import Tokens, common_length
@@ -79,6 +80,18 @@ class PrefixTree:
             excess -= len(oldest.tokens)
         return True
 
+    def join_chains(self) -> None:
+        """Join up a prefix that grew turn by turn, since each segment costs a call a layer."""
+        for segment in list(self._root.descendants()):
+            # Only neighbours of like size, so that a long prefix is not copied at every turn.
+            while (
+                (parent := segment.parent)
+                and parent is not self._root
+                and len(parent.children) == 1
+                and len(parent.tokens) <= 4 * len(segment.tokens)
+            ):
+                _join(parent, segment)
+
     def add(self, segment: Segment) -> None:
         assert segment.parent
         segment.parent.children.append(segment)
@@ -99,3 +112,15 @@ def _split(segment: Segment, length: int) -> Segment:
     segment.tokens, segment.parent, segment.start = segment.tokens[length:], head, head.end
     parent.children.append(head)
     return head
+
+
+def _join(head: Segment, segment: Segment) -> None:
+    """The reverse of `_split`."""
+    parent = head.parent
+    assert parent
+    parent.children.remove(head)
+    for layer, earlier in enumerate(head.memory):
+        segment.memory[layer] = torch.cat((earlier, segment.memory[layer]), dim=2)
+    segment.tokens = np.concatenate((head.tokens, segment.tokens))
+    segment.parent, segment.start = parent, head.start
+    parent.children.append(segment)

@@ -42,9 +42,10 @@ class Source:
         if self.from_hub and not self._has_weights():
             _download(self.name, [_WEIGHTS, _WEIGHTS_INDEX], self.revision)
         if not self._has_weights():
+            fix = "Check the network" if self.from_hub else "Copy them again"
             raise ModelError(
-                f"{self.name}: its safetensors weights are missing or incomplete. Choose a model "
-                "that has them, or serve this one and use openai:NAME or ollama:NAME."
+                f"{self.name}: its safetensors weights are missing or incomplete. {fix}. If it "
+                "has only another format, serve it and use openai:NAME or ollama:NAME."
             )
 
     def _has_weights(self) -> bool:
