@@ -148,7 +148,7 @@ def test_logits_match_on_a_real_model(monkeypatch):
 
 
 @pytest.mark.skipif(not has_fbgemm(), reason="this CPU multiplies by plain float32 weights")
-@pytest.mark.parametrize("largest", [1e-3, 1.0, 300.0])
+@pytest.mark.parametrize("largest", [1e-3, 1.0, 300.0, 1e6])
 def test_packing_changes_no_weight(largest):
     layer = torch.nn.Linear(64, 32, bias=False).requires_grad_(False)
     sizes = largest * torch.logspace(0, -30, 64 * 32, base=2).view(32, 64)

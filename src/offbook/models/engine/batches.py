@@ -75,7 +75,8 @@ class _Bundle:
         if window not in self._masks:
             keys = torch.arange(self._slots.shape[1], device=pool.device)
             self._masks[window] = mask_for(self._places, keys[None], window, queries)
-        memory = pool.index_select(0, self._slots.flatten()).unflatten(0, self._slots.shape)
+        memory = pool.index_select(0, self._slots.flatten())
+        memory = memory.view(*self._slots.shape, *pool.shape[1:])
         output, log_sum = attend(
             queries[:, self._tokens].transpose(0, 1),
             memory.permute(2, 0, 3, 1, 4),

@@ -35,6 +35,6 @@ def _packed(weight: torch.Tensor, bias: torch.Tensor | None) -> Linear:
     """
     lowest, highest = weight.aminmax()
     _, exponent = math.frexp(max(-float(lowest), float(highest)))
-    scale = 2.0 ** max(_LARGEST_HALF_EXPONENT - exponent, 0)
+    scale = 2.0 ** (_LARGEST_HALF_EXPONENT - exponent)
     packed = torch.ops.quantized.linear_prepack_fp16(weight.float().mul_(scale), bias)
     return lambda rows: torch.ops.quantized.linear_dynamic_fp16(rows / scale, packed)

@@ -30,13 +30,14 @@ def load_path(source: Source, hardware: Hardware, sampler: Sampler, *, fast: boo
 def _read_weights(source: Source, dtype: torch.dtype | str) -> Any:
     from transformers import AutoModelForCausalLM
 
-    model, report = AutoModelForCausalLM.from_pretrained(
+    loaded: Any = AutoModelForCausalLM.from_pretrained(
         source.folder,
         dtype=dtype,
         use_safetensors=True,
         trust_remote_code=False,
         output_loading_info=True,
     )
+    model, report = loaded
     # transformers would fill the gaps with random numbers.
     if missing := sorted(report["missing_keys"]):
         raise ModelError(

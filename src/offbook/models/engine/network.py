@@ -106,13 +106,13 @@ class Network:
         self, layer: _Layer, hidden: Tensor, cos: Tensor, sin: Tensor
     ) -> tuple[Tensor, Tensor]:
         heads = layer.query_key_value(layer.attention_norm(hidden))
-        heads = heads.unflatten(1, (-1, self.head_size))
-        queries, keys, values = heads.split([self._query_heads, self.key_heads, self.key_heads], 1)
+        heads = heads.view(len(hidden), -1, self.head_size)
+        queries, keys, values = torch.split(heads, [self._query_heads, *[self.key_heads] * 2], 1)
         queries, keys = (
             (each * cos).addcmul_(each.roll(self.head_size // 2, -1), sin)
             for each in (layer.query_norm(queries), layer.key_norm(keys))
         )
-        grouped = queries.unflatten(1, (self.key_heads, -1)).transpose(0, 1).contiguous()
+        grouped = torch.unflatten(queries, 1, (self.key_heads, -1)).transpose(0, 1).contiguous()
         return grouped, torch.stack((keys, values), dim=1)
 
     def _finish(self, layer: _Layer, hidden: Tensor, attended: Tensor) -> Tensor:

@@ -5,6 +5,7 @@ import os
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
+from importlib import import_module
 
 from offbook.errors import ModelError, OffbookError
 
@@ -34,8 +35,7 @@ def first_line(error: BaseException) -> str:
 
 @contextmanager
 def no_progress_bars() -> Iterator[None]:
-    from transformers.utils import logging as library
-
+    library = import_module("transformers.utils.logging")
     shown = library.is_progress_bar_enabled()
     library.disable_progress_bar()
     try:
