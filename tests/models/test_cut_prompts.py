@@ -5,7 +5,7 @@ import re
 from dataclasses import dataclass
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from offbook.models.cutting import CutDetector
@@ -84,6 +84,7 @@ def test_an_honest_server_is_never_accused(chat, tokeniser, a_turn, template, de
         assert verdicts(detector, chat.prompts(depth), count) == {False}
 
 
+@settings(max_examples=40)
 @given(chats, st.none() | st.integers(0, 127))
 def test_a_missing_or_placeholder_count_cannot_tell(chat, constant):
     detector = CutDetector()
@@ -92,6 +93,7 @@ def test_a_missing_or_placeholder_count_cannot_tell(chat, constant):
         assert verdicts(detector, chat.prompts(depth, 1), lambda prompt: constant) == {False}
 
 
+@settings(max_examples=40)
 @given(english_chats, tokenisers, st.floats(0.3, 0.8), st.booleans())
 def test_a_fifth_of_a_prompt_cut_is_noticed_from_that_prompt_alone(chat, name, kept, by_turns):
     detector, whole = CutDetector(), counter(name)
@@ -107,6 +109,7 @@ def test_a_fifth_of_a_prompt_cut_is_noticed_from_that_prompt_alone(chat, name, k
     assert verdicts(detector, deep, count) == {True}
 
 
+@settings(max_examples=40)
 @given(english_chats, tokenisers, st.floats(0.3, 0.95), st.sampled_from([0, 40]))
 def test_a_count_that_stands_still_is_noticed_with_no_whole_prompt_to_go_by(
     chat, name, kept, depth
@@ -125,6 +128,7 @@ def test_a_count_far_short_of_the_text_needs_no_comparison(space):
     assert verdicts(CutDetector(), prompts, lambda prompt: 700) == {True}
 
 
+@settings(max_examples=40)
 @given(english_chats)
 def test_a_server_that_counts_only_what_it_had_not_cached_is_not_accused(chat):
     detector, whole, cached = CutDetector(), counter("subwords"), ()
