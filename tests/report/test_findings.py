@@ -51,9 +51,10 @@ def test_wordings_disagree_only_beyond_chance():
 
 
 def test_wrong_answers_are_told_from_no_answer():
-    bad = [failing(reason='wrong answer: "blue"'), *[failing(reason="no answer")] * 2]
+    reasons = ('wrong answer: "blue"', 'wrong answer: "Blue"', "no answer")
+    bad = [failing(reason=reason) for reason in reasons]
     assert finding({0: 0}, bad=bad).notes == (
-        'Of 12 failures, 4 gave a wrong answer ("blue") and 8 gave no answer.',
+        'Of 12 failures, 8 gave a wrong answer ("blue") and 4 gave no answer.',
     )
 
 
@@ -77,6 +78,11 @@ def test_the_example_comes_from_where_the_line_first_fails():
 def test_the_headline_claims_only_what_was_shown(curves, verdict):
     run = measurement(*(curve(f"p{n}", each) for n, each in enumerate(curves)))
     assert headline(findings(run)).verdict == verdict
+
+
+def test_the_headline_gives_the_cause_that_a_control_found():
+    assert headline([finding({0: 0}, alone=12)]).verdict.startswith("works alone, but is lost")
+    assert headline([finding({0: 0}, alone=6)]).verdict == "fails from the first turn."
 
 
 def test_rounding_never_makes_all_or_none():

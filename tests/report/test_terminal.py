@@ -83,6 +83,11 @@ def test_the_account_gives_what_was_left_out_and_what_it_cost():
     assert "0 of 2 tested  1 not run; uncovered: a scar" in row(text, "appearance")
 
 
+def test_a_server_without_prices_is_not_called_free():
+    assert "Cost: unknown." in shown(ferry())
+    assert "Cost: only time." in shown(ferry(conditions={"model": "hf:scripted"}))
+
+
 def test_a_long_trait_list_folds_into_one_row():
     traits = tuple(covered(f"quirk{number}", "trait") for number in range(60))
     [line] = [line for line in shown(ferry(coverage=traits)).splitlines() if "quirk" in line]

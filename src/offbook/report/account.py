@@ -96,9 +96,11 @@ def cost(measurement: Measurement) -> list[str]:
         f"{way}: {'unknown' if number is None else format(number, ',')}"
         for number, way in ((usage.prompt_tokens, "in"), (usage.reply_tokens, "out"))
     )
+    embedded = usage.dollars is None and measurement.conditions.model.startswith("hf:")
+    price = "only time" if embedded else _dollars(usage.dollars)
     return [
         f"{replies}.",
-        f"Tokens {tokens}. Cost: {_dollars(usage.dollars)}. Time: {duration(usage.seconds)}.",
+        f"Tokens {tokens}. Cost: {price}. Time: {duration(usage.seconds)}.",
     ]
 
 

@@ -174,7 +174,7 @@ def _answers(curve: Curve) -> str | None:
     reasons = [trial.grade.reason for cell in curve.cells for trial in _failures(cell)]
     wrong = [reason for reason in reasons if reason.startswith("wrong answer")]
     silent = sum(reason.startswith("no answer") for reason in reasons)
-    values = Counter(filter(None, (reason.partition(": ")[2] for reason in wrong)))
+    values = Counter(filter(None, (reason.partition(": ")[2].lower() for reason in wrong)))
     commonest = ", ".join(shortened(value, 24) for value, _ in values.most_common(3))
     parts = []
     if wrong:

@@ -54,6 +54,8 @@ def _failure(finding: Finding) -> str:
         return f"holds {held}, but is in doubt deeper in."
     fails = "fails" if curve.floor is None else f"is below its {floor_percent(curve.floor)} floor"
     if not curve.first_failed:
+        if curve.floor is None and curve.control and curve.control.standing == "holds":
+            return "works alone, but is lost in the card from the first turn."
         return f"{fails} from the first turn."
     after = counted(curve.first_failed, "exchange")
     if curve.last_held is None:
