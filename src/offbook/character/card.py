@@ -15,6 +15,6 @@ class Card:
     warnings: tuple[str, ...] = ()
     """What was odd about the file, though it could be read."""
     picture: bytes | None = field(default=None, repr=False)
-    """A PNG, JPEG, WebP or GIF file, with no card inside it."""
+    """A PNG, JPEG, WebP or GIF file."""
     left_behind: tuple[str, ...] = ()
     """Parts of the file that no written card can hold."""

@@ -5,6 +5,7 @@ import re
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Literal
+from warnings import catch_warnings
 
 from offbook import files
 from offbook.errors import CardError
@@ -46,9 +47,13 @@ class Document:
         if warning not in self.warnings:
             self.warnings.append(warning)
 
-    def reject(self, location: Location, complaint: str) -> None:
+    def line(self, location: Location) -> int:
+        """Of the value or, if it is missing, of what should hold it. 0 if unknown."""
         nodes = (self._nodes.get(location[:end]) for end in range(len(location), 0, -1))
-        line = next((f", line {found[0]}" for found in nodes if found), "")
+        return next((found[0] for found in nodes if found), 0)
+
+    def reject(self, location: Location, complaint: str) -> None:
+        line = f", line {number}" if (number := self.line(location)) else ""
         stop = "" if complaint.endswith("?") else "."
         self.problems.append(f"{self.place}{line}: {field_path(location)} {complaint}{stop}")
 
@@ -66,8 +71,9 @@ class Document:
         if self.syntax == "JSON":
             text = text.replace("\t", " ") if len(text) <= _MOST_JSON_TO_SEARCH else ""
         try:
-            root = YAML().compose(text)
-        except (YAMLError, ValueError):
+            with catch_warnings(action="ignore"):
+                root = YAML().compose(text)
+        except (YAMLError, ValueError, OverflowError):
             return {}
         nodes: dict[Location, tuple[int, str | None]] = {}
         waiting: list[tuple[Location, Any, Any]] = [((), root, root)] if root else []

@@ -56,7 +56,9 @@ Numbering = Annotated[
     BeforeValidator(_number_as_text),
     WithJsonSchema({"type": ["string", "number"], "minLength": 1, "maxLength": limits.LABEL_CHARS}),
 ]
-Uri = Annotated[Text, AfterValidator(_uri), Field(json_schema_extra={"format": "uri"})]
+Uri = Annotated[
+    Text, AfterValidator(_uri), Field(json_schema_extra={"format": "uri", "pattern": _URI})
+]
 Avatar = Annotated[
     Text,
     AfterValidator(_uri_or_picture_file),
@@ -79,6 +81,7 @@ class _Part(BaseModel):
         alias_generator=to_camel,
         validate_by_name=True,
         use_attribute_docstrings=True,
+        field_title_generator=lambda name, _: to_camel(name),
         defer_build=True,
     )
 

@@ -142,10 +142,11 @@ def _reject(document: Document, errors: list[ErrorDetails]) -> None:
     slips = [error["loc"] for error in errors if error["type"] == "extra_forbidden"]
     meant = {location: _meant(location) for location in slips[:_MOST_SUGGESTIONS]}
     said = {(*location[:-1], name) for location, name in meant.items()}
+    errors.sort(key=lambda error: document.line(_as_written(document.value, error["loc"])))
     for error in errors:
         location = error["loc"]
-        if location[-1] in ("int", "constrained-str") and error["type"] != "extra_forbidden":
-            location = location[:-1]  # Pydantic reports each side of a union.
+        if location[-2:-1] == ("id",):
+            location = location[:-1]  # Pydantic reports an entry's id as a number, then as text.
         if location in said and error["type"] in ("missing", "string_type"):
             continue
         said.add(location)

@@ -23,9 +23,9 @@ _WAYS_TO_NAME = (
     rf"{_YOU_ARE}an? (?:[\w-]+,? ){{1,6}}(?:named|called) {_NAME}",
     r"(?:あなたは|あなたの名前は|你是|你叫|你的名字是)[「“『](?<name>[^」”』\n]{1,20})[」”』]",
     r"(?:あなたの名前は|你叫|你的名字是)(?<name>\w{1,12}?)(?:です|[，。、])",
-    r"""(?im)^[-* ]{0,4}name\**: ?[* "']{0,4}(?<name>\w[^\r\n*"]{0,59}?)[* "']*\r?$""",
+    r"""(?im)^[-* ]{0,4}name\**: ?[* "']{0,4}(?<name>\w[^\n*"]{0,59}?)[* "']*$""",
     r"(?im)\A\s*#{1,2} +(?!.*\b(?:system|prompt|instructions?|role|persona|rules|identity"
-    r"|character|overview|context|task|goals?|guidelines)\b)(?<name>\w[^\r\n#]{0,59}?)[ #]*\r?$",
+    r"|character|overview|context|task|goals?|guidelines)\b)(?<name>\w[^\n#]{0,59}?)[ #]*$",
 )
 
 
@@ -33,7 +33,8 @@ def read_plain(document: Document, path: Path) -> Character:
     text = document.value
     if not text.strip():
         raise CardError(f"{path}: it is empty. Write the character's system prompt in it.")
-    found = (regex.search(way, text[:_OPENING_CHARS]) for way in _WAYS_TO_NAME)
+    opening = regex.sub(r"\p{Zs}+", " ", "\n".join(text[:_OPENING_CHARS].splitlines()))
+    found = (regex.search(way, opening) for way in _WAYS_TO_NAME)
     name = next((match["name"] for match in found if match), None) or safe_text(path.stem)
     places = {"name": "name", "description": "text"}
     return read_data({"name": name, "description": text}, document, lambda key: (places[key],))

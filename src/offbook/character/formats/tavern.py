@@ -84,7 +84,12 @@ def read_tavern(document: Document) -> tuple[Character, str]:
     outside = {key: root[key] for key in root if key not in ("spec", "spec_version", "data")}
     # Some apps leave a V1 field at the root and give `data` none.
     data = {key: outside[key] for key in V1_FIELDS if key in outside} | data
-    repeats = [key for key in outside if key in DATA_FIELDS and outside[key] == data.get(key, ...)]
+    # A V1 field that differs from `data` is an old copy, and must not be exported as it stands.
+    repeats = [
+        key
+        for key in outside
+        if key in V1_FIELDS or (key in DATA_FIELDS and outside[key] == data.get(key, ...))
+    ]
     others = {key: value for key, value in outside.items() if key not in repeats}
     if spec != "chara_card_v2" and data.get("group_only_greetings") == []:
         del data["group_only_greetings"]
