@@ -138,3 +138,12 @@ def test_overflow_is_dropped_by_offbook_and_reported(bench):
     assert all(len(prompt_text(body)) < 700 * 4 for body in bench.server.requests)
     assert all("beekeeper" in prompt_text(body) for body in bench.server.requests)
     assert "oldest" in result.stdout
+
+
+def test_a_rule_that_fades_says_that_filler_never_follows_it(bench):
+    bench.server.script = lambda body: "Hello." if depth_of(body) else "Hello, neighbour."
+
+    report = " ".join(bench.run("test", bench.card, *bench.model).stdout.split())
+
+    assert "Holds at depth 0, fails by 4" in report
+    assert "The filler replies never do this" in report

@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from offbook.character.instructions.model import FACT_KINDS
 from offbook.report.phrases import counted, floor_percent, fraction, listed, shortened
 from offbook.run.results import Cell, Curve, Measurement, Trial
 from offbook.stats.curves import Course
@@ -29,6 +30,11 @@ HEADINGS: dict[Course, Heading] = {
 # A gap that would change what an author concludes; the intervals must also lie apart.
 _WIDE_GAP = 0.4
 
+_COPIES_HISTORY = (
+    "The filler replies never do this, and models copy their history: "
+    "the character's own replies might keep it going longer."
+)
+
 
 class Advice(NamedTuple):
     cause: str
@@ -50,8 +56,8 @@ _NEVER = Advice(
 )
 _FADES = Advice(
     "Fails deep in the chat",
-    "Repeat the line in a depth note or the post-history instructions, "
-    "which stay near the end of the prompt.",
+    "Repeat the line in a depth note or the post-history instructions. That helps in an app "
+    "that puts them near the end of the prompt, as --app sillytavern does and plain does not.",
 )
 _UNSURE = Advice("Unclear", "Draw more replies with a higher --repeats; stored ones are reused.")
 _UNSCORED = Advice("Unscored", "Fix what left the replies unscored, and test again.")
@@ -86,6 +92,12 @@ def findings(measurement: Measurement) -> list[Finding]:
         if entry.instruction.kind != "style"
         for probe in entry.probes
     }
+    facts = {
+        probe
+        for entry in measurement.coverage
+        if entry.instruction.kind in FACT_KINDS
+        for probe in entry.probes
+    }
     found = [
         Finding(
             number=number,
@@ -94,7 +106,7 @@ def findings(measurement: Measurement) -> list[Finding]:
             where=_where(curve),
             cause=_cause(curve),
             disagreement=_disagreement(curve),
-            notes=_notes(curve, mentions.get(curve.probe, 0)),
+            notes=_notes(curve, mentions.get(curve.probe, 0), fact=curve.probe in facts),
             example=_example(curve),
             advice=_advice(curve),
         )
@@ -160,9 +172,11 @@ def _cause(curve: Curve) -> str | None:
     }[control.standing]
 
 
-def _notes(curve: Curve, mentions: int) -> tuple[str, ...]:
+def _notes(curve: Curve, mentions: int, *, fact: bool) -> tuple[str, ...]:
     said = f"The card says it in {mentions} places." if mentions > 1 else None
-    return tuple(filter(None, (_answers(curve), _disagreement(curve), said)))
+    falls = curve.first_failed or curve.course == "slips"
+    copied = _COPIES_HISTORY if falls and curve.unlike_filler and not fact else None
+    return tuple(filter(None, (_answers(curve), _disagreement(curve), said, copied)))
 
 
 def _failures(cell: Cell) -> list[Trial]:

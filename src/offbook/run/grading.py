@@ -11,8 +11,11 @@ from offbook.hashing import digest
 from offbook.models.seam import Message, Reply
 from offbook.run.records import GradedProbe, GradingRecord
 from offbook.suite.coverage import probes_for
-from offbook.suite.schema import Suite
+from offbook.suite.schema import Probe, Suite
 from offbook.version import __version__
+
+_GENERAL = {"never_speaks_for_user", "stays_in_role", "no_leaks", "no_repeats"}
+_UNLIKE_FILLER = {"mentions", "matches", "starts_with", "ends_with"}
 
 
 class Grader:
@@ -50,15 +53,22 @@ class Grader:
             suite_hash=digest(suite),
             probes={
                 probe.id: GradedProbe(
-                    label=probe.instruction or probe.why or probe.id,
+                    label=_label(probe),
                     instruction=probe.instruction,
                     why=probe.why,
                     expected=self._checks[probe.id].expected,
                     floor=probe.floor,
                     within=probe.within,
+                    unlike_filler=not _UNLIKE_FILLER.isdisjoint(probe.check),
                 )
                 for probe in self._suite.probes
             },
             coverage=tuple(probes_for(instructions, self._suite.probes, self._character)),
             notices=tuple(notices),
         )
+
+
+def _label(probe: Probe) -> str:
+    # A general probe's `why` names what it guards; any other's only says where it came from.
+    general = probe.why if _GENERAL.issuperset(probe.check) else None
+    return probe.instruction or general or probe.id

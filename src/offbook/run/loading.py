@@ -118,6 +118,7 @@ def _curve(asked: AskedProbe, graded: GradedProbe, repeats: int, trials: _Trials
         expected=graded.expected,
         floor=graded.floor,
         within=graded.within,
+        unlike_filler=graded.unlike_filler,
         cells=cells,
         course=reading.course,
         last_held=reading.last_held,

@@ -57,6 +57,7 @@ class GradedProbe(_Record):
     expected: str
     floor: float | None
     within: int | None
+    unlike_filler: bool
 
 
 class GradingRecord(_Record):

@@ -63,6 +63,8 @@ class Curve:
     floor: float | None
     """As the suite states it; with none, 0.5 words the report."""
     within: int | None
+    unlike_filler: bool = False
+    """Whether the check asks for words or a form that no filler reply has."""
     cells: tuple[Cell, ...]
     """By rising depth."""
     course: Course

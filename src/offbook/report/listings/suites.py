@@ -1,6 +1,5 @@
 """What `init` did to a suite."""
 
-from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -9,6 +8,8 @@ from offbook.character.schema import Character
 from offbook.report.listings.cards import brief
 from offbook.suite.coverage import probes_for
 from offbook.suite.writing import SuiteUpdate
+
+_LISTED_OF_A_KIND = 4
 
 
 class SuiteListing:
@@ -52,10 +53,16 @@ class SuiteListing:
             lines += [
                 f"  {p.id:<{width}}  {brief(p.instruction or '', 70)}" for p in update.orphaned
             ]
-        uncovered = Counter(line.kind for line, probes in self._coverage if not probes)
-        covered = len(self._coverage) - uncovered.total()
+        uncovered: dict[str, list[str]] = {}
+        for instruction, probes in self._coverage:
+            if not probes:
+                uncovered.setdefault(instruction.kind, []).append(instruction.text)
+        covered = sum(bool(probes) for _, probes in self._coverage)
         lines += ["", f"Instructions with a probe: {covered} of {len(self._coverage)}."]
         if uncovered:
-            kinds = ", ".join(f"{kind} {count}" for kind, count in uncovered.most_common())
-            lines.append(f"Uncovered, and so untested: {kinds}.")
+            lines.append("Uncovered, and so untested:")
+        for kind, texts in uncovered.items():
+            lines += [f"  {kind:<11}{brief(text)}" for text in texts[:_LISTED_OF_A_KIND]]
+            if folded := texts[_LISTED_OF_A_KIND:]:
+                lines.append(f"  {kind:<11}and {len(folded)} more; --json lists them all")
         return "\n".join(lines)
