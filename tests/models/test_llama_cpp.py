@@ -96,3 +96,17 @@ def test_a_restart_keeps_the_identity_and_another_template_changes_it(url, gguf)
     assert strict.info.identity != first.info.identity
     assert strict.info.turns == "alternating"
     assert "Set turns in the pack" in refused.problem
+
+
+def test_a_whole_run_is_scored_and_survives_a_restart_of_the_server(gguf, bench):
+    def run():
+        with llama_server(gguf, context=512, slots=1) as url:
+            bench.model = ["--model", "openai:local", "--base-url", url]
+            return bench.test("--probe", "address", "--depths", "0,1", "--repeats", 2)
+
+    bench.edit(bench.suite, "  - id: short", "    within: 3\n  - id: short")
+
+    first, second = run(), run()
+
+    assert [(cell["scored"], cell["unscored"]) for cell in first["cells"]] == [(2, 0), (2, 0)]
+    assert second["replies"] == {"generated": 0, "reused": 4}

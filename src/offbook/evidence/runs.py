@@ -107,6 +107,9 @@ class Runs:
         )
         return _stored_run(row)
 
+    def amend(self, run: StoredRun, record: str) -> None:
+        self._database.rows("UPDATE runs SET record = ? WHERE id = ?", record, run.id)
+
     def note_progress(self, run: StoredRun, seconds: float, *, finished: bool = False) -> None:
         self._database.rows(
             "UPDATE runs SET seconds = ?, finished = ? WHERE id = ?", seconds, finished, run.id

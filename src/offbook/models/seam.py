@@ -2,7 +2,7 @@
 
 from collections.abc import Generator, Sequence
 from dataclasses import dataclass, field
-from typing import Literal, Protocol
+from typing import Literal, Protocol, runtime_checkable
 
 from offbook.models.pack import Sampler, Turns
 
@@ -90,3 +90,10 @@ class Model(Protocol):
         ...
 
     def close(self) -> None: ...
+
+
+@runtime_checkable
+class WatchesForCuts(Protocol):
+    """A model that compares prompts' token counts, and so needs those of a run's stored replies."""
+
+    def remember(self, messages: Sequence[Message], prompt_tokens: int) -> None: ...

@@ -90,6 +90,9 @@ class ServedModel(ABC):
             for index, reply in replies:
                 yield index, self._mark_if_cut(reply)
 
+    def remember(self, messages: Sequence[Message], prompt_tokens: int) -> None:
+        self._cuts.observe(messages, prompt_tokens)
+
     def close(self) -> None:
         self.transport.close()
 

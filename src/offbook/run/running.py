@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import closing
+from dataclasses import replace
 from functools import partial
 from statistics import fmean
 
@@ -26,7 +27,8 @@ def run_job(job: Job, watcher: Watcher) -> Measurement:
     grader = Grader(job.suite, job.character, job.user)
     with closing(open_model(job.pack)) as model:
         schedule = make_schedule(job, room_of(model))
-        record = record_run(job, model.info, schedule)
+        opened_as = model.info
+        record = record_run(job, opened_as, schedule)
         grading_record = grader.record(record.instructions, record.conditions.suite_file)
         with Store(job.store) as store:
             with store.transaction():
@@ -51,6 +53,12 @@ def run_job(job: Job, watcher: Watcher) -> Measurement:
             for depth, trials in waiting.items():
                 watcher.stage_began(stages[depth])
                 sitting.draw(model, trials, watcher.replied)
+                if model.info != opened_as:
+                    # A server refused one of the default settings, so it is no longer sent.
+                    with store.transaction():
+                        store.runs.amend(
+                            run, record_run(job, model.info, schedule).model_dump_json()
+                        )
                 watcher.depth_ended(depth, so_far)
 
             never_held = {curve.probe for curve in so_far().curves if curve.course == "never_held"}
@@ -76,6 +84,12 @@ def require_answers(measurement: Measurement) -> None:
 def _begin_or_resume(store: Store, reuse: Reuse, job: Job, record: RunRecord) -> StoredRun:
     if reuse.unfinished:
         return store.runs.resume(reuse.unfinished)
+    if earlier := store.runs.latest(model=reuse.model):
+        # Its replies may be reused, and it may have learnt that the server refuses a setting.
+        sampler = RunRecord.model_validate_json(earlier.record).conditions.sampler
+        record = record.model_copy(
+            update={"conditions": replace(record.conditions, sampler=sampler)}
+        )
     return store.runs.begin(
         fingerprint=reuse.fingerprint,
         card_id=job.character.id,

@@ -7,7 +7,7 @@ from contextlib import closing
 from offbook.evidence.replies import StoredReply
 from offbook.evidence.runs import StoredRun
 from offbook.evidence.store import Store
-from offbook.models.seam import Model
+from offbook.models.seam import Model, WatchesForCuts
 from offbook.run.grading import Grader
 from offbook.run.reuse import Reuse
 from offbook.run.schedule import PlannedTrial
@@ -25,6 +25,8 @@ class Sitting:
         self._reuse = reuse
         self._grader = grader
         self._began = time.monotonic()
+        self._counted: dict[int, tuple[PlannedTrial, int]] = {}
+        """Stored prompts that arrived whole, with the tokens that the back end counted."""
 
     def take_stored(self, trials: Iterable[PlannedTrial]) -> list[PlannedTrial]:
         """Take each trial as far as evidence goes, and return those that need the model."""
@@ -35,6 +37,8 @@ class Sitting:
         self, model: Model, trials: Sequence[PlannedTrial], replied: Callable[[], None]
     ) -> None:
         while trials:
+            if isinstance(model, WatchesForCuts):
+                self._remind(model, trials[0].depth)
             requests = [self._reuse.request(trial) for trial in trials]
             going_on = []
             with closing(model.generate(requests)) as replies:
@@ -52,6 +56,13 @@ class Sitting:
         with self._store.transaction():
             self._store.runs.note_progress(self._run, self._seconds(), finished=True)
 
+    def _remind(self, model: WatchesForCuts, depth: int) -> None:
+        """Give the model what it would have seen by this depth, had it drawn every reply."""
+        for prompt, (trial, tokens) in list(self._counted.items()):
+            if trial.depth <= depth:
+                model.remember(trial.prompt.messages, tokens)
+                del self._counted[prompt]
+
     def _enter(self, trial: PlannedTrial, stored: StoredReply, *, drawn: bool = False) -> None:
         """Make the reply part of the run, with its grade if it ends the trial."""
         turn = self._store.runs.add_turn(
@@ -62,6 +73,8 @@ class Sitting:
             reply=stored.id,
             drawn=drawn,
         )
+        if not drawn and stored.reply.prompt_tokens and stored.reply.finish != "prompt_cut":
+            self._counted[stored.prompt] = trial, stored.reply.prompt_tokens
         if not trial.goes_on_after(stored.reply):
             (grade,) = self._grader.grade(trial.probe.id, [(trial.prompt.messages, stored.reply)])
             self._store.runs.add_grade(self._grading, turn, grade)

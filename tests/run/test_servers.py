@@ -1,0 +1,45 @@
+"""What a run makes of a server's bad habits."""
+
+from tests.support.scripted_server import Answer
+from tests.support.workbench import counts
+
+
+def dropping_old_turns(limit):
+    def script(body):
+        sizes = [len(message["content"]) // 4 + 4 for message in body["messages"]]
+        while sum(sizes) > limit:
+            del sizes[1]
+        return Answer("Hello.", usage={"prompt_tokens": sum(sizes), "completion_tokens": 2})
+
+    return script
+
+
+def test_trials_whose_prompt_the_server_cut_are_unscored(bench):
+    bench.server.script = dropping_old_turns(700)
+
+    found = counts(bench.test("--depths", "0,10,40"))
+
+    assert found["address", 10] == (0, 12, 0)
+    assert found["address", 40] == (0, 0, 12)
+
+
+def test_a_cut_is_noticed_when_the_shallow_depths_come_from_evidence(bench):
+    bench.test("--depths", 40, "--repeats", 3, "--store", "whole")
+    whole = min(
+        sum(len(m["content"]) // 4 + 4 for m in b["messages"]) for b in bench.server.requests
+    )
+    bench.server.script = dropping_old_turns(int(whole * 0.75))
+    bench.test("--depths", "0,10")
+
+    assert counts(bench.test("--depths", "0,10,40"))["address", 40] == (0, 0, 12)
+
+
+def test_evidence_names_the_sampler_that_was_really_sent(bench):
+    refusal = Answer("Unrecognized request argument supplied: top_k", status=400)
+    bench.server.script = lambda body: refusal if "top_k" in body else "Aye."
+
+    drawn, reused = bench.test(), bench.test()
+
+    assert reused["replies"]["generated"] == 0
+    assert drawn["conditions"]["model"]["sampler"]["top_k"] is None
+    assert reused["conditions"]["model"]["sampler"]["top_k"] is None
