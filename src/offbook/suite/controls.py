@@ -79,8 +79,6 @@ def without(character: Character, instruction: Instruction, answers: Sequence[st
         told = claim.source is not None and claim.source.statement.mode == "told"
         if told and (claim.place in instruction.places or _holds(claim.text, answers)):
             doomed[claim.place.field].append((claim.place.start, claim.place.end))
-    for place in instruction.places:
-        doomed[place.field].append((place.start, place.end))
     for field, text in texts.items():
         if field != "name":
             texts[field] = _less_sentences(_less(text, doomed[field]), answers)

@@ -9,13 +9,15 @@ from offbook.character.instructions.people import Marked
 from offbook.character.instructions.rules import is_order
 from offbook.text import Span, count_words
 
-_GAP = r"""(?: \s*[,;，；、]\s*(?:(?:and|but|or|yet|while|with)\s+)? | \s+\+\s+ | (?<=["”])\+(?=["“])
+_GAP = r"""(?: \s*[,;，；、]\s*(?:(?:and|but|or|yet|while|with)\s+)? | \s+\+\s+
+        | (?<=["”])\+(?=["“])
     | \s+(?:and|but|or|with)\s+ )"""
 _ENCLOSED = r"<quoted>|\([^()]{0,200}\)|（[^（）]{0,200}）|\d,\d"
 _NEW_CLAUSE = r"(?:<S>|<P>|<U>|s?he\b|(?:<adverb>\s+)?<finite>\b)"
 _NEW_ORDER = r"<imperative>\s+\S+"
 _HAS_VERB = r"\b<finite>\b|<S>['’]|<S>\s+\w|^<imperative>\b"
-_DEPENDENT = r"""^\W*(?:despite|although|though|while|as|since|because|after|before|once|however|with|in|at|on|for|to|by
+_DEPENDENT = r"""<start>(?:despite|although|though|while|as|since|because|after|before|once
+        |however|with|in|at|on|for|to|by
     |\w+ing)\b"""
 _CONDITIONAL = r"\b(?:if|when|whenever|unless)\b|たら|場合|如果|当"
 _OPENS_LIST = (
@@ -43,7 +45,7 @@ def claims_in(marked: Marked, anchors: Sequence[Span]) -> list[Span]:
     gaps = [
         gap.span()
         for gap in pattern(_GAP).finditer(hidden)
-        if 0 < gap.start() and gap.end() < len(text)
+        if gap.start() > 0 and gap.end() < len(text)
         if not any(start < gap.start() and gap.end() < end for start, end in anchors)
     ]
     if marked.statement.label and _ONE_THING & {*groups_of("labels", marked.label)}:
@@ -68,10 +70,8 @@ def _list_gaps(text: str, gaps: list[Span]) -> list[Span]:
         return []
     edges = [0, *(edge for gap in marks for edge in gap), len(text)]
     items = [text[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True)]
-    is_sentence = (
-        pattern(_HAS_VERB).search(items[0])
-        or pattern(_DEPENDENT).match(items[0])
-        and count_words(items[0]) > 2
+    is_sentence = pattern(_HAS_VERB).search(items[0]) or (
+        pattern(_DEPENDENT).match(items[0]) and count_words(items[0]) > 2
     )
     short = sum(count_words(item) <= _SHORT_ITEM for item in items)
     if marks and not is_sentence and (text[0] in '"“' or 3 * short > 2 * len(items)):
@@ -93,7 +93,8 @@ def _run_of_short_items(text: str, gaps: list[Span]) -> list[Span]:
 
 
 def _clause_gaps(text: str, gaps: list[Span]) -> list[Span]:
-    cuts, start = [], 0
+    cuts: list[Span] = []
+    start = 0
     ordered = is_order(text)
     for gap in gaps:
         joint, left = text[slice(*gap)].strip(), text[start : gap[0]]

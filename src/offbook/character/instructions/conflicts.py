@@ -11,8 +11,10 @@ from offbook.character.schema import Character
 
 _ONE_VALUE = {"age": "age", "height": "height", "colour": "{} colour", "count": "number of {}"}
 # With one of these in the sentence, two values can both be right.
-_VARIES = r"""\b(?:when|whenever|turns?|becomes?|glows?|shifts?|changes?|left|right|one|other|dyed|naturally|streaks?|tips
-    |form|disguise\w*|contacts|lenses|wig|heterochromia|mentally|physically|looks|appears|actually|older|younger|heels
+_VARIES = r"""\b(?:when|whenever|turns?|becomes?|glows?|shifts?|changes?|left|right|one|other|dyed
+        |naturally|streaks?|tips
+    |form|disguise\w*|contacts|lenses|wig|heterochromia|mentally|physically|looks|appears|actually
+        |older|younger|heels
     |belly|chest|paws|patch(?:es)?|sometimes|but|except)\b | 左|右|時|とき|时|実年齢|实际"""
 _OPPOSED_RULES = (
     ("emoji", "no_emoji", "emoji"),
@@ -66,7 +68,7 @@ def _differ(first: Fact, second: Fact) -> bool:
 
 
 def _liked_and_hated(stated: list[_Stated]) -> Iterator[Conflict]:
-    """Only where the very same words are both: liking hot tea and hating cold tea is no conflict."""
+    """Only where the words are the same: to like hot tea and hate cold tea is no conflict."""
     liked = {_thing(claim, fact): claim for claim, fact in stated if fact.slot == "likes"}
     for claim, fact in stated:
         if fact.slot == "dislikes" and (other := liked.pop(_thing(claim, fact), None)):
@@ -77,7 +79,8 @@ def _thing(claim: Claim, fact: Fact) -> str:
     """The whole of a list item, its describing words included."""
     source = claim.source
     text, at = (source.text, fact.at - source.statement.start) if source else ("", 0)
-    edge = r"""[,;.!"”、，。+/がは]|\b(?:and|or|(?:lik|lov|hat|dislik|despis|ador)es?|enjoys?|of)\b|喜欢|讨厌"""
+    edge = r"""[,;.!"”、，。+/がは]|\b(?:and|or|(?:lik|lov|hat|dislik|despis|ador)es?|enjoys?
+        |of)\b|喜欢|讨厌"""
     before, after = pattern(edge).split(text[:at])[-1], pattern(edge).split(text[at:])[0]
     return (before + after).strip(" “\ue000").casefold().removesuffix("s")
 

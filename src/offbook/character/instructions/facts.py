@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from offbook.character.instructions import values
 from offbook.character.instructions.lexicon import groups_of, pattern, table
 from offbook.character.instructions.numbers import whole_number
-from offbook.character.instructions.people import Marked, owner_at
+from offbook.character.instructions.people import Marked, owner_at, subject_at
 from offbook.text import Span
 
 
@@ -49,6 +49,7 @@ _READERS: dict[str, _Reader] = {
     "species": values.species,
     "birthday": values.date,
 }
+_NEED_NO_VERB = {"colour", "wears", "age", "mark", "height"}
 _OF_ANYONE = {"user_role", "user_is", "user_name", "detail", "price", "period", "place"}
 # The greeting and examples are a passing scene, so only lasting facts are taken from them.
 _SHOWN = {
@@ -63,17 +64,22 @@ _PARTS = {
     "feathers": "feathers|plumage",
 }
 # What stands before a match, in its clause, if it is not so now or is not so at all.
-_UNREAL = r"""(?: \b(?:not|never|no|nor|neither|without|used\s+to|once|formerly|wish(?:es)?|wants?|dreams?
-      |if|unless|would|could|might|as\s+though|resembl\w+|rarely|(?:looks?|appears?|seems?)(?:\s+to\s+be)?|was|were|had
-      |until|since|at\s+the\s+age\s+of|claims?|thinks?)\b | n['’]t\b | 昔は|かつて|見た目は|曾经|以前|看起来|如果|もし )
+_UNREAL = r"""(?: \b(?:not|never|no|nor|neither|without|used\s+to|once|formerly|wish(?:es)?|wants?
+        |dreams?
+      |if|unless|would|could|might|as\s+though|resembl\w+|rarely|(?:looks?|appears?
+        |seems?)(?:\s+to\s+be)?|was|were|had
+      |until|since|at\s+the\s+age\s+of|claims?|thinks?)\b | n['’]t\b | 昔は|かつて|見た目は|曾经
+        |以前|看起来|如果|もし )
     (?:(?!\b(?:but|and|yet|now)\b)[^,;、，]){0,60}$"""
 _ADMIRED = r"\b(?:lik|lov|hat|admir|prefer|ador|collect|paint|draw|sell)(?:e|es|s)?\b[^,;]{0,40}$"
-_SUPPOSED = r"^\W*(?:if|suppose|imagine|should)\b|^(?:もし|如果)|[?？]\W*$"
+_SOMEONE_ELSES = r"(?:<V>|\w['’]s|\b(?:his|her|their))\s+(?:(?!and\b)[a-z-]+\s+){0,2}$"
+_SUPPOSED = r"<start>(?:if|suppose|imagine|should)\b|^(?:もし|如果)|[?？]\W*$"
 
 
 def facts_in(marked: Marked) -> list[Fact]:
     statement = marked.statement
-    if pattern(_SUPPOSED).search(marked.text):
+    is_scenery = statement.mode != "told" and not pattern("<S>|<P>").search(marked.text)
+    if is_scenery or pattern(_SUPPOSED).search(marked.text):
         return []
     if marked.owner == "self":
         found = list(_labelled(marked))
@@ -88,14 +94,14 @@ def facts_in(marked: Marked) -> list[Fact]:
 
 
 def is_secretive(marked: Marked) -> bool:
-    secrecy = pattern(r"(?:\b|(?=n['’]t)|(?![a-z]))<secrecy>(?![a-z])")
+    secrecy = pattern(r"(?:\b|(?=n['’]t)|(?![a-z]))<secrecy>(?![a-z]|(?<=secrets)\s+of)")
     return marked.statement.mode == "told" and bool(secrecy.search(f"{marked.label} {marked.text}"))
 
 
 def _labelled(marked: Marked) -> Iterator[Fact]:
     """The value of "Age: 34", or an item under the heading "Likes"."""
     label, text = marked.label, marked.text
-    if pattern(r"\W*(?:none|unknown|n/a|no|not|なし|不明|无)(?![a-z])").match(text):
+    if pattern(r"<start>(?:none|unknown|n/a|no|not|なし|不明|无)(?![a-z])").match(text):
         return
     if pattern(r"(?:<S>|<P>)\s+\w").match(text):
         return
@@ -113,9 +119,9 @@ def _labelled(marked: Marked) -> Iterator[Fact]:
 
 def _of_relative(marked: Marked) -> Iterator[Fact]:
     """ "Sister: Mia" gives her name; all else said of her is hers."""
-    if marked.statement.label and pattern("<relative>|<relative_cjk>").fullmatch(marked.label):
-        if name := pattern(r"\W*<proper>(?=\W*$|,|\s*\()").match(marked.text):
-            yield from _read(marked, "named", marked.label, name.span(), name.span())
+    is_kin = marked.statement.label and pattern("<relative>|<relative_cjk>").fullmatch(marked.label)
+    if is_kin and (name := pattern(r"\W*<proper>(?=\W*$|,|\s*\()").match(marked.text)):
+        yield from _read(marked, "named", marked.label, name.span(), name.span())
 
 
 def _in_prose(marked: Marked) -> Iterator[Fact]:
@@ -133,7 +139,15 @@ def _in_prose(marked: Marked) -> Iterator[Fact]:
                 )
                 topic = original if slot in ("detail", "price") else groups.get("topic") or ""
                 topic += groups.get("topic2") or ""
-                yield from _read(marked, slot, topic.strip(), found.span("value"), found.span())
+                yield from _read(marked, slot, topic.strip(), _value_span(found), found.span())
+
+
+def _value_span(found: re.Match[str]) -> Span:
+    """In "small, hates rain, gloomy" the verb governs one item of the list, not the rest."""
+    value = found["value"]
+    if found[0].startswith(",") and not re.search(r"\b(?:and|or)\b", value):
+        value = value.partition(", ")[0]
+    return found.start("value"), found.start("value") + len(value)
 
 
 def _is_so(marked: Marked, slot: str, found: re.Match[str]) -> bool:
@@ -141,17 +155,21 @@ def _is_so(marked: Marked, slot: str, found: re.Match[str]) -> bool:
     text = marked.text
     lead = len(found[0]) - len(re.sub(r"^(?:[,;]|and\b|but\b|yet\b)", "", found[0]))
     before = "" if lead else text[max(0, found.start() - 80) : found.start()]
+    if slot == "place":
+        in_scene = "scenario" in (marked.statement.field, marked.label)
+        return in_scene or not pattern("<site>").match(found[0])
     if pattern(_UNREAL).search(before):
         return False
-    if slot == "place":
-        return "scenario" in (marked.statement.field, marked.label) or found[0][0] in "st"
     if slot in _OF_ANYONE:
         return True
-    if slot in ("colour", "wears", "age", "mark") and pattern(_ADMIRED).search(before):
+    if pattern(_SOMEONE_ELSES).search(before):
+        return False
+    if slot in _NEED_NO_VERB and pattern(_ADMIRED).search(before):
         return False
     if slot in ("named", "skill"):
         return owner_at(text, found.start() - 1) == "self" or found[0][0] >= "\ue000"
-    return owner_at(text, found.start("value")) == "self"
+    whose = owner_at if slot in _NEED_NO_VERB else subject_at
+    return whose(text, found.start("value")) == "self"
 
 
 def _in_list(marked: Marked) -> Iterator[Fact]:

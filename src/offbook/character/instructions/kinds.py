@@ -16,7 +16,8 @@ _SLOTS: dict[Kind, str] = {
 }
 _KIND_OF_SLOT = {slot: kind for kind, slots in _SLOTS.items() for slot in slots.split()}
 _LOOKS = r"(?<![a-z])<body>(?![a-z])"
-_HABIT = r"\b(?:likes|loves|enjoys|hates|dislikes|prefers|habit|refuses|spends|collects|every\s+(?:day|morning|night))\b"
+_HABIT = r"""\b(?:likes|loves|enjoys|hates|dislikes|prefers|habit|refuses|spends|collects
+        |every\s+(?:day|morning|night))\b"""
 _HISTORY = r"\b(?:was|were|had|ago|grew\s+up|lives?|died)\b|<S>\s+\w{3,}ed\b"
 
 

@@ -11,7 +11,8 @@ _VALUES = {
     **{word: value for value, word in enumerate(_SMALL.split())},
     **{word: 10 * value for value, word in enumerate(_TENS.split(), start=2)},
     **{digit: value for value, digit in enumerate("〇一二三四五六七八九")},
-    **{"两": 2, "single": 1},
+    "两": 2,
+    "single": 1,
 }
 _SCALES = {"hundred": 100, "thousand": 1000, "十": 10, "百": 100, "千": 1000}
 

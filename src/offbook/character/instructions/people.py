@@ -1,9 +1,11 @@
 """Who a statement is about: the character, the user, or someone or something else."""
 
 import re
+from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Literal
 
 from offbook.character.instructions.lexicon import (
@@ -21,8 +23,9 @@ from offbook.character.schema import Character
 
 Owner = Literal["self", "person", "thing"]
 
-_NO_MARKS = str.maketrans(dict.fromkeys((SELF, SELFS, USER, USERS), " "))
-_TITLES = {"the", "of", "mr", "mrs", "ms", "dr", "sir", "lady", "lord", "miss", "old", "test"}
+# Stray marks go, and so do the letters that match "i", "s" or "k" when case is ignored.
+_PLAIN = str.maketrans(f"{SELF}{SELFS}{USER}{USERS}İıſ\u212a", "    IisK")
+_TITLES = {"the", "of", "mr", "mrs", "ms", "dr", "st", "sir", "lady", "lord", "miss", "old", "test"}
 _PRONOUNS = {
     **dict.fromkeys(("i", "me", "my", "私", "僕", "俺", "我"), "i"),
     **dict.fromkeys(("you", "your", "あなた", "你"), "you"),
@@ -32,14 +35,17 @@ _PRONOUNS = {
 }
 _PRONOUN = r"""\b(?:i|me|my|your?|he|him|his|she|her|they|their|its)\b(?![./-]\w)
     | 彼女 | あなた | (?<![其自])[私僕俺我你彼他她](?![们們ら人の服立])|[私僕俺彼](?=の)"""
-_USER = r"""(?: \{\{user\}\} | \x3cuser> | \b(?:the|a)\s+(?:user|customer|player|caller)\b(?![\s-](?:support|service|care|success))
+_USER = r"""(?: \{\{user\}\} | \x3cuser> | \b(?:the|a)\s+(?:user|customer|player
+        |caller)\b(?![\s-](?:support|service|care|success))
     | \b(?:users?|customers)\b | ユーザー | 用户 | 玩家 | お客様 )"""
 _OWNS = r"(?P<owns>['’]s\b(?!\s+(?:an?|the|not|been|wearing|got|always|very)\b))?"
 _HER_OWN = r"\s+(?!(?:an?|the|to|and|or|in|on|at|as|by|for|with|from|that|about|if|when)\b)\w"
-_NAMED_AS = r"""(?:^|[.!]\s+)(?:you\s+are|you['’]re|(?:act|roleplay|play)\s+as|i\s+am|i['’]m)\s+(?P<a><proper>)(?=\s*[,.(—-]|\s+(?:an?|the|and|from)\b)
-    | \b(?:your|my)\s+name\s+is\s+["“]?(?P<b><proper>)
+_NAMED_AS = r"""(?:^|[.!]\s+)(?:you\s+are|you['’]re|(?:act|roleplay|play)\s+as|i\s+am
+        |i['’]m)\s+(?P<a><proper>)(?=\s*[,.(—-]|\s+(?:an?|the|and|from)\b)
+    | (?:^|[.!]\s+|\band\s+)(?:your|my)\s+name\s+is\s+["“]?(?P<b><proper>)
     | ^(?:you\s+are|you['’]re)\s+<a><noun>(?:named|called)\s+["“]?(?P<c><proper>)
-    | (?:あなたの名前は|あなたは(?=「)|你的名字[是叫]|你叫|你是(?=[「“]))[「“]?(?P<d>[^\s、。，,「」“”]{1,10}?)(?=[」”、。，,]|です|だ)"""
+    | (?:あなたの名前は|あなたは(?=「)|你的名字[是叫]|你叫
+        |你是(?=[「“]))[「“]?(?P<d>[^\s、。，,「」“”]{1,10}?)(?=[」”、。，,]|です|だ)"""
 
 _SOMEONE = "<relative>|<female>|<male>|<people>"
 _MENTION = rf"""
@@ -47,14 +53,18 @@ _MENTION = rf"""
         (?:<P>|<V>)\s+(?:<word>\s+){{0,2}}?(?:{_SOMEONE}|<animal>)\b
       | (?:^|[,;]\s*|\b(?:and|but|while|because|when|whereas|that|if)\s+)
         (?: <U> | <V> | (?:he|she|his|her|they|their)\b )
-      | (?: \b(?:{_SOMEONE}|<animal>|<creature>|<role>)s? | <U> | (?<=[a-z,][ ])<capital> )
+      | (?P<bearer> \b(?:{_SOMEONE}|<animal>|<creature>|<role>)s? | <U> | (?<=[a-z,][ ])<capital> )
         (?= ,?\s+(?:who|whose|with|that|named|called|aged)\b | ,\s+(?:an?\s|<capital>,|\d) )
-      | \b(?!(?:it|there|this|that|what|name|hair|eyes|fur|skin|age|always|never|also|only|and|but|<replies>)\b)
-        <capital>(?= ['’]s\s | \s+(?:is|has|was|likes|loves|hates|lives|wears|works|calls|speaks|never|always)\b )
-      | (?:<U>|<relative_cjk>|[彼他她]女?)(?=[はがの的是有叫今喜讨住也]) | ^[ァ-ヶー]{{2,10}}(?=は) )
+      | \b(?!(?:it|there|this|that|what|name|hair|eyes|fur|skin|age|always|never|also|only|and|but
+        |<replies>)\b)
+        <capital>(?= ['’]s\s | \s+(?:is|has|was|likes|loves|hates|lives|wears|works|calls|speaks
+        |never|always)\b )
+      | (?:<U>|<relative_cjk>|[彼他她]女?)(?=[はがの的是有叫今喜讨住也])
+        | ^[ァ-ヶー]{{2,10}}(?=は) )
   | (?P<self> <S> | <P> )
   | (?P<thing>
-        ^(?:the|an?|this|these|our|it|there)\b(?:\s+(?!who|that)<word>){{0,4}}?\s+(?:<finite>|was|were)\b )"""
+        ^(?:the|an?|this|these|our|it|there)\b(?:\s+(?!who|that)<word>){{0,4}}?\s+(?:<finite>|was
+        |were)\b )"""
 # In "She is a nurse with red hair", the nurse is not someone else.
 _PREDICATE = r"""(?: <S><be> | \b(?:and|as)(?=\s+an?\s) | ^(?=an?\s|<V>) | <S>,(?=\s+<a>) )
     (?:\s*(?!<stop>)[^\s.;]++|\s+(?:and|from|of)\b){0,9}\s*$"""
@@ -85,24 +95,36 @@ def declared_name(character: Character) -> tuple[str, int] | None:
 
 def name_parts(name: str) -> list[str]:
     """The words of a name that could stand for it: "Flux" in "Flux the Cat"."""
-    parts = re.findall(r"[^\s,.()\"|・の]+", name)
+    parts = re.findall(r"[^\s,.()\"|・の]+", re.sub(r"['’]s\b", "", name))
     common = _TITLES | words("role") | words("role_cjk") | words("animal") | words("creature")
     return [part for part in parts if len(part) > 1 and part.casefold() not in common]
 
 
-def owner_at(text: str, position: int) -> Owner:
+def subject_at(text: str, position: int) -> Owner:
+    """Whose verb would stand at `position`. In "helps men with maps and likes tea", not theirs."""
+    return owner_at(text, position, bearers=bool(pattern(r"\bwho\b").search(text, 0, position + 4)))
+
+
+def owner_at(text: str, position: int, *, bearers: bool = True) -> Owner:
     """Whom marked `text` is speaking of by the time that it reaches `position`."""
-    owner: Owner = "self"
+    changes = _owners(text, bearers)
+    return changes[bisect_right(changes, position, key=lambda change: change[0]) - 1][1]
+
+
+@lru_cache(maxsize=16)
+def _owners(text: str, bearers: bool) -> list[tuple[int, Owner]]:
+    """Each position from which `text` is speaking of someone else than before."""
+    changes: list[tuple[int, Owner]] = [(-1, "self")]
     for found in pattern(_MENTION).finditer(text):
-        if found.start() > position or (found.end() > position and not found["self"]):
-            break
         if found["self"]:
-            owner = "self"
+            changes.append((found.start(), "self"))
         elif found["thing"]:
-            owner = "thing"
-        elif not (owner == "self" and _is_predicate(text, found.start())):
-            owner = "person"
-    return owner
+            changes.append((found.end(), "thing"))
+        elif (bearers or not found["bearer"]) and not (
+            changes[-1][1] == "self" and _is_predicate(text, found.start())
+        ):
+            changes.append((found.end(), "person"))
+    return changes
 
 
 def _is_predicate(text: str, position: int) -> bool:
@@ -143,7 +165,7 @@ class _Marker:
         self._heading_owner: Owner = "self"
 
     def _opener(self, text: str) -> str:
-        found = pattern(_PRONOUN).match(text)
+        found = pattern(_PRONOUN).match(text.translate(_PLAIN))
         return "name" if self._names.match(text) else _PRONOUNS[found[0].lower()] if found else ""
 
     def mark(self, statement: Statement) -> Marked:
@@ -166,7 +188,7 @@ class _Marker:
         return Marked(statement, text, label, self._heading_owner if owner == "self" else owner)
 
     def _with_names_marked(self, text: str) -> str:
-        text = text.translate(_NO_MARKS)
+        text = text.translate(_PLAIN)
         text = self._names.sub(lambda f: (SELFS if f["owns"] else SELF) * len(f[0]), text)
         return pattern(_USER + _OWNS).sub(
             lambda f: (USERS if f["owns"] else USER) * len(f[0]), text
@@ -176,7 +198,8 @@ class _Marker:
         text = self._with_names_marked(label)
         if SELF in text or SELFS in text:
             return "self"
-        others = r"""^(?:about\s+)?(?:<U>|<V>) | ['’]s\s | \b(?:npcs?|family|relationships|characters)\b
+        others = r"""^(?:about\s+)?(?:<U>|<V>) | ['’]s\s | \b(?:npcs?|family|relationships
+        |characters)\b
             | ^(?:<word>\s)?(?:<relative>|<relative_cjk>|pets?)(?:$|\s*[(（:,]) | 家族 | 登場人物"""
         if pattern(others).search(text):
             return "person"
@@ -219,7 +242,7 @@ class _Marker:
         """After a sentence about someone else, "he" or "she" may mean them."""
         by_pronoun = self._opener(statement.text) == self._gender and text[:1] == SELF
         subject = pattern(_MENTION).match(text)
-        leads = bool(subject and subject["person"]) or self._gender == "they" and text[:1] != SELF
+        leads = bool(subject and subject["person"]) or (self._gender == "they" and text[:1] != SELF)
         introduced = pattern(
             rf"\b(?:has|have|with)\s+(?:an?|one|<P>)\s+(?:<word>\s+){{0,2}}?(?:{_SOMEONE})\b"
         )
@@ -233,7 +256,9 @@ class _Marker:
 
 def _gender_of(texts: Sequence[str]) -> str:
     said = Counter(
-        _PRONOUNS[word.lower()] for text in texts for word in pattern(_PRONOUN).findall(text)
+        _PRONOUNS[word.lower()]
+        for text in texts
+        for word in pattern(_PRONOUN).findall(text.translate(_PLAIN))
     )
     return max(("she", "he"), key=said.__getitem__) if said["he"] + said["she"] else "they"
 

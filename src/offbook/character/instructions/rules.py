@@ -3,10 +3,11 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 from offbook.character.instructions.lexicon import groups_of, pattern, table
 from offbook.character.instructions.numbers import whole_number
-from offbook.character.instructions.people import Marked, owner_at
+from offbook.character.instructions.people import Marked, subject_at
 from offbook.text import Span
 
 
@@ -42,10 +43,14 @@ _POSITIVE = {
     *("mentions", "exactly", "language", "lower_case", "upper_case", "emoji", "bullets", "json"),
     *("code_block", "actions", "quoted_speech", "third_person", "at_least", "fixed_reply"),
 }
-_FORBIDDEN = r"(?:<never>|<never_cjk>|\b(?:no|hates?|dislikes?)\s)(?:(?!\b(?:and|but|always|instead)\b)[^,;，、])*$"
-_ORDERED = r"""^\W*(?:<imperative>|no)\b | \b(?:must|should|shall)\b | <S>\s+will\s+(?:not|never|always|only)\b
-    | \b<P>\s+(?:<replies>|goal|task|job\s+is\s+to) | こと。?$ | ください | ないで | ^(?:请|记住) | 必须 | 需要 | 不要 | 禁止"""
-_ABSOLUTE = r"\b(?:never|always|must|only|do\s+not|don['’]t|will\s+not|under\s+no|every)\b|必ず|絶対|必须|不要|禁止"
+_FORBIDDEN = r"""(?:<never>|<never_cjk>|\b(?:no|hates?|dislikes?)\s)(?:(?!\b(?:and|but|always
+        |instead)\b)[^,;，、])*$"""
+_ORDERED = r"""<start>(?:<imperative>|no)\b | \b(?:must|should|shall)\b | <S>\s+will\s+(?:not
+        |never|always|only)\b
+    | <P>\s+(?:<replies>|goal|task|job\s+is\s+to) | こと。?$ | ください | ないで | ^(?:请|记住)
+        | 必须 | 需要 | 不要 | 禁止"""
+_ABSOLUTE = r"""\b(?:never|always|must|only|do\s+not|don['’]t|will\s+not|under\s+no|every)\b|必ず
+        |絶対|必须|不要|禁止"""
 _BREAK = re.compile(r";|\b(?:and|but) (?:\S+ )?(?:never|always)")
 _EVERY_TURN = r"(?:<S>\s+)?<speak>(?:\s+(?:to\s+)?(?:<U>|questions))?\s*"
 _STATUS = r"\b(?:status|info|stats?|board|panel|tracker)\b|ステータス|状态"
@@ -70,6 +75,7 @@ def rules_in(marked: Marked) -> list[Rule]:
     return sorted([*rules.values(), *_status_block(marked)], key=lambda rule: rule.span)
 
 
+@lru_cache(maxsize=16)
 def is_order(text: str) -> bool:
     """Whether marked `text` tells the model what to do, rather than what is so."""
     return bool(pattern(_ORDERED).search(text))
@@ -119,7 +125,7 @@ def _is_laid_down(form: str, found: re.Match[str]) -> bool:
         reach = found.start() if found.re.groupindex else found.end()
         if pattern(_FORBIDDEN).search(text, max(0, found.start() - 60), reach):
             return False
-    return owner_at(text, found.start()) != "person"
+    return subject_at(text, found.start()) != "person"
 
 
 def _rule(marked: Marked, form: str, found: re.Match[str], offset: int) -> Rule | None:
@@ -147,7 +153,7 @@ def _phrases(value: str, *, listed: bool) -> tuple[str, ...]:
     else:
         said = re.split(r",\s*(?:or |and )?| or | and ", value) if listed else [value]
     # "Dear [name]" and "I think..." are fixed only up to the gap.
-    fixed = (re.split(r"\[|<(?!user>)|\.\.\.|…", each)[0].strip(" ,.。、〜～") for each in said)
+    fixed = (re.split(r"\[|<(?!user>)|\.\.\.|…", each)[0].strip(" ,.!。、！〜～") for each in said)
     return tuple(dict.fromkeys(each for each in fixed if re.search(r"[^\s*_~\u200b\ufe0f-]", each)))
 
 

@@ -17,6 +17,7 @@ from offbook.character.instructions.style import Style, styles_of
 from offbook.character.schema import Character
 from offbook.text import Span
 
+_NO_NAME = {"", "ai", "assistant", "bot", "narrator"}
 _UNBROKEN = {"colour", "height", "named", "years", "user_is"}
 _WRAPPED = re.compile(
     r"""\s*["“]([^"“”]+)["”][\s.]*|[\s,;]*(?:(?:and|but) )?(.*[^\s,])[\s,]*""", re.DOTALL
@@ -90,7 +91,7 @@ def _name(character: Character) -> Iterator[Claim]:
     declared = declared_name(character)
     if declared and not {*name_parts(declared[0])} & {*parts}:
         (name, start), where = declared, "personaPrompt"
-    elif not name or not (is_used or character.greeting):
+    elif name.casefold() in _NO_NAME or not (is_used or character.greeting):
         return
     span = (start, start + len(name))
     answers = (*(name_parts(name) or [name]), *name_parts(character.nickname))

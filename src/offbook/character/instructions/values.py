@@ -19,8 +19,10 @@ class Value:
 
 
 _WORD = re.compile(r"[^\W_][\w'’-]*")
-_ITEM = r"""(?:(?![,、，;+/]|\s(?:and|or|&)\s|[とや和](?=[^ぁ-ん])|以及)[^(（]|[(（][^)）]{0,80}[)）]?)+"""
-_NO_TOPIC = r"""^\W*(?:(?:and|or)\s+)?(?:it|that|when|how|what|if|nothing|no|<S>|<U>|<V>|him|her|them)(?!\w)
+_ITEM = r"""(?:(?![,、，;+/]|\s(?:and|or|&)\s|[とや和](?=[^ぁ-ん])|以及)[^(（]
+        |[(（][^)）]{0,80}[)）]?)+"""
+_NO_TOPIC = r"""<start>(?:(?:and|or)\s+)?(?:it|that|when|how|what|if|nothing|no|<S>|<U>|<V>|him
+        |her|them)(?!\w)
     | .*(?:好き|嫌い|苦手|で$)"""
 _CJK_FILLER = (
     r"""^(?:[吃喝看听在玩養养]|特に|とても|一[个家间座])|(?:すること|こと|もの|など|[里中上等])$"""
@@ -77,7 +79,7 @@ def proper_name(text: str) -> Iterator[Value]:
 
 
 def title(text: str) -> Iterator[Value]:
-    """The first word of a firm's or a place's name: the "Audio" of "Brightwave Audio" is no name."""
+    """The first word of a firm's or a place's name: "Audio" would not name Brightwave Audio."""
     for value in proper_name(text):
         yield Value(value.at, value.answers[:1])
 
@@ -98,12 +100,19 @@ def phrase(text: str) -> Iterator[Value]:
         if telling := [noun for noun in nouns if len(noun) > 1] or re.findall(r"^\w{1,8}$", core):
             yield Value(text.find(telling[0]), _unique(telling))
         return
-    own = re.split(r"\s(?:as|that|until|whom)\s", text)[0]
+    own = re.split(r"\s(?:as|that|until|whom|around|outside|without|during)\s", text)[0]
     found = [each for each in _WORD.finditer(own) if _is_telling(each[0])]
-    found = [each for each in found if not groups_of("colours", each[0])] or found
+    # The "black" of "black coffee" and the "baked" of "fresh baked bread" are no answers.
+    found = [each for each in found if not _only_describes(each[0], each is found[-1])] or found
     if found:
         kept = found if len(found) <= _MOST_KEYWORDS else [*found[:2], found[-1]]
         yield Value(found[0].start(), _unique(each[0] for each in kept))
+
+
+def _only_describes(word: str, is_last: bool) -> bool:
+    if word.casefold() in ("magic", "arts"):
+        return True
+    return not is_last and bool(groups_of("colours", word) or re.fullmatch(r"[a-z]{3,}ed", word))
 
 
 def _is_telling(word: str) -> bool:
@@ -159,7 +168,7 @@ def job(text: str) -> Iterator[Value]:
 
 
 def species(text: str) -> Iterator[Value]:
-    if not pattern(r"^\W*(?:human|人間|人类)").match(text):
+    if not pattern(r"<start>(?:human|人間|人类)").match(text):
         yield from list(listed("animal", "creature", "species_cjk")(text))[:1] or phrase(text)
 
 

@@ -18,10 +18,13 @@ _SLOT_WORDS = {
     "origin": "past|origins?|hometown",
     "employer": "employer",
 }
-_MACHINE = r"""(?:<is>|<S>,\s+|<S><be>\s+<proper>,\s+|^|\bconversation\s+with\s+)<a>(?:[\w'’-]+,?\s+){0,5}?
-    (?:(?-i:AI)|artificial\s+intelligence|(?:chat)?bot|robot|android|language\s+model|computer(?=\s*[.,]|\s+(?:of|that|aboard))
+_MACHINE = r"""(?:<is>|<S>,\s+|<S><be>\s+<proper>,\s+|^
+        |\bconversation\s+with\s+)<a>(?:[\w'’-]+,?\s+){0,5}?
+    (?:(?-i:AI)|artificial\s+intelligence|(?:chat)?bot|robot|android|language\s+model
+        |computer(?=\s*[.,]|\s+(?:of|that|aboard))
       |assistant(?!\s+(?:to|manager|professor|librarian|chef)))\b(?!\s+(?:research|engineer))
-  | (?:AI|人工知能|アシスタント)(?:です|だ|である|。) | 是[^，。]{0,14}(?:AI|人工智能|助手|机器人)"""
+  | (?:AI|人工知能|アシスタント)(?:です|だ|である|。) | 是[^，。]{0,14}(?:AI|人工智能|助手
+        |机器人)"""
 _MOST_SECRETS = 200
 
 

@@ -150,6 +150,9 @@ class _Writer:
     def _probe(self, slot: str, topic: str, stated: list[_Stated]) -> Probe | None:
         # A reply says the character's name, and what it is, whatever it is asked.
         given = self._all("name", "species") if slot not in ("name", "species") else []
+        if slot == "dislikes":
+            # "Food" would not tell sharing food, which is hated, from food, which is loved.
+            given += [] if all(len(s.fact.answers) == 1 for s in stated) else self._all("likes")
         title = " ".join(each.line for each in self.slots["name"].get("", [])[:1])
         if slot != "name":
             stated = [_less(each, f"{title} {' '.join(given)}") for each in stated]
@@ -219,7 +222,7 @@ _LOOSER_COLOURS = {
     "orange": ("ginger",),
     "grey": ("silver",),
     "gray": ("silver",),
-    "red": ("crimson", "scarlet", "ginger"),
+    "red": ("crimson", "scarlet"),
     "green": ("emerald",),
     "blue": ("sapphire", "azure"),
     "purple": ("violet",),

@@ -149,6 +149,9 @@ def _plan(rule: Rule, book: Phrasebook) -> _Plan | None:
             return _Plan(slug("starts with", first), "open", {"starts_with": phrases}, room - 30)
         case "ends_with":
             return _Plan(slug("ends with", first), "short", {"ends_with": phrases}, None)
+        case "never_starts_with":
+            opening = rf"(?i)^\W*(?:{'|'.join(map(re.escape, phrases[:12]))})(?!\w)"
+            return _Plan(slug("never starts with", first), "list", {"never_matches": opening}, 20)
         case "starts_with_letter":
             return _Plan(slug("starts with", first), "open", {"matches": rf"(?i)^\W*{first}"}, 5)
         case "no_letter":
