@@ -32,8 +32,9 @@ class Fact:
 
 
 _Reader = Callable[[str], Iterator[values.Value]]
+_KEEP_THEIR_TOPIC = ("detail", "price", "time", "hours")
 _READERS: dict[str, _Reader] = {
-    **dict.fromkeys(("age", "count", "years", "price", "period", "detail"), values.number),
+    **dict.fromkeys(("age", "count", "years", "period", *_KEEP_THEIR_TOPIC), values.number),
     **dict.fromkeys(("likes", "dislikes", "fears", "hobby", "skill", "favourite"), values.items),
     **dict.fromkeys(("name", "nickname", "named", "origin", "user_name"), values.proper_name),
     **dict.fromkeys(("employer", "place"), values.title),
@@ -50,7 +51,7 @@ _READERS: dict[str, _Reader] = {
     "birthday": values.date,
 }
 _NEED_NO_VERB = {"colour", "wears", "age", "mark", "height"}
-_OF_ANYONE = {"user_role", "user_is", "user_name", "detail", "price", "period", "place"}
+_OF_ANYONE = {"user_role", "user_is", "user_name", "period", "place", *_KEEP_THEIR_TOPIC}
 # The greeting and examples are a passing scene, so only lasting facts are taken from them.
 _SHOWN = {
     "narrated": {"colour", "wears", "mark"},
@@ -137,7 +138,7 @@ def _in_prose(marked: Marked) -> Iterator[Fact]:
                     if groups.get("topic")
                     else ""
                 )
-                topic = original if slot in ("detail", "price") else groups.get("topic") or ""
+                topic = original if slot in _KEEP_THEIR_TOPIC else groups.get("topic") or ""
                 topic += groups.get("topic2") or ""
                 yield from _read(marked, slot, topic.strip(), _value_span(found), found.span())
 
@@ -173,7 +174,12 @@ def _is_so(marked: Marked, slot: str, found: re.Match[str]) -> bool:
 
 
 def _in_list(marked: Marked) -> Iterator[Fact]:
-    """In a list of features, a garment needs no verb: "black sundress"."""
+    """In a list of features, a fact needs no verb: "22, barista", "black sundress"."""
+    if marked.is_of_self:
+        for item in re.finditer(r"[^,;+\"\s][^,;+\"]*", marked.text):
+            if pattern("<phrase>").fullmatch(item[0].strip(" .")):
+                slot = "age" if re.fullmatch(r"\d\d", item[0]) else "role"
+                yield from _read(marked, slot, "", item.span(), item.span())
     if "appearance" in groups_of("sections", marked.label) and not pattern("<S>|<P>").search(
         marked.text
     ):
@@ -188,7 +194,7 @@ def _read(
     if slot == "colour":
         parts = (part for part, said in _PARTS.items() if re.search(said, topic.lower()))
         topic = next(parts, topic.lower())
-    elif slot not in ("detail", "price", "years"):
+    elif slot not in ("years", *_KEEP_THEIR_TOPIC):
         topic = topic.lower()
     source = marked.statement.text if slot == "name" else marked.text
     for each in (reader or _READERS[slot])(source[slice(*value)]):

@@ -59,7 +59,7 @@ _MENTION = rf"""
         |<replies>)\b)
         <capital>(?= ['’]s\s | \s+(?:is|has|was|likes|loves|hates|lives|wears|works|calls|speaks
         |never|always)\b )
-      | (?:<U>|<relative_cjk>|[彼他她]女?)(?=[はがの的是有叫今喜讨住也])
+      | (?<!是)(?:<U>|<relative_cjk>|[彼他她]女?)(?=[はがの的是有叫今喜讨住也])
         | ^[ァ-ヶー]{{2,10}}(?=は) )
   | (?P<self> <S> | <P> )
   | (?P<thing>
@@ -80,6 +80,8 @@ class Marked:
     """In lower case, without its owner: "body" for "Orla's Body"; else the heading."""
     owner: Owner
     """Whom the label or the heading is about."""
+    is_of_self: bool
+    """Whether the label is the character's name and no more, as in "[Orla: 52, lock keeper]"."""
 
 
 def declared_name(character: Character) -> tuple[str, int] | None:
@@ -96,6 +98,8 @@ def declared_name(character: Character) -> tuple[str, int] | None:
 def name_parts(name: str) -> list[str]:
     """The words of a name that could stand for it: "Flux" in "Flux the Cat"."""
     parts = re.findall(r"[^\s,.()\"|・の]+", re.sub(r"['’]s\b", "", name))
+    # 月島レイ has no space, but changes script between its names.
+    parts += [found for part in parts for found in re.findall(r"(?<=[一-鿿])[ァ-ヶー]{2,}$", part)]
     common = _TITLES | words("role") | words("role_cjk") | words("animal") | words("creature")
     return [part for part in parts if len(part) > 1 and part.casefold() not in common]
 
@@ -185,7 +189,8 @@ class _Marker:
         text = pattern(_PRONOUN).sub(lambda found: _pronoun(found, meanings), text)
         self._note_rivals(statement, text)
         owner = self._owner_of(statement.label, heading=False)
-        return Marked(statement, text, label, self._heading_owner if owner == "self" else owner)
+        owner = self._heading_owner if owner == "self" else owner
+        return Marked(statement, text, label, owner, bool(self._names.fullmatch(statement.label)))
 
     def _with_names_marked(self, text: str) -> str:
         text = text.translate(_PLAIN)

@@ -33,6 +33,7 @@ _BRACKET_KEY = re.compile(r"[【<]([^】<>]{1,20})[】>]\s*")
 _NEXT_KEY = re.compile(rf"(?:[;；|]|\]\s*\[)\s*(?={_LABEL} ?[:：=])|,\s*(?=\"{_LABEL}\":)")
 _CALL = re.compile(rf"(?<!\w)({_LABEL}) ?\(((?:[^()]|\([^()]{{0,200}}\)){{1,5000}}+)\)")
 _OPENS_CALL = re.compile(rf"[\s\[{{]{{0,8}}?{_LABEL}(?: ?\(\s*[\"“]|\([^()]{{1,500}}\)[\s\]}}]*$)")
+_INCHES = re.compile(r"""\d['’] ?\d{1,2}\\?\"""")
 _ACTION_OR_QUOTE = re.compile(r'\*[^*]{1,2000}\*|"[^"\n]{1,2000}"|“[^”]{1,2000}”|「[^」]{1,2000}」')
 
 
@@ -206,7 +207,7 @@ def _whole_quotations(text: str) -> list[Span]:
     for start, end in sentence_spans(text):
         before = text[slice(*joined[-1])] if joined and end - joined[-1][0] <= LONGEST else ""
         opened = before.count("“") + before.count("「") > before.count("”") + before.count("」")
-        if opened or before.count('"') % 2:
+        if opened or _INCHES.sub("", before).count('"') % 2:
             start = joined.pop()[0]
         joined.append((start, end))
     return joined

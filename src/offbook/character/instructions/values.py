@@ -73,7 +73,7 @@ def proper_name(text: str) -> Iterator[Value]:
     if is_unspaced(text):
         yield from phrase(text)
     elif found := pattern("<proper>").search(text):
-        plain = words("empty") | words("site") | words("owned") | {"inc", "ltd", "co"}
+        plain = words("empty") | words("site") | words("owned") | words("firm")
         if parts := [part for part in name_parts(found[0]) if part.casefold() not in plain]:
             yield Value(found.start(), _unique(parts))
 
@@ -138,6 +138,8 @@ def role(text: str) -> Iterator[Value]:
     """A noun phrase that ends in a known trade or species."""
     found = list(_WORD.finditer(text))
     said = [each[0].casefold() for each in found]
+    if "turned" in said:
+        said = said[said.index("turned") + 1 :]
     if not said or not {"former", "retired", "ex", "aspiring", "fake"}.isdisjoint(said):
         return
     species = words("animal") | words("creature") | words("species_cjk")

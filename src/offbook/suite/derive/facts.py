@@ -18,7 +18,19 @@ from offbook.suite.schema import Probe
 # The most telling first: a narrow question with one answer that a model would not guess.
 _ORDER = (
     *("name", "role", "species", "age", "colour", "named", "employer", "user_name", "detail"),
-    *("price", "period", "favourite", "years", "count", "height", "home", "origin", "place"),
+    *(
+        "price",
+        "period",
+        "time",
+        "hours",
+        "favourite",
+        "years",
+        "count",
+        "height",
+        "home",
+        "origin",
+        "place",
+    ),
     *("likes", "dislikes", "wears", "mark", "skill", "plays", "user_role", "fears", "pet"),
     *("hobby", "carries", "nickname", "birthday"),
 )
@@ -32,7 +44,7 @@ _IDS = {
     "wears": "clothing",
     "mark": "{}",
 }
-_NUMBERS = {"age", "count", "years", "price", "period", "height"}
+_NUMBERS = {"age", "count", "years", "price", "period", "time", "hours", "height"}
 _LISTS = {"likes", "dislikes", "fears", "hobby", "wears", "skill", "plays", "role", "favourite"}
 # Asked what it likes, a character may fairly give a hobby.
 _ALSO_RIGHT = {
@@ -263,7 +275,9 @@ def _question_keys(slot: str, topic: str, answer: str) -> tuple[str, ...]:
 
 def _in_a_question(topic: str) -> str:
     first, space, rest = topic.partition(" ")
-    return {"the": "the", "our": "your"}.get(first.casefold(), first) + space + rest
+    # One word may be a name, but is more often "Breakfast" at the head of a sentence.
+    plain = first.casefold() if not rest and first.istitle() else first
+    return {"the": "the", "our": "your"}.get(first.casefold(), plain) + space + rest
 
 
 def _id(slot: str, topic: str) -> str:
