@@ -1,6 +1,7 @@
 """Every logit that the fast path samples from is checked against a plain, uncached forward pass."""
 
 import random
+import weakref
 from dataclasses import replace
 
 import numpy as np
@@ -223,6 +224,23 @@ def test_histories_too_long_to_hold_together_are_taken_in_turn(bench):
     engine.run(depth(60, histories=3))
     assert engine.tokens_read(prefix=True) == len(CARD) + 3 * 60
     assert engine.path.prefixes.held_tokens <= 100
+    engine.run(depth(70, histories=3))
+    assert engine.tokens_read(prefix=True) == 10 + 2 * 70  # The one still held goes first.
+
+
+def test_a_dropped_prefix_is_freed_before_the_next_is_read(bench, monkeypatch):
+    engine = bench(replace(ROOMY, prefix_tokens=50))
+    read, blocks, alive = engine.network.read, [], []
+
+    def noting_read(batch):
+        engine.passes.clear()
+        blocks.append(weakref.ref(batch._memory))
+        alive.append(sum(block() is not None for block in blocks))
+        read(batch)
+
+    monkeypatch.setattr(engine.network, "read", noting_read)
+    engine.run([(words(name, 41), 1) for name in "abc"])
+    assert alive == [1, 1, 1]
 
 
 def test_a_prefix_half_read_when_ctrl_c_came_is_not_kept(bench, monkeypatch):

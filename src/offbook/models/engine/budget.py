@@ -23,6 +23,6 @@ class Budget:
 
 def budget_for(weight_bytes: int, bytes_per_token: int) -> Budget:
     """Sized to keep a 360M model under 4 GiB, and to grow with a larger one."""
-    memory = max(1792 * MIB, weight_bytes // 2)
+    memory = max(1536 * MIB, weight_bytes // 2)
     tokens = min(memory // bytes_per_token, 2**17)
     return Budget(prefix_tokens=tokens * 3 // 4, tail_tokens=tokens // 4)

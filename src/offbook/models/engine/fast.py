@@ -1,8 +1,10 @@
 """The fast path: a batch of replies that grow together over shared prefixes."""
 
 from collections import defaultdict, deque
-from collections.abc import Generator, Iterator, Sequence
+from collections.abc import Generator, Sequence
 from dataclasses import dataclass, replace
+from itertools import chain
+from statistics import fmean
 
 import torch
 
@@ -11,7 +13,7 @@ from offbook.models.engine.budget import Budget
 from offbook.models.engine.network import Network
 from offbook.models.engine.prefixes import PrefixTree, Segment
 from offbook.models.engine.sampling import Candidates, shortlist
-from offbook.models.engine.sharing import schedule
+from offbook.models.engine.sharing import Sitting, schedule
 from offbook.models.engine.trial import Ending, Prompt, Tokens, Trial
 from offbook.models.pack import Sampler
 from offbook.models.seam import Reply
@@ -40,22 +42,20 @@ class FastPath:
     def run(
         self, prompts: Sequence[Prompt], ending: Ending
     ) -> Generator[tuple[int, Reply], None, None]:
-        waiting = deque(schedule(prompts, self._budget))
         self.prefixes.join_chains()
-        for prompt, length in waiting:
-            self.prefixes.find(prompt.tokens[:length])  # So that it is the last to be dropped.
+        # What is held goes first, before others can push it out. Looking also marks it as used.
+        sittings = sorted(schedule(prompts, self._budget), key=self._mean_held, reverse=True)
+        waiting = deque(chain.from_iterable(sittings))
         longest = max(len(p.tokens) - length + p.reply_limit for p, length in waiting)
         pool = self._empty_pool(max(self._budget.tail_tokens, longest + 2 * self._slack))
         rows: list[_Row] = []
         while rows or waiting:
             self._admit(waiting, rows, pool.shape[1])
-            candidates = self._step(rows, pool)
-            rows, stepped = [], rows
-            for row in stepped:
-                if row.tail in candidates:
-                    yield from _advance(row, candidates[row.tail], ending, rows)
-                else:
-                    rows.append(row)
+            # Nothing here may keep a finished row, or its prefix could never be freed.
+            rows = yield from _advance(rows, self._step(rows, pool), ending)
+
+    def _mean_held(self, sitting: Sitting) -> float:
+        return fmean(self.prefixes.find(prompt.tokens[:length]).end for prompt, length in sitting)
 
     @property
     def _slack(self) -> int:
@@ -96,11 +96,8 @@ class FastPath:
         if not self.prefixes.make_room(missing, keep=[known, *in_use]) and in_use:
             return None
         network = self._network
-        shape = (2, network.key_heads, missing, network.head_size)
-        memory = [
-            torch.empty(shape, device=network.device, dtype=network.dtype)
-            for _ in range(network.depth)
-        ]
+        shape = (network.depth, 2, network.key_heads, missing, network.head_size)
+        memory = torch.empty(shape, device=network.device, dtype=network.dtype)
         segment = Segment(tokens[known.end :].copy(), memory, known, known.end)
         passes = -(-missing // self._budget.pass_tokens)
         for number in range(passes):
@@ -133,20 +130,26 @@ class FastPath:
 
 
 def _advance(
-    row: _Row, candidates: Candidates, ending: Ending, rows: list[_Row]
-) -> Iterator[tuple[int, Reply]]:
-    """Draw a token for each trial. Yields those that end, and adds the others to `rows`."""
-    reply = row.reply
-    going_on = defaultdict(list)
-    tokens = candidates.draw([trial.seed for trial in row.trials], len(reply))
-    for trial, token in zip(row.trials, tokens, strict=True):
-        if finished := ending(row.prompt, trial, [*reply, token]):
-            yield trial.index, finished
-        else:
-            going_on[token].append(trial)
-    for token, trials in going_on.items():
-        tail = Tail(row.tail.prefix, [*row.tail.tokens, token], [*row.tail.slots])
-        rows.append(_Row(row.prompt, trials, tail))
+    rows: list[_Row], candidates: dict[Tail, Candidates], ending: Ending
+) -> Generator[tuple[int, Reply], None, list[_Row]]:
+    """Draw a token for each trial that is ready. Yields those that end; returns the next rows."""
+    next_rows = []
+    for row in rows:
+        if row.tail not in candidates:
+            next_rows.append(row)
+            continue
+        reply = row.reply
+        going_on = defaultdict(list)
+        tokens = candidates[row.tail].draw([trial.seed for trial in row.trials], len(reply))
+        for trial, token in zip(row.trials, tokens, strict=True):
+            if finished := ending(row.prompt, trial, [*reply, token]):
+                yield trial.index, finished
+            else:
+                going_on[token].append(trial)
+        for token, trials in going_on.items():
+            tail = Tail(row.tail.prefix, [*row.tail.tokens, token], [*row.tail.slots])
+            next_rows.append(_Row(row.prompt, trials, tail))
+    return next_rows
 
 
 def _slots_held(rows: list[_Row]) -> set[int]:

@@ -16,8 +16,9 @@ class Segment:
     """A run of tokens that follows its parent's."""
 
     tokens: Tokens
-    memory: list[Tensor]
-    """For each layer: [keys then values, key heads, tokens, size]."""
+    memory: Tensor
+    """[layers, keys then values, key heads, tokens, size]. One block, so that dropping it gives
+    the memory back to the system."""
     parent: "Segment | None" = None
     start: int = 0
     children: list["Segment"] = field(default_factory=list)
@@ -38,13 +39,14 @@ class Segment:
     def descendants(self) -> Iterator["Segment"]:
         unvisited = list(self.children)
         while unvisited:
-            yield (segment := unvisited.pop())
+            segment = unvisited.pop()
             unvisited += segment.children
+            yield segment
 
 
 class PrefixTree:
     def __init__(self, budget_tokens: int, shortest_segment: int) -> None:
-        self._root = Segment(np.empty(0, dtype=np.int32), [])
+        self._root = Segment(np.empty(0, dtype=np.int32), torch.empty(0))
         self._budget = budget_tokens
         self._shortest = shortest_segment
         self._clock = count(1)
@@ -82,7 +84,7 @@ class PrefixTree:
 
     def join_chains(self) -> None:
         """Join up a prefix that grew turn by turn, since each segment costs a call a layer."""
-        for segment in list(self._root.descendants()):
+        for segment in self._root.descendants():
             # Only neighbours of like size, so that a long prefix is not copied at every turn.
             while (
                 (parent := segment.parent)
@@ -102,14 +104,13 @@ def _split(segment: Segment, length: int) -> Segment:
     """Give the first `length` tokens to a new parent, and return it."""
     parent = segment.parent
     assert parent
-    head = Segment(segment.tokens[:length], [], parent, segment.start, [segment])
+    # Copies, since a view would keep the whole alive once the other part is dropped.
+    before, after = (part.clone() for part in segment.memory.tensor_split([length], dim=-2))
+    head = Segment(segment.tokens[:length], before, parent, segment.start, [segment])
     # Out of the tree meanwhile, so that an interruption loses a prefix but corrupts none.
     parent.children.remove(segment)
-    for layer, memory in enumerate(segment.memory):
-        # Copies, since a view would keep the whole alive once the other part is dropped.
-        head.memory.append(memory[:, :, :length].clone())
-        segment.memory[layer] = memory[:, :, length:].clone()
-    segment.tokens, segment.parent, segment.start = segment.tokens[length:], head, head.end
+    segment.tokens, segment.memory = segment.tokens[length:], after
+    segment.parent, segment.start = head, head.end
     parent.children.append(head)
     return head
 
@@ -119,8 +120,8 @@ def _join(head: Segment, segment: Segment) -> None:
     parent = head.parent
     assert parent
     parent.children.remove(head)
-    for layer, earlier in enumerate(head.memory):
-        segment.memory[layer] = torch.cat((earlier, segment.memory[layer]), dim=2)
+    head.children.clear()
+    segment.memory = torch.cat((head.memory, segment.memory), dim=-2)
     segment.tokens = np.concatenate((head.tokens, segment.tokens))
     segment.parent, segment.start = parent, head.start
     parent.children.append(segment)

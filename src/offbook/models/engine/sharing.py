@@ -7,26 +7,33 @@ from itertools import pairwise
 from offbook.models.engine.budget import Budget
 from offbook.models.engine.trial import Prompt, common_length
 
+Sitting = list[tuple[Prompt, int]]
+"""Prompts whose prefixes can all be held at once, each with the length of its prefix. The rest of
+a prompt, at least one token, is its question."""
 
-def schedule(prompts: Sequence[Prompt], budget: Budget) -> list[tuple[Prompt, int]]:
-    """Each prompt with the length of its prefix. The rest, at least a token, is its question."""
+
+def schedule(prompts: Sequence[Prompt], budget: Budget) -> list[Sitting]:
     ordered = sorted(prompts, key=lambda prompt: prompt.tokens.tobytes())
     overlaps = [common_length(a.tokens, b.tokens) for a, b in pairwise(ordered)]
     lengths = _shared_lengths(len(ordered), overlaps, budget.shortest_segment)
-    entries = []
-    sitting = held = previous = 0
-    for prompt, shared, overlap in zip(ordered, lengths, [0, *overlaps], strict=False):
+    sittings: list[Sitting] = []
+    held = previous = 0
+    for prompt, shared, overlap in zip(ordered, lengths, [0, *overlaps], strict=True):
         most = len(prompt.tokens) - 1
         length = most if most - shared > budget.longest_question else min(shared, most)
-        # Prompts sit together for as long as all of their prefixes can be held at once.
-        held += length - min(length, previous, overlap)
-        if held > budget.prefix_tokens:
-            sitting, held = sitting + 1, length
+        added = length - min(length, previous, overlap)
+        held += added
+        if not sittings or (added and held > budget.prefix_tokens):
+            sittings.append([])
+            held = length
+        sittings[-1].append((prompt, length))
         previous = length
-        # A long reply that starts late ends alone, in a batch of one, so those go first.
-        words = max(math.inf if trial.within is None else trial.within for trial in prompt.trials)
-        entries.append(((sitting, -words), prompt, length))
-    return [(prompt, length) for _, prompt, length in sorted(entries, key=lambda each: each[0])]
+    # A long reply that starts late ends alone, in a batch of one, so those go first.
+    return [sorted(each, key=lambda entry: -_most_words(entry[0])) for each in sittings]
+
+
+def _most_words(prompt: Prompt) -> float:
+    return max(math.inf if trial.within is None else trial.within for trial in prompt.trials)
 
 
 def _shared_lengths(count: int, overlaps: list[int], shortest: int) -> list[int]:
