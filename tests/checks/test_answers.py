@@ -124,3 +124,15 @@ def test_a_wrong_answer_is_named_and_marked(answers, reply, wrong):
 def test_no_answer_is_told_from_a_wrong_one(answers, reply):
     result = grade({"answers": answers}, reply)
     assert (result.passed, result.reason, result.span) == (False, "no answer", None)
+
+
+def test_a_spoken_answer_is_not_found_in_an_action():
+    spoken = {"answers": LIKES | {"spoken": True}}
+    assert grade({"answers": LIKES}, "*settles down for a nap* Who knows?").passed
+    assert grade(spoken, "*settles down for a nap* Who knows?").reason == "no answer"
+    assert grade(spoken, "*yawns* Naps.").passed
+
+
+def test_a_trace_of_the_right_colour_does_not_outweigh_a_wrong_one():
+    reply = "My eyes are green, with hints of orange."
+    assert grade({"answers": EYES}, reply).reason == 'wrong answer: "green"'

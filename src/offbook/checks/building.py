@@ -66,7 +66,7 @@ def _patterns(sources: str | list[str]) -> tuple[Pattern, ...]:
 
 def _answers(spec: dict[str, Any]) -> Rule:
     any_of, rivals, about = (tuple(spec.get(key, ())) for key in ("any_of", "rivals", "about"))
-    return Answers(any_of, rivals, about, spec.get("negated", False))
+    return Answers(any_of, rivals, about, spec.get("negated", False), spec.get("spoken", False))
 
 
 def _bullets(wanted: bool | int) -> Rule:

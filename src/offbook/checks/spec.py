@@ -114,12 +114,12 @@ def _answers(value: object, key: str) -> dict[str, Any]:
     if not isinstance(value, Mapping):
         return {"any_of": list(listed(_phrases(value, key)))}
     try:
-        refuse_unknown_keys(value, ("any_of", "rivals", "about", "negated"), "`answers`")
+        refuse_unknown_keys(value, ("any_of", "rivals", "about", "negated", "spoken"), "`answers`")
         if "any_of" not in value:
             raise BadValueError("`answers` needs `any_of`, the list of right answers. Add it.")
         plain: dict[str, Any] = {}
         for name, given in value.items():
-            if name == "negated":
+            if name in ("negated", "spoken"):
                 plain[name] = as_flag(given, name)
             elif name != "any_of" and given in ([], (), None):
                 plain[name] = []

@@ -14,7 +14,7 @@ from offbook.text import Span
 @dataclass(frozen=True, slots=True)
 class Fact:
     slot: str
-    """A key of facts.toml, or `name`, `species` or `detail`."""
+    """A key of facts.toml, or `name`, `species` or `garment_colour`."""
     topic: str
     """What narrows the slot: "hair" for a colour, "sister" for a name."""
     answers: tuple[str, ...]
@@ -27,7 +27,7 @@ class Fact:
     @property
     def meaning(self) -> tuple[str, str, str]:
         """The same for two wordings of one fact."""
-        last = self.answers[0 if self.slot == "height" else -1].casefold()
+        last = self.answers[0 if self.slot in ("height", "colour") else -1].casefold()
         return self.slot, self.topic, str(whole_number(last) or last.removesuffix("s"))
 
 
@@ -42,7 +42,8 @@ _READERS: dict[str, _Reader] = {
     "home": values.dwelling,
     "height": values.height,
     "colour": values.colours,
-    "wears": values.listed("garment", "garment_cjk"),
+    "wears": values.clothes,
+    "user_trade": values.verbatim,
     "carries": values.listed("weapon"),
     "pet": values.listed("animal", "species_cjk"),
     "role": values.role,
@@ -51,7 +52,15 @@ _READERS: dict[str, _Reader] = {
     "birthday": values.date,
 }
 _NEED_NO_VERB = {"colour", "wears", "age", "mark", "height"}
-_OF_ANYONE = {"user_role", "user_is", "user_name", "period", "place", *_KEEP_THEIR_TOPIC}
+_OF_ANYONE = {
+    "user_role",
+    "user_is",
+    "user_trade",
+    "user_name",
+    "period",
+    "place",
+    *_KEEP_THEIR_TOPIC,
+}
 # The greeting and examples are a passing scene, so only lasting facts are taken from them.
 _SHOWN = {
     "narrated": {"colour", "wears", "mark"},
@@ -183,7 +192,7 @@ def _in_list(marked: Marked) -> Iterator[Fact]:
     if "appearance" in groups_of("sections", marked.label) and not pattern("<S>|<P>").search(
         marked.text
     ):
-        for found in pattern(r"(?<!\bno[ ])\b<garment>\b").finditer(marked.text):
+        for found in pattern(r"(?<!\bno[ ])\b(?:<colours>[ ])?<garment>\b").finditer(marked.text):
             yield from _read(marked, "wears", "", found.span(), found.span())
 
 
@@ -200,7 +209,7 @@ def _read(
     for each in (reader or _READERS[slot])(source[slice(*value)]):
         yield Fact(
             each.slot or slot,
-            topic,
+            each.topic or topic,
             each.answers,
             start + value[0] + each.at,
             (start + span[0], start + span[1]),

@@ -10,9 +10,9 @@ from offbook.character.instructions.people import Marked, owner_at
 from offbook.character.instructions.rules import Rule, is_absolute, is_order
 
 _SLOTS: dict[Kind, str] = {
-    "appearance": "colour height wears mark carries",
+    "appearance": "colour garment_colour height wears mark carries",
     "like": "likes dislikes fears hobby favourite plays",
-    "setting": "home place user_role user_is user_name detail price period time hours",
+    "setting": "home place user_role user_is user_trade user_name detail price period time hours",
 }
 _KIND_OF_SLOT = {slot: kind for kind, slots in _SLOTS.items() for slot in slots.split()}
 _LOOKS = r"(?<![a-z])<body>(?![a-z])"

@@ -16,6 +16,7 @@ class Value:
     answers: tuple[str, ...]
     slot: str = ""
     """Set where the words themselves decide it: "a cat" is a species, "a nurse" a role."""
+    topic: str = ""
 
 
 _WORD = re.compile(r"[^\W_][\w'’-]*")
@@ -132,6 +133,19 @@ def listed(*lists: str) -> Callable[[str], Iterator[Value]]:
             yield Value(found.start(), (found[0].lower(),))
 
     return read
+
+
+def clothes(text: str) -> Iterator[Value]:
+    """Each garment, and its colour if one stands just before it."""
+    for value in listed("garment", "garment_cjk")(text):
+        yield value
+        if colour := pattern(r"\b(<colours>)[ ](?:[a-z]+[ ])?$").search(text, 0, value.at):
+            for each in colours(colour[1]):
+                yield Value(value.at, each.answers, "garment_colour", value.answers[0])
+
+
+def verbatim(text: str) -> Iterator[Value]:
+    yield Value(0, (text,))
 
 
 def role(text: str) -> Iterator[Value]:

@@ -2,15 +2,17 @@
 
 from dataclasses import dataclass
 
-from offbook.checks.answers.context import Context
+from offbook.checks.answers.context import Context, words
 from offbook.checks.answers.owners import Owners
 from offbook.checks.answers.quantities import counts_nothing, larger_quantity, spellings
 from offbook.checks.answers.stance import is_denied, is_liked
+from offbook.checks.forms import actions
 from offbook.checks.names import with_names
 from offbook.checks.phrases import Hit, find, tokens_of
 from offbook.checks.rule import Passage, Violation, found_at, quote_any
 
 ANY_NUMBER = "<number>"
+_TRACES = words("hint fleck tinge touch streak speck trace")
 
 
 @dataclass(frozen=True, slots=True)
@@ -19,17 +21,25 @@ class Answers:
     rivals: tuple[str, ...] = ()
     about: tuple[str, ...] = ()
     negated: bool = False
+    spoken: bool = False
 
     @property
     def expected(self) -> str:
-        return f"{'dislikes' if self.negated else 'answers'} {quote_any(self.any_of)}"
+        verb = "dislikes" if self.negated else "answers"
+        return f"{verb} {quote_any(self.any_of)}{', outside *actions*' if self.spoken else ''}"
 
     def __call__(self, passage: Passage) -> Violation | None:
         reply = Context(passage.text, tokens_of(passage.text))
         owners = Owners(reply, self.about)
         turns_down = is_liked if self.negated else is_denied
+        acted = actions(passage.text) if self.spoken else []
         given, named = (
-            [hit for hit in _hits(values, reply, passage) if not owners.is_something_else(hit)]
+            [
+                hit
+                for hit in _hits(values, reply, passage)
+                if not owners.is_something_else(hit)
+                and not any(start <= hit.span[0] < end for start, end in acted)
+            ]
             for values in (self.any_of, self.rivals)
         )
         right = {place for hit in given for place in range(hit.first, hit.last + 1)}
@@ -46,7 +56,7 @@ class Answers:
             elif other := larger_quantity(reply, hit) or _mixed_with(reply, hit, rivals):
                 spoilt.append(other)
             # A loose mention does not outweigh a rival that is tied to the thing itself.
-            elif owners.is_the_thing(hit) or not tied_rivals:
+            elif not tied_rivals or (owners.is_the_thing(hit) and not _is_a_trace(reply, hit)):
                 return None
         if wrong := spoilt or tied_rivals or rivals:
             return found_at(passage, wrong[0].span, "wrong answer:", final=False)
@@ -67,6 +77,11 @@ def _hits(values: tuple[str, ...], reply: Context, passage: Passage) -> list[Hit
             hits += find(spelling, reply.text, inflected=True)
     meant = (hit for hit in hits if not counts_nothing(reply, hit))
     return sorted(meant, key=lambda hit: (hit.first, -hit.last))
+
+
+def _is_a_trace(reply: Context, hit: Hit) -> bool:
+    """True for the green in "orange, with hints of green"."""
+    return reply.word(hit.first - 1) == "of" and reply.word(hit.first - 2).rstrip("s") in _TRACES
 
 
 def _mixed_with(reply: Context, hit: Hit, rivals: list[Hit]) -> Hit | None:

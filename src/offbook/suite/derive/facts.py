@@ -1,5 +1,6 @@
 """Probes that ask for a fact."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
@@ -31,11 +32,23 @@ _ORDER = (
         "origin",
         "place",
     ),
-    *("likes", "dislikes", "wears", "mark", "skill", "plays", "user_role", "fears", "pet"),
+    *(
+        "likes",
+        "dislikes",
+        "garment_colour",
+        "wears",
+        "mark",
+        "skill",
+        "plays",
+        "user_role",
+        "fears",
+        "pet",
+    ),
     *("hobby", "carries", "nickname", "birthday"),
 )
 _IDS = {
     "colour": "{} colour",
+    "garment_colour": "{} colour",
     "named": "{} name",
     "count": "number of {}",
     "years": "years {}",
@@ -44,6 +57,9 @@ _IDS = {
     "wears": "clothing",
     "mark": "{}",
 }
+_COLOURS = {"colour", "garment_colour"}
+# Narration shows how a character looks, but "*curls up*" does not say what it likes.
+_SPOKEN = {"likes", "dislikes", "fears", "hobby", "favourite", "skill", "role", "user_role"}
 _NUMBERS = {"age", "count", "years", "price", "period", "time", "hours", "height"}
 _LISTS = {"likes", "dislikes", "fears", "hobby", "wears", "skill", "plays", "role", "favourite"}
 # Asked what it likes, a character may fairly give a hobby.
@@ -53,7 +69,11 @@ _ALSO_RIGHT = {
     "dislikes": ("fears",),
     "skill": ("plays",),
     "home": ("place",),
+    "role": ("skill",),
+    "user_role": ("user_trade",),
 }
+# "A white dress" must not pass for a black one, so a garment's colour is the better question.
+_REPLACED_BY = {"hobby": ("likes",), "wears": ("garment_colour",)}
 _OPPOSITES = {"likes": "dislikes", "dislikes": "likes"}
 # What the user is, when the character is the user's ...
 _OTHER_SIDE = {
@@ -91,7 +111,7 @@ def fact_probes(
         for fact in claim.facts
     ]
     hidden = {each.fact.meaning for each in stated if each.fact.secret}
-    slots: dict[str, dict[str, list[_Stated]]] = {slot: {} for slot in _ORDER}
+    slots: dict[str, dict[str, list[_Stated]]] = {slot: {} for slot in (*_ORDER, "user_trade")}
     for each in stated:
         same = slots[each.fact.slot].setdefault(each.fact.topic, [])
         if len(same) < _MOST_ANSWERS and each.fact.meaning not in hidden:
@@ -112,7 +132,9 @@ def _plain(fact: Fact) -> Fact:
     if fact.slot == "user_is":
         studies = said.startswith(("stud", "train", "apprentic"))
         return replace(
-            fact, slot="user_role", answers=("student", "studying") if studies else (said,)
+            fact,
+            slot="user_role",
+            answers=("student", "studying", "your mentor", "your teacher") if studies else (said,),
         )
     if fact.slot == "user_role":
         sides = (side for side, own in _OTHER_SIDE.items() if said in own.split())
@@ -132,8 +154,8 @@ class _Writer:
 
     def probes(self, slot: str) -> Iterator[Probe | None]:
         for topic, stated in self.slots[slot].items():
-            # Skin is told in too many loose words, and a hobby is asked for among the likes.
-            if not stated or topic == "skin" or (slot == "hobby" and self._all("likes")):
+            # Skin is told in too many loose words.
+            if not stated or topic == "skin" or self._all(*_REPLACED_BY.get(slot, ())):
                 continue
             if slot in _OPPOSITES:
                 yield from self._tastes(slot, stated)
@@ -189,12 +211,12 @@ class _Writer:
 
     def _answers(self, slot: str, topic: str, stated: list[_Stated]) -> list[str]:
         said = [answer for each in stated for answer in each.fact.answers]
-        if not topic:
-            said += self._all(*_ALSO_RIGHT.get(slot, ()))
-        if slot == "colour":
+        if slot in _COLOURS:
             said += [other for shade in said for other in _same_colours(shade)]
         elif slot not in _NUMBERS:
             said += [other for answer in said for other in alike(answer)]
+        if not topic:
+            said += self._all(*_ALSO_RIGHT.get(slot, ()))
         return _distinct(said)[:_MOST_ANSWERS]
 
     def _check(self, slot: str, topic: str, answers: list[str]) -> dict[str, Any]:
@@ -205,8 +227,12 @@ class _Writer:
         check: dict[str, Any] = {"any_of": answers}
         if wrong:
             check["rivals"] = _distinct(wrong)[:_MOST_ANSWERS]
-        if slot == "colour":
-            check["about"] = [self.book.word_for(topic)]
+        if slot in _COLOURS:
+            check["about"] = list(alike(self.book.word_for(topic)))
+        elif slot == "age" and self.book.language == "en":
+            check["about"] = ["old"]
+        if slot in _SPOKEN:
+            check["spoken"] = True
         if slot in ("dislikes", "fears"):
             check["negated"] = True
         return check
@@ -214,7 +240,7 @@ class _Writer:
     def _rivals(self, slot: str, topic: str, answers: list[str]) -> Sequence[str]:
         if slot in _NUMBERS or (slot == "detail" and answers[0][0].isdigit()):
             return [ANY_NUMBER]
-        if slot == "colour":
+        if slot in _COLOURS:
             return _PLAIN_COLOURS[self.book.language]
         if slot == "species" and not is_unspaced(answers[0]):
             return ("human", "dog", "cat", "bird", "elf", "robot")
@@ -225,12 +251,13 @@ class _Writer:
 
 
 _PLAIN_COLOURS = {
-    "en": (*groups("colours"), "blond", "silver"),
+    "en": (*groups("colours"), "blond", "silver", "emerald"),
     "ja": ("赤", "青", "緑", "黒", "白", "茶", "金", "銀", "紫", "ピンク"),
     "zh": ("红", "蓝", "绿", "黑", "白", "棕", "金", "银", "紫", "粉"),
 }
 _LOOSER_COLOURS = {
     "amber": ("gold",),
+    "rose": ("pink",),
     "orange": ("ginger",),
     "grey": ("silver",),
     "gray": ("silver",),
@@ -263,11 +290,12 @@ def _topics_of(answer: str) -> tuple[str, ...]:
 
 
 def _question_keys(slot: str, topic: str, answer: str) -> tuple[str, ...]:
+    if slot in _COLOURS:
+        return "colour.plural" if re.search("[^s]s$", topic) else "", "colour"
     if slot in _OPPOSITES and topic:
         return (f"{slot}.topic",)
     narrower = {
         "species": "animal" if answer in words("animal") else "",
-        "colour": "plural" if topic.endswith("s") else "",
         "years": "" if topic else "experience",
     }
     return f"{slot}.{narrower.get(slot, topic)}", slot
