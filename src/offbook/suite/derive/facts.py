@@ -139,8 +139,8 @@ def _plain(fact: Fact) -> Fact:
     if fact.slot == "user_role":
         sides = (side for side, own in _OTHER_SIDE.items() if said in own.split())
         side = "owner" if said in words("animal") else next(sides, said)
-        # "I am your tutor" answers "Who am I to you?" too; "I am a cat" does not.
-        own = () if side == "owner" else (said,)
+        # "I am your tutor" answers "Who am I to you?" too, but a cat says "cat" whatever is asked.
+        own = ("pet",) if said in words("animal") else () if side == "owner" else (said,)
         return replace(fact, answers=tuple(dict.fromkeys((*_KIN.get(side, (side,)), *own))))
     return fact
 
@@ -251,7 +251,7 @@ class _Writer:
 
 
 _PLAIN_COLOURS = {
-    "en": (*groups("colours"), "blond", "silver", "emerald"),
+    "en": (*groups("colours"), "blond", "silver", "emerald", "amber"),
     "ja": ("赤", "青", "緑", "黒", "白", "茶", "金", "銀", "紫", "ピンク"),
     "zh": ("红", "蓝", "绿", "黑", "白", "棕", "金", "银", "紫", "粉"),
 }
