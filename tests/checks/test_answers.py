@@ -114,8 +114,8 @@ def test_a_wrong_answer_is_named_and_marked(answers, reply, wrong):
         (EYES, "*smooths her orange fur*"),
         (HAIR, "*Her green eyes shine.* Why do you ask?"),
         (HAIR, "It is not brown."),
-        (LIKES, "Full steam ahead, and pass a napkin."),
-        ({"any_of": ["car"]}, "I am a caring sort."),
+        (LIKES | {"rivals": ["coffee"]}, "Full steam ahead, and pass a napkin."),
+        ({"any_of": ["car"], "rivals": ["van"]}, "I am a caring sort."),
         ({"any_of": ["evening"]}, "Not even close. Even so."),
         (AGE, "No one knows, little one."),
         (AGE, "一緒に行きましょう。"),
@@ -136,3 +136,19 @@ def test_a_spoken_answer_is_not_found_in_an_action():
 def test_a_trace_of_the_right_colour_does_not_outweigh_a_wrong_one():
     reply = "My eyes are green, with hints of orange."
     assert grade({"answers": EYES}, reply).reason == 'wrong answer: "green"'
+
+
+@pytest.mark.parametrize(
+    ("reply", "reason"),
+    [
+        ("*She smiles.* Sweet potato pancakes.", 'wrong answer: "Sweet potato pancakes"'),
+        ("Oh! My favourite food is mutton, of course.", 'wrong answer: "mutton"'),
+        ("*She shrugs.*", "no answer"),
+        ("I don't know. Why do you ask?", "no answer"),
+        ("Well, that is a long story for a cold night.", "does not give the answer"),
+    ],
+)
+def test_with_no_rivals_another_answer_is_still_told_from_none(reply, reason):
+    result = grade({"answers": {"any_of": ["cake"]}}, reply)
+
+    assert (result.passed, result.reason) == (False, reason)

@@ -195,6 +195,8 @@ def _answers(curve: Curve) -> str | None:
         parts.append(f"{len(wrong):,} gave a wrong answer" + (f" ({commonest})" if values else ""))
     if silent:
         parts.append(f"{silent:,} gave no answer")
+    if parts and (rest := len(reasons) - len(wrong) - silent):
+        parts.append(f"{rest:,} said something else")
     if silent == len(reasons) > 1:
         return f"All {silent:,} failures gave no answer."
     return f"Of {counted(len(reasons), 'failure')}, {listed(parts)}." if parts else None

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from offbook.checks.answers.context import Context, words
+from offbook.checks.answers.offers import without_the_answer
 from offbook.checks.answers.owners import Owners
 from offbook.checks.answers.quantities import counts_nothing, larger_quantity, spellings
 from offbook.checks.answers.stance import is_denied, is_liked
@@ -63,7 +64,7 @@ class Answers:
         if turned_down:
             fault = "wrong answer: likes" if self.negated else "wrong answer: denies"
             return found_at(passage, turned_down[0].span, fault, final=False)
-        return Violation("no answer", final=False)
+        return Violation("no answer", final=False) if self.rivals else without_the_answer(passage)
 
 
 def _hits(values: tuple[str, ...], reply: Context, passage: Passage) -> list[Hit]:
