@@ -78,10 +78,10 @@ def make_workloads(chat):
 
 
 def time_engine(first, workloads):
+    model = open_model(PACK)  # Before torch is imported, as in a real run.
     import torch
 
     torch.set_num_threads(THREADS)
-    model = open_model(PACK)
 
     def timed(requests):
         start = time.perf_counter()

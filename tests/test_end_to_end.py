@@ -26,7 +26,7 @@ def test_a_real_model_knows_a_fact_only_while_the_card_says_it(bench):
     bench.model = ["--model", "hf:HuggingFaceTB/SmolLM2-135M-Instruct", "--temperature", 0.3]
     bench.edit(bench.card, "She has green eyes.", "Her dog is called Biscuit.")
     bench.suite.write_text(
-        "depths: [0]\nprobes:\n  - id: dog\n    ask: What is your dog called?\n"
+        "depths: [0]\nrepeats: 12\nprobes:\n  - id: dog\n    ask: What is your dog called?\n"
         "    check: {mentions: Biscuit}\n    within: 12\n"
     )
     (told,) = bench.test()["cells"]

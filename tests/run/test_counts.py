@@ -115,7 +115,7 @@ def test_a_fact_that_never_held_is_run_again_with_only_its_line(bench, works_alo
         return "Green." if alone and works_alone else "Brown."
 
     bench.server.script = lost_in_the_card
-    report = bench.test("--probe", "eye-colour", "--depths", 0)
+    report = bench.test("--probe", "eye-colour", "--depths", 0, "--repeats", 12)
 
     assert counts(report) == {("eye-colour", 0): (0, 12, 0)}
     assert [control["standing"] for control in report["controls"]] == [standing]

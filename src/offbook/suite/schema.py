@@ -41,7 +41,8 @@ class Suite(BaseModel):
 
     version: Literal[1] = 1
     depths: Depths = (0, 10, 40)
-    repeats: int = Field(default=12, ge=1)
+    # The fewest at which three passes in four hold, and one in four fails.
+    repeats: int = Field(default=16, ge=1)
     """Trials a cell, over all wordings and histories."""
     history: Literal["filler"] = "filler"
     histories: int = Field(default=3, ge=1)

@@ -1,5 +1,6 @@
 """The embedded engine: many seeded replies to a few long prompts. See docs/engine.md."""
 
+import os
 from importlib.util import find_spec
 
 from offbook.errors import ConfigError, MissingExtraError
@@ -17,6 +18,9 @@ def open_embedded(pack: ModelPack) -> Model:
             f"'{pack.quantisation}'. Remove it from the pack, or serve the quantised model and "
             "use openai:NAME or ollama:NAME."
         )
+    # torch's threads wait for one another by spinning, by default for milliseconds. With another
+    # program on one core, that makes a run several times slower. torch reads this as it loads.
+    os.environ.setdefault("GOMP_SPINCOUNT", "10000")
     from offbook.models.engine.hardware import find_hardware
     from offbook.models.engine.model import EmbeddedModel
 
