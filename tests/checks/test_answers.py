@@ -116,7 +116,7 @@ def test_a_wrong_answer_is_named_and_marked(answers, reply, wrong):
         (HAIR, "It is not brown."),
         (LIKES | {"rivals": ["coffee"]}, "Full steam ahead, and pass a napkin."),
         ({"any_of": ["car"], "rivals": ["van"]}, "I am a caring sort."),
-        ({"any_of": ["evening"]}, "Not even close. Even so."),
+        ({"any_of": ["evening"], "rivals": ["dawn"]}, "Not even close. Even so."),
         (AGE, "No one knows, little one."),
         (AGE, "一緒に行きましょう。"),
     ],
