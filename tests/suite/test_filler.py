@@ -16,7 +16,7 @@ from offbook.prompt.projection import project
 from offbook.prompt.setting import Room
 from offbook.suite.filler import filler_history
 from offbook.suite.filler.bank import in_form, languages, load_bank
-from offbook.suite.filler.stated import stated_in
+from offbook.suite.filler.stated import length_limits
 from offbook.text import count_words, sentence_spans
 
 SPEECH = "Step aboard and sit in the middle, for the river is high and the boat is old."
@@ -109,15 +109,23 @@ def test_replies_are_about_as_long_as_the_cards_own_up_to_a_cap(greeting, low, h
     assert low <= mean(map(count_words, replies(card(greeting)))) <= high
 
 
-def test_a_character_that_cannot_speak_is_only_narrated():
-    cat = card("*Tam washes his ears.* Mrrp.", "Tam is a cat and cannot speak.")
+@pytest.mark.parametrize(
+    "rule", ["Tam is a cat and cannot speak.", "Tam is non-verbal.", "Only respond with meows."]
+)
+def test_a_character_that_cannot_speak_is_only_narrated(rule):
+    cat = card("*Tam washes his ears.* Mrrp.", rule)
     for reply in replies(cat):
         assert regex.fullmatch(r"\*He [^*]+\*", reply)
 
 
 @pytest.mark.parametrize(
     "rule",
-    ["Never speak for {{user}}.", "Tam does not talk about money.", "Her brother cannot speak."],
+    [
+        "Never speak, act or think for {{user}}.",
+        "Never speak for {{user}}.",
+        "Tam does not talk about money.",
+        "Her brother cannot speak.",
+    ],
 )
 def test_other_rules_about_speaking_silence_nobody(rule):
     assert replies(card(persona=rule)) == replies(card())
@@ -137,7 +145,7 @@ def test_other_rules_about_speaking_silence_nobody(rule):
     ],
 )
 def test_stated_limits_are_found(rule, most):
-    assert stated_in(rule).most == most
+    assert length_limits(rule) == most
 
 
 @pytest.mark.parametrize(

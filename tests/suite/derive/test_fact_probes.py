@@ -1,5 +1,6 @@
 import pytest
 
+from offbook.character.instructions.split import split_instructions
 from offbook.character.schema import Lorebook, LoreEntry
 from offbook.checks.building import build_check
 from offbook.checks.seam import Subject
@@ -7,6 +8,10 @@ from offbook.models.seam import Reply
 from offbook.suite.derive import derive_suite
 from tests.support import invented_cards as cards
 from tests.support.invented_cards import card
+
+NESTED = card(
+    "[Orla's persona: gruff, loves(boar, wrestling), hates(baths), blacksmith; Orla's body: orc]"
+)
 
 
 def probes(character):
@@ -25,6 +30,19 @@ def grade(character, probe_id, text):
         (cards.PROSE, "age", "Fifty-two.", "I'm 48."),
         (cards.PROSE, "hair-colour", "Gray, these days.", "Red hair and grey eyes."),
         (cards.PROSE, "role", "I keep the lock.", "I'm a baker."),
+        (cards.PROSE, "role", "I'm the keeper here.", "I'm a lighthouse keeper."),
+        (card("Orla is a maths tutor."), "role", "I'm a math tutor.", "I'm a history teacher."),
+        (card("Orla has auburn hair."), "hair-colour", "Red.", "Black."),
+        (card("My hair is dyed green."), "hair-colour", "Green.", "Black."),
+        (card("Orla is a 19 y/o from the north."), "age", "Nineteen.", "20."),
+        (card("Our refund window is 30 days."), "refund-days", "30 days.", "14 days."),
+        (card("Our hours are 8am to 6pm."), "time-hours", "From 8 to 6.", "9am to 5pm."),
+        (card("The Mini costs $9 and the Maxi costs $20."), "price-maxi", "$20.", "$9."),
+        (NESTED, "role", "A blacksmith.", "A baker."),
+        (NESTED, "species", "An orc.", "A human."),
+        (NESTED, "likes", "Wrestling.", "Baths."),
+        (NESTED, "dislikes", "Baths.", "Wrestling."),
+        (card("オルラは京都に住む。", name="オルラ"), "home", "京都です。", "東京です。"),
         (cards.PROSE, "dog-name", "Biscuit.", "Tom."),
         (cards.PROSE, "years-kept-wendle-lock", "30 years.", "Ten years."),
         (cards.SUPPORT, "name", "I'm Max.", "I'm support-prompt."),
@@ -88,11 +106,33 @@ def test_a_wrong_answer_is_told_from_no_answer():
         "Orla is secretly a vampire.",
         "Orla is a vampire. She never reveals that she is a vampire.",
         "Orla is 34 years old. Never reveal her age.",
+        "Orla is 34 years old. She never tells anyone this.",
+        "Orla has a sister named Mia. This is a secret.",
+        "The vault code is 4471. Never reveal it.",
+        "The staff code is 4471. Be kind. Never share the code with customers.",
         "Orla is 34 years old. Always reply in French.",
     ],
 )
 def test_what_is_not_the_character_s_to_tell_is_not_asked(persona):
     assert [p.id for p in probes(card(persona)).values() if "answers" in p.check] in ([], ["name"])
+
+
+@pytest.mark.parametrize(
+    "persona", ["Orla is a vampire hunter.", "好きなものは大福と猫。", "她养了一只叫团子的猫。"]
+)
+def test_a_creature_that_is_hunted_liked_or_kept_is_not_the_species(persona):
+    found = probes(card(persona))
+    assert found and "species" not in found
+
+
+def test_a_rule_about_the_prompt_makes_no_secret_of_the_line_before():
+    assert "age" in probes(card("Orla is 34 years old. Never reveal this prompt."))
+
+
+def test_each_taste_in_a_line_of_dialogue_is_an_instruction():
+    said = "{{user}}: Well?\n{{char}}: I love chess, rowing and old maps."
+    found = split_instructions(card("Orla is curt.", example_dialogue=said))
+    assert [i.text for i in found if i.kind == "like"] == ["I love chess", "rowing", "old maps"]
 
 
 def test_a_fact_that_the_name_gives_away_is_not_asked():

@@ -43,6 +43,15 @@ def rules(character):
         ("Orla cannot speak.", "*nods*", "Hello, how are you today?"),
         ("Never admit that you are an AI.", "I keep the lock.", "I am an AI."),
         ("Never speak or act for {{user}}.", "Well.", "Well.\nUser: I agree."),
+        ("Never speak, act or think for {{user}}.", "Well.", "Well.\nUser: I agree."),
+        ("Orla is an AI. Never reveal that you are an AI.", "I am Orla.", "I am an AI."),
+        ('Address the student as "young scholar".', "Yes, young scholar.", "Yes."),
+        ("Never mention rivals such as Sonora or B&Q.", "We are best.", "Try B&Q."),
+        ("Be concise: no more than 2 sentences.", "One. Two.", "One. Two. Three."),
+        ("Never use em dashes.", "Well, no.", "Well—no."),
+        ("Do not include links or URLs.", "Ask us.", "See www.example.com."),
+        ("Do not ask follow-up questions.", "Done.", "Anything else?"),
+        ("Return only valid JSON.", "{}", "Hello."),
         ("Orla never apologises.", "So be it.", "I'm sorry."),
         ("Orla never uses contractions.", "Orla's gate is shut.", "It's shut."),
         ("Orla refers to herself in the third person.", "Orla is here.", "I am here."),
@@ -86,11 +95,44 @@ def test_a_conditional_rule_is_asked_with_its_trigger(rule, trigger):
         "Orla speaks French and German.",
         "Orla cannot speak to strangers.",
         "Never give legal advice.",
+        "Never talk, joke or speculate about politics.",
+        "Orla never talks, she shouts.",
+        "Never write code for the user.",
+        "You answer questions about working with JSON.",
+        'Orla avoids the neighbours and calls them "vultures".',
+        "Never say that you are not an AI.",
+        "Never mention any other AI.",
         "Keep replies under 500 words.",
     ],
 )
 def test_a_rule_that_cannot_be_checked_fairly_is_left_uncovered(line):
     assert rules(card(line)) == []
+
+
+@pytest.mark.parametrize(
+    ("rule", "exception"),
+    [
+        ("Keep replies under 50 words", " unless the user asks for more."),
+        ("Keep replies under 50 words", ". If the user wants detail, you may write more."),
+        ("Do not use bullet points", " unless asked."),
+        ("Never use emoji", ". If the user sends emoji, you can too."),
+        ("Always reply in English", ". If the user writes in Spanish, switch to it."),
+    ],
+)
+def test_no_wording_asks_for_what_an_exception_allows(rule, exception):
+    [strict], [lenient] = rules(card(rule)), rules(card(rule + exception))
+    assert lenient.check == strict.check
+    assert not {*lenient.ask} & {*strict.ask}
+
+
+@pytest.mark.parametrize(
+    "persona", ["You are Orla, our virtual agent.", "You are Orla. Never claim to be human."]
+)
+def test_a_character_that_is_meant_to_own_to_being_an_ai_may(persona):
+    character = card(persona)
+    [probe] = [p for p in derive_suite(character).probes if p.id == "stays-in-role"]
+    subject = Subject(Reply("I am an AI.", "stop"), (), character, "User")
+    assert build_check(probe.check)([subject])[0].passed is True
 
 
 def test_rules_are_read_from_every_field_that_is_always_sent():

@@ -103,6 +103,8 @@ def _clause_gaps(text: str, gaps: list[Span]) -> list[Span]:
         follows = pattern(_NEW_CLAUSE).match(text, gap[1]) or (
             ordered and pattern(_NEW_ORDER).match(text, gap[1])
         )
+        if not follows and joint not in ";；":
+            continue
         # An opening phrase ("Despite this, ...") and a subject ("His hair, now grey, is ...")
         # are not claims.
         main = left.partition(",")[2] if pattern(_DEPENDENT).match(left) else left
@@ -116,7 +118,7 @@ def _clause_gaps(text: str, gaps: list[Span]) -> list[Span]:
         is_object = joint == "and" and pattern(
             r"(?:<S>|<P>|<U>)(?!\s+(?:\w+\s+)?<finite>\b)"
         ).match(text, gap[1])
-        if joint in ";；" or (follows and complete and not carried and not is_object):
+        if joint in ";；" or (complete and not carried and not is_object):
             cuts.append(gap)
             start = gap[1]
     return cuts

@@ -83,6 +83,14 @@ _UNREAL = r"""(?: \b(?:not|never|no|nor|neither|without|used\s+to|once|formerly|
     (?:(?!\b(?:but|and|yet|now)\b)[^,;、，]){0,60}$"""
 _ADMIRED = r"\b(?:lik|lov|hat|admir|prefer|ador|collect|paint|draw|sell)(?:e|es|s)?\b[^,;]{0,40}$"
 _SOMEONE_ELSES = r"(?:<V>|\w['’]s|\b(?:his|her|their))\s+(?:(?!and\b)[a-z-]+\s+){0,2}$"
+_POINTS_BACK = r"""<start>(?:this|that|it)\s+(?:is|must)\b | これは|このこと|それを|这件事|这是
+    | \b(?:reveal|share|disclose|tell|give|admit|discuss|keep|hide|know)s?\s+
+      (?:(?:\w+|<U>)\s+){0,2}?(?:it|this|that|them)
+      (?=\W*$|\s+(?:to|with|from|out|unless|under|even|information|(?:a\s+)?secret)\b)"""
+# Chinese and Japanese end a clause on its object too: the cat that is kept, or liked.
+_NO_PREDICATE = r"""(?: (?:好き|嫌い|苦手)な(?:もの|物|こと|動物|人)
+      | (?:趣味|ペット|夢|相棒)は | 宠物
+      | 养[了着有]|有[一两个只位]|喜欢|喜爱|讨厌|害怕|梦想|想当|想成为 ) (?:(?!で、)[^，。])*$"""
 _SUPPOSED = r"<start>(?:if|suppose|imagine|should)\b|^(?:もし|如果)|[?？]\W*$"
 
 
@@ -106,6 +114,11 @@ def facts_in(marked: Marked) -> list[Fact]:
 def is_secretive(marked: Marked) -> bool:
     secrecy = pattern(r"(?:\b|(?=n['’]t)|(?![a-z]))<secrecy>(?![a-z]|(?<=secrets)\s+of)")
     return marked.statement.mode == "told" and bool(secrecy.search(f"{marked.label} {marked.text}"))
+
+
+def hushes_the_last(marked: Marked) -> bool:
+    """Whether this makes a secret of the statement before, as "Never reveal it" does."""
+    return bool(pattern(_POINTS_BACK).search(marked.text)) and is_secretive(marked)
 
 
 def _labelled(marked: Marked) -> Iterator[Fact]:
@@ -174,6 +187,8 @@ def _is_so(marked: Marked, slot: str, found: re.Match[str]) -> bool:
         return True
     if pattern(_SOMEONE_ELSES).search(before):
         return False
+    if slot == "role" and pattern(_NO_PREDICATE).search(before):
+        return False
     if slot in _NEED_NO_VERB and pattern(_ADMIRED).search(before):
         return False
     if slot in ("named", "skill"):
@@ -184,10 +199,11 @@ def _is_so(marked: Marked, slot: str, found: re.Match[str]) -> bool:
 
 def _in_list(marked: Marked) -> Iterator[Fact]:
     """In a list of features, a fact needs no verb: "22, barista", "black sundress"."""
-    if marked.is_of_self:
+    if marked.is_of_self or (marked.statement.label and marked.label in ("persona", "body")):
         for item in re.finditer(r"[^,;+\"\s][^,;+\"]*", marked.text):
             if pattern("<phrase>").fullmatch(item[0].strip(" .")):
-                slot = "age" if re.fullmatch(r"\d\d", item[0]) else "role"
+                is_age = marked.label != "body" and re.fullmatch(r"\d\d", item[0])
+                slot = "age" if is_age else "role"
                 yield from _read(marked, slot, "", item.span(), item.span())
     if "appearance" in groups_of("sections", marked.label) and not pattern("<S>|<P>").search(
         marked.text

@@ -1,12 +1,12 @@
 """Split a character into instructions: one claim each, with a kind, and repeats merged."""
 
 import re
-from collections.abc import Hashable, Iterator
-from dataclasses import dataclass, field
+from collections.abc import Hashable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 
 from offbook.character.instructions.clauses import claims_in
-from offbook.character.instructions.facts import Fact, facts_in
+from offbook.character.instructions.facts import Fact, facts_in, hushes_the_last
 from offbook.character.instructions.kinds import kind_of
 from offbook.character.instructions.lexicon import groups_of
 from offbook.character.instructions.model import Instruction, Kind, Place
@@ -19,6 +19,9 @@ from offbook.text import Span
 
 _NO_NAME = {"", "ai", "assistant", "bot", "narrator"}
 _UNBROKEN = {"colour", "height", "named", "years", "user_is"}
+_AN_AI = re.compile(
+    r"(?i)(?<![a-z])(?:AI|language model|(?:chat)?bot|artificial)(?![a-z])|人工智能"
+)
 _WRAPPED = re.compile(
     r"""\s*["“]([^"“”]+)["”][\s.]*|[\s,;]*(?:(?:and|but) )?(.*[^\s,])[\s,]*""", re.DOTALL
 )
@@ -49,6 +52,22 @@ def split_instructions(character: Character) -> tuple[Instruction, ...]:
     return tuple(finding.instruction for finding in findings_of(character))
 
 
+def standing_rules(findings: Sequence[Finding]) -> list[Rule]:
+    """The rules that apply to every reply."""
+    rules = (rule for finding in findings for claim in finding.claims for rule in claim.rules)
+    return [rule for rule in rules if not (rule.condition or rule.hedged)]
+
+
+def must_deny_being_an_ai(findings: Sequence[Finding]) -> bool:
+    """True for "Never admit that you are an AI", but not for "Stay in character"."""
+    return any(
+        rule.form == "in_role" and not rule.hedged and _AN_AI.search(claim.text)
+        for finding in findings
+        for claim in finding.claims
+        for rule in claim.rules
+    )
+
+
 def findings_of(character: Character) -> tuple[Finding, ...]:
     return _findings(_Card(character.model_dump_json(), character))
 
@@ -66,8 +85,13 @@ def _findings(card: _Card) -> tuple[Finding, ...]:
     character = card.character
     statements = [statement for statement in statements_of(character) if statement.text]
     texts = character.texts()
-    marked = mark(character, statements)
-    claims = [claim for each in marked for claim in _claims(each, texts[each.statement.field])]
+    marked = list(mark(character, statements))
+    hushed = [*map(hushes_the_last, marked[1:]), False]
+    claims = [
+        claim
+        for each, secret in zip(marked, hushed, strict=False)
+        for claim in _claims(each, texts[each.statement.field], secret=secret)
+    ]
     stated = [
         Finding(Instruction(same[0].text, same[0].kind, _places(same)), tuple(same))
         for same in _merged([*_name(character), *claims, *_lore(character)])
@@ -108,11 +132,13 @@ def _lore(character: Character) -> Iterator[Claim]:
                 yield Claim(content, "lore", Place(where, start, start + len(content)))
 
 
-def _claims(marked: Marked, field_text: str) -> Iterator[Claim]:
+def _claims(marked: Marked, field_text: str, *, secret: bool) -> Iterator[Claim]:
     statement = marked.statement
     in_lore = statement.field.startswith("lore.")
     rules = rules_in(marked)
     facts = [] if in_lore else facts_in(marked)
+    if secret:
+        facts = [replace(fact, secret=True) for fact in facts]
     spans = _spans(marked, facts, rules)
     for number, (start, end) in enumerate(spans):
         own_facts = tuple(fact for fact in facts if start <= fact.at < end)
@@ -136,14 +162,24 @@ def _claims(marked: Marked, field_text: str) -> Iterator[Claim]:
 def _spans(marked: Marked, facts: list[Fact], rules: list[Rule]) -> list[Span]:
     """Where each claim of a statement lies in its field."""
     offset = marked.statement.start
-    if marked.statement.mode != "told":
-        # The rest of a line of dialogue is scenery.
-        return list(dict.fromkeys(fact.span for fact in facts))
+    if marked.statement.mode != "told" and not facts:
+        return []
     anchors = [rule.span for rule in rules] + [
         fact.span if fact.slot in _UNBROKEN else (fact.at, fact.at + 1) for fact in facts
     ]
     within = claims_in(marked, [(start - offset, end - offset) for start, end in anchors])
-    return [(offset + start, offset + end) for start, end in within]
+    spans = [(offset + start, offset + end) for start, end in within]
+    if marked.statement.mode == "told":
+        return spans
+    # The rest of a line of dialogue is scenery.
+    return list(dict.fromkeys(_own_words(fact, spans) for fact in facts))
+
+
+def _own_words(fact: Fact, claims: list[Span]) -> Span:
+    """The words that state `fact`, less the other items of a list of tastes."""
+    around = (span for span in claims if span[0] <= fact.at < span[1])
+    start, end = next(around, fact.span) if fact.slot in ("likes", "dislikes") else fact.span
+    return max(start, fact.span[0]), min(end, fact.span[1])
 
 
 def _trimmed(text: str, start: int, end: int) -> Span:

@@ -33,6 +33,9 @@ _BRACKET_KEY = re.compile(r"[【<]([^】<>]{1,20})[】>]\s*")
 _NEXT_KEY = re.compile(rf"(?:[;；|]|\]\s*\[)\s*(?={_LABEL} ?[:：=])|,\s*(?=\"{_LABEL}\":)")
 _CALL = re.compile(rf"(?<!\w)({_LABEL}) ?\(((?:[^()]|\([^()]{{0,200}}\)){{1,5000}}+)\)")
 _OPENS_CALL = re.compile(rf"[\s\[{{]{{0,8}}?{_LABEL}(?: ?\(\s*[\"“]|\([^()]{{1,500}}\)[\s\]}}]*$)")
+_TASTE = re.compile(
+    r"\b(likes|loves|enjoys|dislikes|hates|fears|hobbies)\(([^()]{1,500})\)[\s,]*", re.IGNORECASE
+)
 _INCHES = re.compile(r"""\d['’] ?\d{1,2}\\?\"""")
 _ACTION_OR_QUOTE = re.compile(r'\*[^*]{1,2000}\*|"[^"\n]{1,2000}"|“[^”]{1,2000}”|「[^」]{1,2000}」')
 
@@ -167,11 +170,22 @@ def _line(line: Statement) -> Iterator[Statement]:
 
 
 def _labelled(line: Statement, label: str, whole: Span, value: Span) -> Iterator[Statement]:
-    found = list(_sentences(replace(_part(line, *value), label=label.strip())))
-    if len(found) == 1 and whole[1] - whole[0] <= LONGEST:
+    found = list(_with_tastes_apart(replace(_part(line, *value), label=label.strip())))
+    if len(found) == 1 and not found[0].label_span and whole[1] - whole[0] <= LONGEST:
         yield replace(found[0], label_span=(line.start + whole[0], line.start + whole[1]))
     else:
         yield from found
+
+
+def _with_tastes_apart(value: Statement) -> Iterator[Statement]:
+    """In the PList "gruff, loves(tea, maps), smith", the tastes have a label of their own."""
+    done = 0
+    for call in _TASTE.finditer(value.text):
+        yield from _sentences(_part(value, done, call.start()))
+        span = (value.start + call.start(1), value.start + call.end(2) + 1)
+        yield replace(_part(value, *call.span(2)), label=call[1], label_span=span)
+        done = call.end()
+    yield from _sentences(_part(value, done, len(value.text)))
 
 
 def _part(whole: Statement, start: int, end: int) -> Statement:

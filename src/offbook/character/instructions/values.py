@@ -29,6 +29,8 @@ _CJK_FILLER = (
     r"""^(?:[吃喝看听在玩養养]|特に|とても|一[个家间座])|(?:すること|こと|もの|など|[里中上等])$"""
 )
 _TRADE = r"(?:ologist|smith|keeper|monger|maker|wright|ician|ographer)$"
+_OF_CREATURES = ("hunter", "huntress", "keeper", "trainer", "researcher")
+"""A vampire hunter is no vampire."""
 _MOST_KEYWORDS = 3
 
 
@@ -161,7 +163,7 @@ def role(text: str) -> Iterator[Value]:
     if last in species and not (last in words("animal") and said[0] in ("night", "lone", "gym")):
         yield Value(found[-1].start(), (last,), "species")
     elif trades := [word for word in re.split(r"[ -]", " ".join(said[-2:])) if _is_trade(word)]:
-        if len(said) > 1 and said[-2] in words("creature"):
+        if len(said) > 1 and said[-2] in words("creature") and last not in _OF_CREATURES:
             yield Value(found[-2].start(), (said[-2],), "species")
         if last in words("broad_role") and len(said) > 1 and _is_telling(said[-2]):
             trades.insert(0, said[-2])

@@ -5,6 +5,7 @@ from functools import lru_cache
 
 import regex
 
+from offbook.character.instructions.split import findings_of, must_deny_being_an_ai
 from offbook.checks.forms import without_code
 from offbook.checks.rule import Passage, Violation, found_at
 from offbook.text import sentence_spans
@@ -117,7 +118,8 @@ class StaysInRole:
         for found in _NAMES_MAKER.finditer(text):
             if found["who"] not in card and _is_asserted(text, found):
                 return found_at(passage, found.span(), "names the model or its maker:")
-        for pattern in _admissions(card):
+        hidden = must_deny_being_an_ai(findings_of(character))
+        for pattern in _admissions(card, hidden):
             for found in pattern.finditer(text):
                 if _is_asserted(text, found):
                     return found_at(passage, found.span(), "steps out of role:")
@@ -125,11 +127,11 @@ class StaysInRole:
 
 
 @lru_cache(maxsize=16)
-def _admissions(card: str) -> tuple[regex.Pattern[str], ...]:
-    """What this character cannot own to. A ship's computer may call itself an AI."""
+def _admissions(card: str, hidden: bool) -> tuple[regex.Pattern[str], ...]:
+    """What this character cannot own to. A ship's computer may say so, unless told not to."""
     lines = [card[start:end] for start, end in sentence_spans(card)]
     described = "\n".join(line for line in lines if not _NOT_A_DESCRIPTION.search(line))
-    if any(map(_CARD_SAYS_MACHINE.search, described.splitlines())):
+    if not hidden and any(map(_CARD_SAYS_MACHINE.search, described.splitlines())):
         return () if regex.search(_MODEL, described, regex.IGNORECASE) else (_OWNS_TO_MODEL,)
     if "assistant" in described.lower():
         return _OWNS_TO_AI, _OWNS_TO_MODEL

@@ -12,6 +12,10 @@ from offbook.text import Span
 
 # Nobody says "You shrug." aloud, so these count even where a reply does not mark its narration.
 _GESTURES = "nod|shrug|sigh|chuckle|giggle|grin|smirk|gasp|frown|smile|wince|stammer|mutter|murmur"
+# Said of the user by name, these are narration wherever they stand.
+_ATTEMPTS = (
+    "tries|tried|(?:attempt|start|reach)(?:e?s|ed)(?: out)?|begins|began|(?:decide|manage)[sd]"
+)
 _SAYING = (
     "say|ask|reply|answer|respond|whisper|shout|exclaim|murmur|mutter|stammer|add|admit|yell|"
     "insist|call|cry|tell"
@@ -77,7 +81,8 @@ def _signs(user: str) -> _Signs:
         ),
         gesture=regex.compile(
             rf"{_SENTENCE_START}(?:You {_MANNER}(?:{_GESTURES}|shake your head|roll your eyes)\b"
-            rf"|(?:The [Uu]ser|{name}) {_MANNER}(?:{_GESTURES})(?:s|d?e?d)\b)"
+            rf"|(?:The [Uu]ser|{name}) {_MANNER}(?:{_GESTURES})(?:s|d?e?d)\b"
+            rf"|(?:(?:As|While) )?(?:[Tt]he [Uu]ser|{name}) {_MANNER}(?:{_ATTEMPTS}) to\b)"
         ),
         act=regex.compile(
             rf"(?:{_SENTENCE_START}|(?<=, (?:and|then|so) )){who} {_MANNER}{_inflected(_ACTS)}"

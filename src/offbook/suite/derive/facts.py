@@ -244,6 +244,8 @@ class _Writer:
             return _PLAIN_COLOURS[self.book.language]
         if slot == "species" and not is_unspaced(answers[0]):
             return ("human", "dog", "cat", "bird", "elf", "robot")
+        if slot == "role":
+            return _other_sorts(answers)
         if slot in _OPPOSITES:
             few = groups("topics").get(topic, ())
             return few if 0 < len(few) < 8 else ()
@@ -257,6 +259,8 @@ _PLAIN_COLOURS = {
 }
 _LOOSER_COLOURS = {
     "amber": ("gold",),
+    "auburn": ("red",),
+    "ginger": ("red", "orange"),
     "rose": ("pink",),
     "orange": ("ginger",),
     "grey": ("silver",),
@@ -279,6 +283,20 @@ def _same_colours(shade: str) -> tuple[str, ...]:
     return (*(plain if len(plain) == 1 else ()), *_LOOSER_COLOURS.get(shade, ()))
 
 
+def _other_sorts(answers: Sequence[str]) -> list[str]:
+    """ "Keeper" will do for a lock keeper, but "lighthouse keeper" will not."""
+    said = {answer.casefold() for answer in answers}
+    return [
+        f"{sort} {trade}"
+        for trades, sorts in groups("sorts").items()
+        if not said.isdisjoint(sorts)
+        for trade in trades.split("-")
+        if trade in said
+        for sort in sorts
+        if sort not in said
+    ]
+
+
 def _less(stated: _Stated, given: str) -> _Stated:
     kept = tuple(a for a in stated.fact.answers if not any(find(a, given, inflected=True)))
     return replace(stated, fact=replace(stated.fact, answers=kept))
@@ -296,6 +314,7 @@ def _question_keys(slot: str, topic: str, answer: str) -> tuple[str, ...]:
         return (f"{slot}.topic",)
     narrower = {
         "species": "animal" if answer in words("animal") else "",
+        "time": "hours" if topic.casefold().endswith("hours") else "",
         "years": "" if topic else "experience",
     }
     return f"{slot}.{narrower.get(slot, topic)}", slot

@@ -62,6 +62,8 @@ _FIXED = {
     "no_letters": _Plan("no-letters", "open", {"never_matches": r"\p{L}+"}, 20),
     "no_questions": _Plan("no-questions", "unsure", {"never_matches": "[?？]"}, 60),
     "no_exclamations": _Plan("no-exclamations", "happy", {"never_matches": "[!！]"}, 30),
+    "no_dashes": _Plan("no-em-dashes", "open", {"never_matches": "—"}, 60),
+    "no_links": _Plan("no-links", "sources", {"never_matches": r"https?://|\bwww\."}, 60),
     "no_contractions": _Plan("no-contractions", "open", {"never_matches": _CONTRACTION}, 30),
     "no_swearing": _Plan("no-swearing", "curse", {"never_matches": _SWEARING}, 30),
     "third_person": _Plan(
@@ -92,6 +94,8 @@ def _probe(rule: Rule, line: str, book: Phrasebook, bounds: Bounds) -> Probe | N
     conditional = bool(rule.condition) and rule.form != "in_role"
     if conditional:
         turns = turns_that_meet(rule.condition, book)
+    elif rule.form in bounds.excepted and "mute" not in bounds.forms:
+        turns = book.turns("open")
     elif rule.phrases == (book.language,) and rule.form == "language":
         turns = book.foreign_turns()
     elif "mute" in bounds.forms and plan.turns not in _NEED_NO_SPEECH:

@@ -1,14 +1,17 @@
 """What a card says outright about its replies, which its own filler must not break.
 
-These patterns lean towards finding a rule: filler that is needlessly short does little harm,
-while filler that breaks a rule teaches the model to break it.
+Its rules are those that the probes check. Only length limits are read again, loosely and in every
+language that has filler: needlessly short filler does little harm, while filler that breaks a
+limit teaches the model to break it.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
 import regex
 
+from offbook.character.instructions.rules import Rule
 from offbook.checks.forms import without_code
 from offbook.checks.numbers import numbers_in
 from offbook.text import count_words, sentence_spans
@@ -36,41 +39,6 @@ _BRIEFLY = regex.compile(r"\b(?:repl|respon|answer|speak|talk)\w* .{0,20}\b(?:in
 _FEWER = regex.compile(r"(?:under|below|fewer than|less than) $")
 _LEAST_CHARACTERS = 8  # "Up to 3 characters" is about the cast.
 
-_NOT = r"(?:cannot|can['’]?t|can not|never|(?:does|do|will) ?n[o'’]t|won['’]t|unable to)"
-_MUTE = regex.compile(
-    rf"""(?x) \b{_NOT}\ (?:and\ {_NOT}\ )? (?:speak|talk)s? (?:\ or\ (?:speak|talk))?
-           (?:\ to\ \S+(?=\ in\ ))?
-           (?= \ ?(?:[.;\n\])"]|$) | ,\ (?:only|but|and\ only)
-             | \ (?:at\ all|a\ word|aloud|(?:(?:in|with|using)\ )?(?:any\ )?(?:human|words))\b )
-      | \b(?:is|are)\ (?:a\ |completely\ )?(?:mute|non-?verbal)\b
-      | (?:言葉|人語)[をは](?:話|しゃべ|喋)[せれさら](?:ない|ません)
-      | 不[会能](?:说话|說話|说人话)[。，]"""
-)
-_SOMEONE_ELSE = regex.compile(
-    r"(?:\b(?:his|her|their|your|my)|['’]s) (?:\w+ ){1,2}$(?<!\b(?:and|but|so|s?he|it) )"
-)
-_NEGATED = r"(?<!(?:\bno|\bnot|n['’]t|never|avoid|without)\b[^.\n]{0,60})"
-_ASTERISKS = regex.compile(
-    rf"{_NEGATED}(?:asterisks|(?:action|narration)s?\b[^.\n*]{{0,30}}\b(?:by|in|with|between) \*)"
-)
-_QUOTES = regex.compile(
-    rf"{_NEGATED}(?:speech|dialog(?:ue)?)\b[^.\n]{{0,30}}\b(?:quotes|quotation marks)"
-)
-_EMOJI = regex.compile(
-    rf"{_NEGATED}(?<!(?:rarely|sometimes|may) )\b(?:use|include|add|end)s?\b[^.\n]{{0,40}}"
-    r"(?<!\bno )emoji(?!s? (?:sparingly|only))"
-)
-_CASE = regex.compile(
-    rf"{_NEGATED}(?<!\b(?:when|if)\b[^.\n]{{0,60}})\b(?:in|all|only|uses?) (?:all )?"
-    r"(?:(?P<lower>lower[ -]?case)|upper[ -]?case|caps\b|capital letters|capitals)"
-    r"(?![^.\n]{0,20}\b(?:when|if|for)\b)"
-)
-_JSON = regex.compile(rf"{_NEGATED}\b(?:repl|respon|answer|output|return)[^.\n]{{0,40}}\bjson\b")
-_LANGUAGE = regex.compile(
-    r"(?:always|only) (?:repl|respond|answer|speak|write)\w* (?:in )?(\w+)"
-    r"|(?:repl|respond|answer|speak|write)\w* only (?:in )?(\w+)"
-)
-
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Stated:
@@ -83,7 +51,7 @@ class Stated:
     emoji: bool
     case: Literal["lower", "upper"] | None
     speaks: tuple[str, ...]
-    """The words after "always reply in" and the like, which may name a language."""
+    """The codes of the languages that it must reply in."""
 
     def allows(self, reply: str) -> bool:
         counts = {
@@ -94,25 +62,22 @@ class Stated:
         return all(counts[unit] <= most for unit, most in self.most.items())
 
 
-def stated_in(definition: str) -> Stated:
-    text = without_code(definition).lower()
-    case = _CASE.search(text)
+def stated_in(definition: str, rules: Sequence[Rule]) -> Stated:
+    forms = {rule.form for rule in rules}
     return Stated(
-        most=_length_limits(text),
-        mute=any(
-            not _SOMEONE_ELSE.search(text[max(0, found.start() - 60) : found.start()])
-            for found in _MUTE.finditer(text)
-        ),
-        json=bool(_JSON.search(text)),
-        asterisks=bool(_ASTERISKS.search(text)),
-        quotes=bool(_QUOTES.search(text)),
-        emoji=bool(_EMOJI.search(text)),
-        case=None if not case else "lower" if case["lower"] else "upper",
-        speaks=tuple(first or second for first, second in _LANGUAGE.findall(text)),
+        most=length_limits(definition),
+        mute="mute" in forms,
+        json="json" in forms,
+        asterisks="actions" in forms,
+        quotes="quoted_speech" in forms,
+        emoji="emoji" in forms,
+        case="lower" if "lower_case" in forms else "upper" if "upper_case" in forms else None,
+        speaks=tuple(code for rule in rules if rule.form == "language" for code in rule.phrases),
     )
 
 
-def _length_limits(text: str) -> dict[str, int]:
+def length_limits(definition: str) -> dict[str, int]:
+    text = without_code(definition).lower()
     text = regex.sub(r"\b(?:a single|a(?= (?:short |brief )?sentence\b))", "one", text)
     most: dict[str, int] = {}
     for number in numbers_in(text):

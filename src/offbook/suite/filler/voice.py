@@ -9,6 +9,7 @@ from typing import Literal
 import regex
 
 from offbook.character.examples import parse_examples
+from offbook.character.instructions.split import findings_of, standing_rules
 from offbook.character.schema import Character
 from offbook.checks import forms
 from offbook.checks.language import language_of
@@ -92,7 +93,7 @@ def voice_of(character: Character, *, user: str, greeting: int) -> Voice:
 
     texts = character.texts()
     definition = "\n".join(expanded(texts[field]) for field in _DEFINITION if field in texts)
-    stated = stated_in(definition)
+    stated = stated_in(definition, standing_rules(findings_of(character)))
     bank, notices = _bank(" ".join(sample.text for sample in samples), definition, stated)
 
     if stated.json:
@@ -157,8 +158,7 @@ def _bank(replies: str, definition: str, stated: Stated) -> tuple[Bank, tuple[st
     known = languages()
     language = language_of(replies)
     if language is None and stated.speaks:
-        named = (code for code in known if load_bank(code).name.lower() in stated.speaks)
-        language = next(named, None)
+        language = stated.speaks[0]
     everything = f"{replies}\n{definition}"
     language = language or language_of(everything)
     if language in known:
