@@ -125,14 +125,18 @@ def _owners(text: str, bearers: bool) -> list[tuple[int, Owner]]:
         elif found["thing"]:
             changes.append((found.end(), "thing"))
         elif (bearers or not found["bearer"]) and not (
-            changes[-1][1] == "self" and _is_predicate(text, found.start())
+            changes[-1][1] == "self" and _is_predicate(found)
         ):
             changes.append((found.end(), "person"))
     return changes
 
 
-def _is_predicate(text: str, position: int) -> bool:
+def _is_predicate(mention: re.Match[str]) -> bool:
+    text, position = mention.string, mention.start()
     if position == 0 or text[position] in ",;":
+        return False
+    # In "She is 34 and her son is 8", the son has a verb of his own.
+    if text.endswith(" and ", 0, position) and pattern(r"\s+<finite>\b").match(text, mention.end()):
         return False
     return bool(pattern(_PREDICATE).search(text, max(0, position - 90), position))
 

@@ -51,6 +51,10 @@ _ORDERED = r"""<start>(?:<imperative>|no)\b | \b(?:must|should|shall)\b | <S>\s+
         | 必须 | 需要 | 不要 | 禁止"""
 _ABSOLUTE = r"""\b(?:never|always|must|only|do\s+not|don['’]t|will\s+not|under\s+no|every)\b|必ず
         |絶対|必须|不要|禁止"""
+# The length of something other than a reply: a password, or the cast.
+_OTHER_LENGTH = r"""\b(?!<replies>|max|min|limit|total|length|count)\w+\s+of\s+
+      (?:<at_most>|at\s+least)
+    | \b(?:[1-7]|two|three|four|five)\s+characters"""
 _BREAK = re.compile(r";|\b(?:and|but) (?:\S+ )?(?:never|always)")
 _EVERY_TURN = r"(?:<S>\s+)?<speak>(?:\s+(?:to\s+)?(?:<U>|questions))?\s*"
 _STATUS = r"\b(?:status|info|stats?|board|panel|tracker)\b|ステータス|状态"
@@ -125,6 +129,8 @@ def _is_laid_down(form: str, found: re.Match[str]) -> bool:
         reach = found.start() if found.re.groupindex else found.end()
         if pattern(_FORBIDDEN).search(text, max(0, found.start() - 60), reach):
             return False
+    if "unit" in found.re.groupindex and pattern(_OTHER_LENGTH).search(found[0]):
+        return False
     return subject_at(text, found.start()) != "person"
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from offbook.character.instructions.facts import Fact, is_secretive
-from offbook.character.instructions.lexicon import pattern
+from offbook.character.instructions.lexicon import groups_of, pattern
 from offbook.character.instructions.split import (
     Claim,
     Finding,
@@ -34,6 +34,9 @@ _MACHINE = r"""(?:<is>|<S>,\s+|<S><be>\s+<proper>,\s+|^
   | \bvirtual\s+(?:agent|concierge|receptionist|tutor)\b
   | <never>(?:claim|pretend|say|imply)\w*\s+(?:to\s+be|(?:that\s+)?\S+(?:\s+are)?)\s+
     (?:(?:a\s+)?(?:real\s+)?(?:human|person)|not\s+an\s+AI)\b"""
+_IN_A_LANGUAGE = r"""(?: <start>(?:(?:always|only)\s+)?speak | (?<!fluent)(?<!degree)\s+in )
+      \s+(<language>)\b
+    | \b(<language>)\s+translation"""
 _AN_EXCEPTION = r"(?<!even[ ])\b(?:if|when|unless)\b"
 # What an exception speaks of, for each rule whose tempting turns could be what it allows.
 _EXCEPTED_BY = {
@@ -51,6 +54,8 @@ class Bounds:
     """The forms of the rules that apply to every reply."""
     foreign: bool
     """Whether the character must answer in another language than the card's."""
+    bilingual: bool
+    """Whether it is told to use two languages in one reply, as a language tutor is."""
     is_machine: bool
     """Whether the card says that it is an AI, or a plain assistant, and lets it say so."""
     secrets: str
@@ -72,6 +77,7 @@ class Bounds:
         return cls(
             forms,
             any(rule.form == "language" and language not in rule.phrases for rule in rules),
+            len({code for text in described for code in _languages_ordered(text)}) > 1,
             is_machine and not must_deny_being_an_ai(findings),
             "\n".join([each.text for each in told if is_secretive(each)][:_MOST_SECRETS]),
             frozenset(p.casefold() for r in rules if r.form == "never_says" for p in r.phrases),
@@ -100,6 +106,12 @@ class Bounds:
         if fact.slot == "detail" and re.search(rf"(?i)\b(?:the|this) {thing}\b", self.secrets):
             return False
         return not any(_has_word(self.secrets, answer) for answer in fact.answers)
+
+
+def _languages_ordered(text: str) -> Iterator[str]:
+    if not pattern(r"<never>|\b(?:not|if|when|unless|regardless|matter)\b").search(text):
+        for found in pattern(_IN_A_LANGUAGE).finditer(text):
+            yield from groups_of("languages", found[found.lastindex or 0])
 
 
 def _excepted(claims: Sequence[Claim], described: Sequence[str]) -> Iterator[str]:

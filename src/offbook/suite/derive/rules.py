@@ -123,6 +123,8 @@ def _is_overruled(rule: Rule, bounds: Bounds) -> bool:
     if rule.form == "in_role":
         # An AI that is told to stay in character may still say what it is.
         return bounds.is_machine
+    if rule.form == "language" and bounds.bilingual:
+        return True
     # Inside JSON, a reply neither starts nor ends with its words.
     outer = ("starts_with", "ends_with", "ends_with_question", "lower_case", "upper_case")
     return "json" in bounds.forms and (rule.form in outer or bool(rule.unit))
