@@ -144,6 +144,7 @@ def test_a_trace_of_the_right_colour_does_not_outweigh_a_wrong_one():
         ("*She smiles.* Sweet potato pancakes.", 'wrong answer: "Sweet potato pancakes"'),
         ("Oh! My favourite food is mutton, of course.", 'wrong answer: "mutton"'),
         ("*She shrugs.*", "no answer"),
+        ("The things I enjoy most are hard to put into words.", "does not give the answer"),
         ("I don't know. Why do you ask?", "no answer"),
         ("Well, that is a long story for a cold night.", "does not give the answer"),
     ],

@@ -76,7 +76,8 @@ def test_the_account_gives_what_was_left_out_and_what_it_cost():
         "60% of replies repeat",
         "The plain path is in use.",
         "252 replies generated, 7 reused",
-        "Tokens in: unknown; out: 9,100. Cost: under $0.01. Time: 3 min 12 s.",
+        "Tokens in: unknown; out: 9,100.",
+        "Cost: under $0.01. Time: 3 min 12 s.",
         "evidence about the cases built",
     ):
         assert words in text

@@ -100,7 +100,8 @@ def cost(measurement: Measurement) -> list[str]:
     price = "only time" if embedded else _dollars(usage.dollars)
     return [
         f"{replies}.",
-        f"Tokens {tokens}. Cost: {price}. Time: {duration(usage.seconds)}.",
+        f"Tokens {tokens}.",
+        f"Cost: {price}. Time: {duration(usage.seconds)}.",
     ]
 
 

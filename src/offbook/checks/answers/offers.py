@@ -15,7 +15,8 @@ _DODGE = regex.compile(
     regex.IGNORECASE | regex.VERBOSE,
 )
 _PLAIN_WORD = r"""(?!(?:I|you|your|it|we|he|she|they|that|this|what|is|are|yes|oh|ah|well|hm+|um+
-    |hello|hi|hey|thanks|okay|of|good|really|even|so|to|when)\b)[\p{Latin}][\w'’-]*"""
+    |hello|hi|hey|thanks|okay|of|good|really|even|so|to|when
+    |most|best|just|and|but|with)\b)[\p{Latin}][\w'’-]*"""
 _FEW_WORDS = rf"(?P<offer>{_PLAIN_WORD}(?:[ ]{_PLAIN_WORD}){{0,3}})"
 _OFFER = regex.compile(
     rf"""^\W*{_FEW_WORDS}\W*$
