@@ -17,7 +17,7 @@ from offbook.errors import InputError
 from offbook.models.seam import Message
 from offbook.prompt.setting import DEFAULT_USER, Prompt
 from offbook.run.results import Measurement
-from offbook.run.running import run_job
+from offbook.run.running import require_answers, run_job
 from offbook.run.watcher import Watcher
 
 
@@ -54,7 +54,9 @@ def render(
 
 def measure(card: Card | str | PathLike[str], **options: Unpack[Options]) -> Measurement:
     """Run the card's suite, as `offbook test` does. The options are that command's."""
-    return run_job(resolve_job(_loaded(card), checked(options)), Watcher())
+    measurement = run_job(resolve_job(_loaded(card), checked(options)), Watcher())
+    require_answers(measurement)
+    return measurement
 
 
 def _loaded(card: Card | str | PathLike[str]) -> Card:

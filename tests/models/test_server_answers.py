@@ -62,6 +62,20 @@ def test_an_answer_is_read_for_what_it_is(answer, text, finish, reasoning):
     assert bool(reply.problem) == (finish in ("error", "filtered"))
 
 
+@pytest.mark.parametrize(("text", "finish"), [("Aye.", "stop"), ("Aye and " * 120, "length")])
+def test_an_answer_with_no_finish_field_is_judged_by_its_length(text, finish):
+    reply = reply_to(Answer(body={"choices": [{"message": {"content": text}}]}))
+
+    assert reply.finish == finish
+
+
+@pytest.mark.parametrize(("done", "finish"), [(True, "stop"), (False, "error")])
+def test_ollama_need_only_say_that_it_is_done(done, finish):
+    answer = Answer(body={"message": {"content": "Aye."}, "done": done})
+
+    assert reply_to(answer, model="ollama:keeper").finish == finish
+
+
 def test_an_oversized_answer_is_an_error():
     reply = reply_to(Answer("a" * limits.RESPONSE_BYTES))
 

@@ -46,6 +46,32 @@ def test_a_passing_fault_loses_no_trial_and_repeats_none(fault):
     assert [int(reply.text) for reply in replies] == sorted(answered) == list(range(1, 15))
 
 
+@pytest.mark.parametrize("status", [429, 503])
+def test_a_failed_request_is_tried_again_before_new_ones_are_piled_on(status):
+    tries = Counter()
+
+    def script(body):
+        tries[body["seed"]] += 1
+        return Answer("Busy.", status=status) if tries[body["seed"]] <= 2 else "Aye."
+
+    with scripted(script) as (server, model):
+        assert finishes(replies_to(model, asking("A?", "B?", repeats=10))) == {"stop": 20}
+
+    assert len({body["seed"] for body in server.requests[:6]}) <= 4
+
+
+def test_many_requests_failing_at_once_do_not_condemn_their_wording():
+    tries = Counter()
+
+    def script(body):
+        tries[body["seed"]] += 1
+        is_trial = body["max_tokens"] > 16
+        return Answer("Busy.", status=503) if is_trial and tries[body["seed"]] <= 3 else "Aye."
+
+    with scripted(script, concurrency=16) as (_, model):
+        assert finishes(replies_to(model, asking("A?", repeats=16))) == {"stop": 16}
+
+
 def test_a_server_that_fails_at_random_still_gives_every_reply():
     def script(body):
         tries[body["seed"]] += 1

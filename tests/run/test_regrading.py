@@ -1,6 +1,7 @@
 import sqlite3
 from contextlib import closing
 
+from offbook.run.regrading import regrade_run
 from tests.support.workbench import counts
 
 
@@ -66,3 +67,17 @@ def test_a_report_needs_neither_the_card_nor_the_suite(bench):
 
     assert bench.json("report", first["run"]) == first
     assert bench.json("report")["cells"][0]["scored"] == 2
+
+
+def test_regrading_during_a_run_loses_none_of_its_later_trials(bench):
+    def script(body):
+        if len(bench.server.requests) == 5:
+            regrade_run(None, None, None)
+        return "Well met, neighbour."
+
+    bench.server.script = script
+
+    report = bench.test("--concurrency", 1)
+
+    assert set(counts(report).values()) == {(12, 12, 0)}
+    assert bench.json("report")["cells"] == report["cells"]

@@ -1,5 +1,8 @@
 """What a run makes of a server's bad habits."""
 
+import pytest
+
+import offbook
 from tests.support.scripted_server import Answer
 from tests.support.workbench import counts
 
@@ -43,3 +46,40 @@ def test_evidence_names_the_sampler_that_was_really_sent(bench):
     assert reused["replies"]["generated"] == 0
     assert drawn["conditions"]["model"]["sampler"]["top_k"] is None
     assert reused["conditions"]["model"]["sampler"]["top_k"] is None
+
+
+def test_a_cut_that_only_a_deeper_prompt_reveals_unscores_the_shallow_trials_too(bench):
+    bench.edit(bench.card, "She has", "She tends the hives on the hill behind the mill. " * 110)
+    bench.server.script = lambda body: Answer("Hello.", usage={"prompt_tokens": 1100})
+    assert counts(bench.test("--depths", 0, "--store", "one"))["address", 0] == (0, 12, 0)
+
+    report = bench.test("--depths", "0,10")
+
+    assert counts(report)["address", 0] == counts(report)["address", 10] == (0, 0, 12)
+    assert report["replies"] == {"generated": 48, "reused": 0}
+    assert counts(bench.test("--depths", 0))["address", 0] == (0, 0, 12)
+
+
+def test_a_prompt_shorter_than_a_stalled_count_stays_scored(bench):
+    bench.server.script = lambda body: Answer("Hello.", usage={"prompt_tokens": 500})
+
+    found = counts(bench.test("--depths", "0,40"))
+
+    assert (found["address", 0], found["address", 40]) == ((0, 12, 0), (0, 0, 12))
+
+
+def test_a_run_with_failed_trials_says_how_to_ask_them_again(bench):
+    bench.server.script = dropping_old_turns(700)
+
+    assert "--retry-errors" not in bench.run("test", bench.card, *bench.model).stderr
+    assert (
+        "--retry-errors"
+        in bench.run("test", bench.card, *bench.model, "--depths", "0,10,40").stderr
+    )
+
+
+def test_measuring_raises_if_every_request_failed(bench):
+    bench.server.script = lambda body: Answer(None)
+
+    with pytest.raises(offbook.OffbookError, match="Every request"):
+        offbook.measure(bench.card, model="openai:scripted", base_url=bench.server.url)

@@ -24,7 +24,7 @@ def test(card: Path, html: Path | None, as_json: bool, **given: Any) -> None:
     from offbook.config.resolving import resolve_job
     from offbook.report.progress import ProgressDisplay
     from offbook.run.loading import stored_measurement
-    from offbook.run.running import require_answers, run_job
+    from offbook.run.running import count_failed, require_answers, run_job
 
     job = resolve_job(read_card(card), checked(given))
     display = ProgressDisplay(job, console(stderr=True))
@@ -38,5 +38,10 @@ def test(card: Path, html: Path | None, as_json: bool, **given: Any) -> None:
         raise SystemExit(INTERRUPTED) from None
     present(measurement, as_json=as_json, html=html)
     require_answers(measurement)
+    if failed := count_failed(measurement):
+        warn(
+            f"\nTrials that failed, or whose prompt the server cut: {failed:,}. "
+            "They stay unscored until you add --retry-errors."
+        )
     if measurement.below_floor:
         raise SystemExit(FAILED)

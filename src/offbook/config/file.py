@@ -127,7 +127,7 @@ def _validated(
 
 
 _ADVICE = {
-    "version": "This Offbook reads version 1; upgrade it to read a later one",
+    "version": "Write version = 1, with no quotes; for a later version, upgrade Offbook",
     "model": 'Give one, as in model = "ollama:llama3.2"',
     "api_key_env": "Give the name of an environment variable, never the key itself",
 }

@@ -164,6 +164,17 @@ class Runs:
         )
         return StoredGrading(*row)
 
+    def make_latest(self, run: StoredRun, grading: int) -> None:
+        """Add a copy of `grading`, if another has been added since."""
+        if self.latest_grading(run).id == grading:
+            return
+        record = self._database.value("SELECT record FROM gradings WHERE id = ?", grading)
+        self._database.rows(
+            "INSERT INTO grades SELECT ?, turn, passed, reason, span_start, span_end "
+            "FROM grades WHERE grading = ?",
+            *(self.add_grading(run, record), grading),
+        )
+
     def add_grade(self, grading: int, turn: int, grade: StoredGrade) -> None:
         self._database.rows(
             "INSERT OR REPLACE INTO grades VALUES (?, ?, ?, ?, ?, ?)",

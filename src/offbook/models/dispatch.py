@@ -23,6 +23,8 @@ Outcome = Reply | Failure | Literal["again"]
 """`again` means that the server's answer changed what should be sent."""
 
 TICK = 0.2  # On Windows, Ctrl-C is noticed only between waits.
+FEWEST_BEGUN = 4
+"""However low the concurrency, so that one bad prompt does not hold up the rest."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -99,6 +101,12 @@ class Dispatch:
     def _busy(self) -> bool:
         return bool(self._flying or self._unsent or self._waiting)
 
+    @property
+    def _may_begin_another(self) -> bool:
+        """While a server is failing, sending it new requests instead would be no back-off."""
+        begun = len(self._flying) + len(self._waiting) if self._health.streak else 0
+        return bool(self._unsent) and begun < max(self._server.concurrency, FEWEST_BEGUN)
+
     def _launch(self) -> None:
         now = time.perf_counter()
         if not self._busy and self._health.has_replied and not self._health.in_doubt:
@@ -111,7 +119,7 @@ class Dispatch:
                 return
             if self._waiting and self._waiting[0].due <= now:
                 job = heapq.heappop(self._waiting)
-            elif self._unsent:
+            elif self._may_begin_another:
                 job = self._unsent.popleft()
             else:
                 return
@@ -133,7 +141,7 @@ class Dispatch:
         future.add_done_callback(self._landed.put)
 
     def _land(self) -> None:
-        next_due = self._waiting[0].due if self._waiting and not self._unsent else 0
+        next_due = self._waiting[0].due if self._waiting and not self._may_begin_another else 0
         delay = max(next_due, self._paused_until) - time.perf_counter()
         idle = TICK if self._flying else 0
         try:
@@ -157,7 +165,7 @@ class Dispatch:
             self._unsent.appendleft(job)
 
     def _fail(self, job: _Job | None, failure: Failure) -> None:
-        self._health.note_failure(_wording(job), failure)
+        self._health.note_failure(_wording(job), failure, job.failures + 1 if job else 1)
         self._stop_if_hopeless(job, failure)
         blamed = self._health.blames_prompt(_wording(job), failure)
         if failure.kind in TRIED_AGAIN and not blamed:

@@ -4,11 +4,13 @@ import random
 import time
 from dataclasses import dataclass
 
-from offbook.models.failures import NEVER_THE_PROMPT, Failure
+from offbook.models.failures import NEVER_THE_PROMPT, TRIED_AGAIN, Failure
 
 ATTEMPTS = 7
 DOUBT = 12
 """Failures in a row that chance does not explain, even where half of all requests fail."""
+ATTEMPTS_TO_BLAME = 4
+"""Many requests that fail once or twice at the same moment say nothing against their wording."""
 FIRST_WAIT = 0.2
 LONGEST_WAIT = 2.0
 LONGEST_RETRY_AFTER = 120
@@ -26,6 +28,7 @@ def back_off(failures: int) -> float:
 class _Strikes:
     since: float
     count: int = 0
+    most_attempts: int = 0
 
 
 class Health:
@@ -46,10 +49,12 @@ class Health:
         if wording is not None:
             self._strikes.pop(wording, None)
 
-    def note_failure(self, wording: str | None, failure: Failure) -> None:
+    def note_failure(self, wording: str | None, failure: Failure, attempt: int) -> None:
         now = time.perf_counter()
         if wording is not None and failure.kind not in NEVER_THE_PROMPT:
-            self._strikes.setdefault(wording, _Strikes(now)).count += 1
+            strikes = self._strikes.setdefault(wording, _Strikes(now))
+            strikes.count += 1
+            strikes.most_attempts = max(strikes.most_attempts, attempt)
         if self.blames_prompt(wording, failure):
             return
         if not self.streak:
@@ -64,6 +69,8 @@ class Health:
         if failure.kind in ("refused", "filtered"):
             return self.has_replied
         strikes = self._strikes[wording]
+        if failure.kind in TRIED_AGAIN and strikes.most_attempts < ATTEMPTS_TO_BLAME:
+            return False
         return strikes.count >= DOUBT and self.worked_since(strikes.since)
 
     def worked_since(self, moment: float) -> bool:

@@ -95,11 +95,12 @@ class OllamaModel(ServedModel):
         message = dig(data, "message")
         if not isinstance(message, dict):
             return None
+        untold = dig(data, "done") is True and dig(data, "done_reason") is None
         return Completion(
             content=text_at(message, "content")
             if isinstance(message.get("content"), str)
             else None,
-            finish=text_at(data, "done_reason"),
+            finish=None if untold else text_at(data, "done_reason"),
             model=text_at(data, "model"),
             reasoning=text_at(message, "thinking"),
             prompt_tokens=count_at(data, "prompt_eval_count") or None,

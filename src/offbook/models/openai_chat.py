@@ -20,7 +20,7 @@ class CompletionReader:
         has_content = isinstance(dig(message, "content"), str | list)
         return Completion(
             content=text_at(message, "content") + _parts(message, "text") if has_content else None,
-            finish=finish,
+            finish=finish if isinstance(choice, dict) and "finish_reason" in choice else None,
             model=text_at(data, "model"),
             reasoning=text_at(message, "reasoning_content")
             or text_at(message, "reasoning")

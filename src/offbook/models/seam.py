@@ -97,3 +97,7 @@ class WatchesForCuts(Protocol):
     """A model that compares prompts' token counts, and so needs those of a run's stored replies."""
 
     def remember(self, messages: Sequence[Message], prompt_tokens: int) -> None: ...
+
+    def reconsider(self, messages: Sequence[Message], reply: Reply) -> Reply:
+        """The reply, marked as cut if the counts seen since show that its prompt was."""
+        ...

@@ -6,7 +6,7 @@ from contextlib import closing
 from dataclasses import dataclass, replace
 
 from offbook.errors import ModelError
-from offbook.models.cutting import CutDetector
+from offbook.models.cutting import TOKENS_A_TURN, CutDetector
 from offbook.models.dispatch import Dispatch, Outcome, Sent
 from offbook.models.endpoint import Endpoint
 from offbook.models.failures import diagnose, status_of
@@ -34,7 +34,8 @@ class Completion:
     """A chat answer as the server gave it."""
 
     content: str | None
-    finish: str
+    finish: str | None
+    """None if the answer is complete but has no such field, as from simple or old servers."""
     model: str
     reasoning: str = ""
     refusal: str = ""
@@ -93,6 +94,14 @@ class ServedModel(ABC):
     def remember(self, messages: Sequence[Message], prompt_tokens: int) -> None:
         self._cuts.observe(messages, prompt_tokens)
 
+    def reconsider(self, messages: Sequence[Message], reply: Reply) -> Reply:
+        marked = self._mark_if_cut(reply)
+        if marked is reply:
+            return reply
+        # A count that never varies may be a placeholder, and a short prompt fits under it anyway.
+        sent = sum(estimate_tokens(turn.content) + TOKENS_A_TURN for turn in messages)
+        return marked if sent > (reply.prompt_tokens or 0) else reply
+
     def close(self) -> None:
         self.transport.close()
 
@@ -115,11 +124,13 @@ class ServedModel(ABC):
         self._require_same_model(self.transport.tidy(completion.model))
         self._known_good = sent.request
         self._cuts.observe(sent.request.messages, completion.prompt_tokens)
-        reply = self._as_reply(completion, sent.request.within)
+        reply = self._as_reply(completion, sent)
         reasoned = bool(reply.reasoning or completion.reasoning_tokens)
         self.has_reasoned |= reasoned
         lowered = sent.request.within is not None and sent.cap < self.info.sampler.max_tokens
-        fell_short = lowered and reply.finish == "length" and _used_up(sent.cap, reply)
+        used_up = _used_up(sent.cap, reply.reply_tokens, reply.reasoning + reply.text)
+        # A reply also ends in `length` when the context fills, and then a higher cap is no help.
+        fell_short = lowered and reply.finish == "length" and used_up
         if reasoned or fell_short:
             self._lowers_cap = False
         return "again" if fell_short and (reasoned or not reply.text) else reply
@@ -154,11 +165,15 @@ class ServedModel(ABC):
                 "Serve one model, and run again with --fresh."
             )
 
-    def _as_reply(self, completion: Completion, within: int | None) -> Reply:
-        hide = self.transport.endpoint.hide_in_reply
+    def _as_reply(self, completion: Completion, sent: Sent) -> Reply:
+        hide, within = self.transport.endpoint.hide_in_reply, sent.request.within
         text, inline_reasoning = split_reasoning(hide(completion.content or ""))
         reasoning = f"{hide(completion.reasoning).strip()}\n{inline_reasoning}".strip()
-        finish = _FINISHES.get(completion.finish.lower(), "error")
+        if completion.finish is None:
+            used_up = _used_up(sent.cap, completion.reply_tokens, reasoning + text)
+            finish: Finish = "length" if used_up else "stop"
+        else:
+            finish = _FINISHES.get(completion.finish.lower(), "error")
         problem = ""
         if completion.refusal:
             finish, problem = "filtered", f"the server refused: {completion.refusal}"
@@ -206,6 +221,5 @@ def _tokens_for(words: int, messages: Sequence[Message]) -> int:
     return words * tokens_a_word + 24
 
 
-def _used_up(cap: int, reply: Reply) -> bool:
-    """A reply also ends in `length` when the context fills, and then a higher cap is no help."""
-    return (reply.reply_tokens or estimate_tokens(reply.reasoning + reply.text)) >= 0.75 * cap
+def _used_up(cap: int, tokens: int | None, output: str) -> bool:
+    return (tokens or estimate_tokens(output)) >= 0.75 * cap

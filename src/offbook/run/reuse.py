@@ -16,6 +16,7 @@ from offbook.text import count_words
 
 # Behind a mere name the weights can change at any time, and nothing would show it.
 NAME_ONLY_SECONDS = 24 * 60 * 60
+RETRIED = ("error", "prompt_cut")
 
 
 class Reuse:
@@ -60,7 +61,7 @@ class Reuse:
     def _serves(self, reply: Reply, request: Request) -> bool:
         if reply.finish == "within":
             return request.within is not None and count_words(reply.text) >= request.within
-        return not (self._retry_errors and reply.finish in ("error", "prompt_cut"))
+        return not (self._retry_errors and reply.finish in RETRIED)
 
     def _unfinished_run(self, job: Job) -> StoredRun | None:
         run = self._store.runs.latest(fingerprint=self.fingerprint)

@@ -17,7 +17,7 @@ from offbook.run.job import Job
 from offbook.run.loading import load_measurement
 from offbook.run.records import RunRecord, record_run
 from offbook.run.results import Measurement
-from offbook.run.reuse import Reuse
+from offbook.run.reuse import RETRIED, Reuse
 from offbook.run.sampling import Sitting
 from offbook.run.schedule import PlannedTrial, make_schedule
 from offbook.run.watcher import Stage, Start, Watcher
@@ -79,6 +79,11 @@ def require_answers(measurement: Measurement) -> None:
             f"Every request to {measurement.conditions.model} failed: {replies[0].problem}\n"
             "Once that is put right, run the same command with --retry-errors."
         )
+
+
+def count_failed(measurement: Measurement) -> int:
+    """Trials that `--retry-errors` would ask again."""
+    return sum(trial.reply.finish in RETRIED for cell in measurement.cells for trial in cell.trials)
 
 
 def _begin_or_resume(store: Store, reuse: Reuse, job: Job, record: RunRecord) -> StoredRun:

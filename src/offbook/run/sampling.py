@@ -7,7 +7,7 @@ from contextlib import closing
 from offbook.evidence.replies import StoredReply
 from offbook.evidence.runs import StoredRun
 from offbook.evidence.store import Store
-from offbook.models.seam import Model, WatchesForCuts
+from offbook.models.seam import Model, Reply, WatchesForCuts
 from offbook.run.grading import Grader
 from offbook.run.reuse import Reuse
 from offbook.run.schedule import PlannedTrial
@@ -27,6 +27,8 @@ class Sitting:
         self._began = time.monotonic()
         self._counted: dict[int, tuple[PlannedTrial, int]] = {}
         """Stored prompts that arrived whole, with the tokens that the back end counted."""
+        self._graded: dict[int, tuple[PlannedTrial, Reply, bool]] = {}
+        """By turn, with whether this sitting drew the reply."""
 
     def take_stored(self, trials: Iterable[PlannedTrial]) -> list[PlannedTrial]:
         """Take each trial as far as evidence goes, and return those that need the model."""
@@ -51,6 +53,11 @@ class Sitting:
                         going_on.append((index, reply.text))
                     replied()
             trials = self.take_stored([trials[i].after(text) for i, text in sorted(going_on)])
+        with self._store.transaction():
+            if isinstance(model, WatchesForCuts):
+                self._withdraw_cut(model)
+            # A grading that another command has added meanwhile lacks the replies since.
+            self._store.runs.make_latest(self._run, self._grading)
 
     def finish(self) -> None:
         with self._store.transaction():
@@ -62,6 +69,14 @@ class Sitting:
             if trial.depth <= depth:
                 model.remember(trial.prompt.messages, tokens)
                 del self._counted[prompt]
+
+    def _withdraw_cut(self, model: WatchesForCuts) -> None:
+        """A deeper prompt can reveal the size at which a shallower one was already being cut."""
+        for trial, reply, drawn in list(self._graded.values()):
+            if (marked := model.reconsider(trial.prompt.messages, reply)) != reply:
+                request = self._reuse.request(trial)
+                stored = self._store.replies.add(self._reuse.model, request, marked)
+                self._enter(trial, stored, drawn=drawn)
 
     def _enter(self, trial: PlannedTrial, stored: StoredReply, *, drawn: bool = False) -> None:
         """Make the reply part of the run, with its grade if it ends the trial."""
@@ -78,6 +93,7 @@ class Sitting:
         if not trial.goes_on_after(stored.reply):
             (grade,) = self._grader.grade(trial.probe.id, [(trial.prompt.messages, stored.reply)])
             self._store.runs.add_grade(self._grading, turn, grade)
+            self._graded[turn] = trial, stored.reply, drawn
 
     def _seconds(self) -> float:
         return self._run.seconds + time.monotonic() - self._began
