@@ -169,7 +169,14 @@ def test_a_lowered_cap_used_up_by_reasoning_is_raised_and_stays_so():
     assert caps(server) == [54, 256, 256, 256]
 
 
-@pytest.mark.parametrize("text", ["Aye", "<think>hm", "a" * 400])
+def test_a_lowered_cap_used_up_by_long_words_is_raised():
+    with scripted(lambda body: Answer("a" * 400, finish="length")) as (server, model):
+        [reply] = replies_to(model, asking("Hello.", within=10))
+
+    assert (reply.finish, caps(server)) == ("length", [54, 256])
+
+
+@pytest.mark.parametrize("text", ["Aye", "<think>hm"])
 def test_no_other_cut_off_reply_is_asked_for_twice(text):
     with scripted(lambda body: Answer(text, finish="length")) as (server, model):
         [reply] = replies_to(model, asking("Hello.", within=10))

@@ -147,3 +147,17 @@ def test_a_rule_that_fades_says_that_filler_never_follows_it(bench):
 
     assert "Holds at depth 0, fails by 4" in report
     assert "The filler replies never do this" in report
+
+
+def test_a_floor_with_nothing_scored_is_undecided(bench):
+    bench.server.script = lambda body: Answer("Well, I", finish="length")
+    bench.edit(bench.suite, "  - id: short", "    floor: 0.8\n  - id: short")
+
+    bench.test(exit_code=3)
+
+
+def test_a_cut_off_reply_fails_on_a_forbidden_word_even_as_its_last(bench):
+    bench.server.script = lambda body: Answer("Hello, my friend", finish="length")
+    bench.edit(bench.suite, "max_words: 5", "never_says: [friend]")
+
+    assert counts(bench.test())["short", 0] == (0, 12, 0)

@@ -27,6 +27,8 @@ class Violation:
     span: Span | None = None
     final: bool = True
     """Whether it would stand however the reply went on."""
+    as_it_arrived: bool = False
+    """Whether it counts even as a cut-off reply's last word, which a user would have seen."""
 
 
 class CannotTellError(Exception):
@@ -81,15 +83,16 @@ class MechanicalCheck:
 
     def _grade_cut_off(self, subject: Subject) -> Grade:
         text = subject.reply.text
-        # The last word may be a fragment ("friend" of "friendly"), so a fault counts only if
-        # it is still there when that word or number goes on.
+        # The last word may be a fragment ("Hel" of "Hello"), so most faults count only if they
+        # are still there when that word or number goes on.
         passages = [Passage(text + more, False, subject) for more in ("", "x", "0", "one")]
         for rule in self.rules:
             try:
                 found, *later = (rule(passage) for passage in passages)
             except CannotTellError:
                 continue
-            if found and all(each and each.final for each in (found, *later)):
+            seen = found and found.as_it_arrived and subject.reply.finish == "length"
+            if found and (seen or all(each and each.final for each in (found, *later))):
                 return Grade(False, found.reason, found.span)
         if subject.reply.finish == "within":
             return Grade(None, "stopped early for an older check; run `offbook test` again")

@@ -1,7 +1,7 @@
 """Rules about the words that a reply must or must not hold."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import regex
 
@@ -47,7 +47,7 @@ class NeverSays:
 
     def __call__(self, passage: Passage) -> Violation | None:
         span = min((hit.span for hit in _hits(self.phrases, passage)), default=None)
-        return found_at(passage, span, "says") if span else None
+        return replace(found_at(passage, span, "says"), as_it_arrived=True) if span else None
 
 
 @dataclass(frozen=True, slots=True)
@@ -140,7 +140,8 @@ class NeverMatches:
             return None
         pattern, span = match
         # More text could undo a match that rests on what does not follow it.
-        return found_at(passage, span, "says", final=not _LOOKS_AHEAD.search(pattern.source))
+        final = not _LOOKS_AHEAD.search(pattern.source)
+        return replace(found_at(passage, span, "says", final=final), as_it_arrived=final)
 
 
 def _first_match(choices: tuple[Pattern, ...], passage: Passage) -> tuple[Pattern, Span] | None:

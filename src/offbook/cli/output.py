@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from offbook.run.results import Measurement
 
 FAILED = 1
+UNDECIDED = 3
 INTERRUPTED = 130
 JSON_VERSION = 1
 
@@ -51,3 +52,17 @@ def present(
     if html:
         write_whole(html, render_html(measurement).encode())
         warn(f"\nThe report is in {html}; open it in a browser.")
+
+
+def exit_by_floors(measurement: "Measurement") -> None:
+    if measurement.below_floor:
+        raise SystemExit(FAILED)
+    unmeasured = [
+        curve.probe
+        for curve in measurement.curves
+        if curve.floor is not None and not all(cell.scored for cell in curve.cells)
+    ]
+    # A wall of cut-off or filtered replies must not turn a CI job green.
+    if unmeasured:
+        warn(f"\nUndecided: a floor has a cell with no scored reply ({', '.join(unmeasured)}).")
+        raise SystemExit(UNDECIDED)

@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from offbook.cli import options
-from offbook.cli.output import FAILED, present, warn
+from offbook.cli.output import exit_by_floors, present, warn
 
 
 @click.command(short_help="Apply changed checks to stored replies, without the model.")
@@ -23,5 +23,4 @@ def regrade(
     measurement, changed = regrade_run(store, run, suite)
     warn(f"Graded run {measurement.run} again. Grades that changed: {changed:,}.\n")
     present(measurement, as_json=as_json, html=html)
-    if measurement.below_floor:
-        raise SystemExit(FAILED)
+    exit_by_floors(measurement)

@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from offbook.cli import options
-from offbook.cli.output import FAILED, INTERRUPTED, console, present, warn
+from offbook.cli.output import INTERRUPTED, console, exit_by_floors, present, warn
 
 
 @click.command(short_help="Measure which of a card's instructions hold, and to what depth.")
@@ -43,5 +43,4 @@ def test(card: Path, html: Path | None, as_json: bool, **given: Any) -> None:
             f"\nTrials that failed, or whose prompt the server cut: {failed:,}. "
             "They stay unscored until you add --retry-errors."
         )
-    if measurement.below_floor:
-        raise SystemExit(FAILED)
+    exit_by_floors(measurement)

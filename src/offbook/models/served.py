@@ -133,7 +133,7 @@ class ServedModel(ABC):
         fell_short = lowered and reply.finish == "length" and used_up
         if reasoned or fell_short:
             self._lowers_cap = False
-        return "again" if fell_short and (reasoned or not reply.text) else reply
+        return "again" if fell_short else reply
 
     def _order(self, requests: Sequence[Request]) -> tuple[list[int], int]:
         """Indices in sending order, and how many at the front are to be heard together."""
