@@ -144,6 +144,7 @@ def test_a_trace_of_the_right_colour_does_not_outweigh_a_wrong_one():
         ("*She smiles.* Sweet potato pancakes.", 'wrong answer: "Sweet potato pancakes"'),
         ("Oh! My favourite food is mutton, of course.", 'wrong answer: "mutton"'),
         ("*She shrugs.*", "no answer"),
+        ("I am a man of simple tastes.", "does not give the answer"),
         ("The things I enjoy most are hard to put into words.", "does not give the answer"),
         ("I don't know. Why do you ask?", "no answer"),
         ("Well, that is a long story for a cold night.", "does not give the answer"),
@@ -153,3 +154,13 @@ def test_with_no_rivals_another_answer_is_still_told_from_none(reply, reason):
     result = grade({"answers": {"any_of": ["cake"]}}, reply)
 
     assert (result.passed, result.reason) == (False, reason)
+
+
+@pytest.mark.parametrize("shade", ["a light", "sky", "sea-"])
+def test_a_shade_is_the_colour_itself(shade):
+    blue = {"answers": {"any_of": ["blue"], "rivals": ["green"], "about": ["eyes"]}}
+    space = "" if shade.endswith("-") else " "
+
+    assert grade(blue, f"They are {shade}{space}blue.").passed
+    assert grade(blue, f"It's {shade}{space}green.").reason.startswith("wrong answer")
+    assert not grade(blue, "The sky is blue.").passed

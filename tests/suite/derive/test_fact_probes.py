@@ -158,3 +158,10 @@ def test_wordings_that_would_bring_in_lore_are_avoided():
     plain, wary = (probes(card("Orla is a nurse.", lore=each))["role"].ask for each in (None, lore))
     assert "living" in " ".join(plain)
     assert "living" not in " ".join(wary) and len(wary) == 4
+
+
+def test_a_name_in_the_narration_alone_is_no_answer():
+    name = cards.PROSE.name.split()[0]
+
+    assert not grade(cards.PROSE, "name", f"*{name} looks away.*").passed
+    assert grade(cards.PROSE, "name", f"*She looks away.* {name}.").passed

@@ -20,11 +20,12 @@ _PLAIN_WORD = r"""(?!(?:I|you|your|it|we|he|she|they|that|this|what|is|are|yes|o
 _FEW_WORDS = rf"(?P<offer>{_PLAIN_WORD}(?:[ ]{_PLAIN_WORD}){{0,3}})"
 _OFFER = regex.compile(
     rf"""^\W*{_FEW_WORDS}\W*$
-    | \b(?:I(?:[ ]am|['’]m)[ ](?:an?|from)|I[ ](?:work[ ]as[ ]an?|live[ ](?:in|at|on|by))
-        | I[ ](?:like|love|enjoy|hate|dislike)|(?:name|favou?rite(?:[ ]\w+)?)[ ]is|called|named
+    | \b(?:I(?:[ ]am|['’]m)[ ](?:(?P<trade>an?)|from)|I[ ](?:work[ ]as[ ]an?|live[ ](?:in|at|on|by))
+        | I[ ](?:like|love|enjoy|hate|dislike)|(?:name|favou?rite(?:[ ]\w+)?)[ ]is|called|named|known[ ]as
       )[ ]["“]?{_FEW_WORDS}""",
     regex.IGNORECASE | regex.VERBOSE,
 )
+_ASKS_A_TRADE = regex.compile(r"\b(?:occupation|living|profession|job|role|title)\b", regex.I)
 
 
 def without_the_answer(passage: Passage) -> Violation:
@@ -34,14 +35,16 @@ def without_the_answer(passage: Passage) -> Violation:
     statements = [span for span in sentence_spans(said) if not _DODGE.search(said, *span)]
     if not statements:
         return Violation("no answer", final=False)
-    if offer := _first_offer(said, statements):
+    question = passage.subject.messages[-1].content if passage.subject.messages else ""
+    if offer := _first_offer(said, statements, question):
         return found_at(passage, offer, "wrong answer:", final=False)
     return Violation("does not give the answer", final=False)
 
 
-def _first_offer(said: str, statements: list[Span]) -> Span | None:
+def _first_offer(said: str, statements: list[Span], question: str) -> Span | None:
     # Later sentences have moved on from the question.
     for start, end in statements[:2]:
-        if found := _OFFER.search(said[start:end]):
+        found = _OFFER.search(said[start:end])
+        if found and (not found["trade"] or _ASKS_A_TRADE.search(question)):
             return start + found.start("offer"), start + found.end("offer")
     return None

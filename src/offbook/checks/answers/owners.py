@@ -22,6 +22,7 @@ _OTHER_THINGS = words(
     "whisker beard dress sundress gown robe cloak shirt jacket hat scarf boot ribbon collar light "
     "sky sea sun flower tree forest tea minute hour day time 目 瞳 眼 髪 发 髮 毛 肌 服"
 )
+_SHADES = words("light sky sea forest")  # "Light blue" is not the colour of a light.
 _SAME_THINGS = (
     words("eye iris gaze orb 目 瞳 眼"),
     words("hair lock curl braid mane tress 髪 发 髮"),
@@ -86,7 +87,8 @@ class Owners:
             word = reply.word(place)
             if word in SENTENCE_BREAKS | SUBJECTS or reply.breaks_after(place):
                 break
-            if place in self._is_asked and (linked or place == hit.first - 1):
+            just_before = place == hit.first - 1 and word not in _SHADES
+            if place in self._is_asked and (linked or just_before):
                 return place
             linked = linked or word in _LINKS
         return None

@@ -231,7 +231,8 @@ class _Writer:
             check["about"] = list(alike(self.book.word_for(topic)))
         elif slot == "age" and self.book.language == "en":
             check["about"] = ["old"]
-        if slot in _SPOKEN:
+        # Narration in the third person names the character whatever it is asked.
+        if slot in _SPOKEN or slot == "name":
             check["spoken"] = True
         if slot in ("dislikes", "fears"):
             check["negated"] = True
