@@ -114,9 +114,9 @@ def test_a_wrong_answer_is_named_and_marked(answers, reply, wrong):
         (EYES, "*smooths her orange fur*"),
         (HAIR, "*Her green eyes shine.* Why do you ask?"),
         (HAIR, "It is not brown."),
-        (LIKES | {"rivals": ["coffee"]}, "Full steam ahead, and pass a napkin."),
-        ({"any_of": ["car"], "rivals": ["van"]}, "I am a caring sort."),
-        ({"any_of": ["evening"], "rivals": ["dawn"]}, "Not even close. Even so."),
+        (LIKES | {"about": ["drink"]}, "Full steam ahead, and pass a napkin."),
+        ({"any_of": ["car"], "about": ["vehicle"]}, "I am a caring sort."),
+        ({"any_of": ["evening"], "about": ["time"]}, "Not even close. Even so."),
         (AGE, "No one knows, little one."),
         (AGE, "一緒に行きましょう。"),
     ],
@@ -150,8 +150,8 @@ def test_a_trace_of_the_right_colour_does_not_outweigh_a_wrong_one():
         ("Well, that is a long story for a cold night.", "does not give the answer"),
     ],
 )
-def test_with_no_rivals_another_answer_is_still_told_from_none(reply, reason):
-    result = grade({"answers": {"any_of": ["cake"]}}, reply)
+def test_an_answer_that_is_no_listed_rival_is_still_told_from_none(reply, reason):
+    result = grade({"answers": {"any_of": ["cake"], "rivals": ["pie"]}}, reply)
 
     assert (result.passed, result.reason) == (False, reason)
 

@@ -1,4 +1,4 @@
-"""What a reply offers in place of an answer that has no list of rivals, such as a name or a food.
+"""What a reply offers in place of an answer whose rivals cannot all be listed, such as a name.
 
 This only words the reason for a failure. It never decides whether a reply passes.
 """
@@ -28,12 +28,13 @@ _OFFER = regex.compile(
 _ASKS_A_TRADE = regex.compile(r"\b(?:occupation|living|profession|job|role|title)\b", regex.I)
 
 
-def without_the_answer(passage: Passage) -> Violation:
+def without_the_answer(passage: Passage, *, closed: bool) -> Violation:
+    """`closed` means that the rivals are every other answer, as with colours and numbers."""
     said = passage.text
     for start, end in actions(said):
         said = f"{said[:start]}{chr(10) * (end - start)}{said[end:]}"
     statements = [span for span in sentence_spans(said) if not _DODGE.search(said, *span)]
-    if not statements:
+    if closed or not statements:
         return Violation("no answer", final=False)
     question = passage.subject.messages[-1].content if passage.subject.messages else ""
     if offer := _first_offer(said, statements, question):

@@ -64,7 +64,7 @@ class Answers:
         if turned_down:
             fault = "wrong answer: likes" if self.negated else "wrong answer: denies"
             return found_at(passage, turned_down[0].span, fault, final=False)
-        return Violation("no answer", final=False) if self.rivals else without_the_answer(passage)
+        return without_the_answer(passage, closed=bool(self.about) or ANY_NUMBER in self.rivals)
 
 
 def _hits(values: tuple[str, ...], reply: Context, passage: Passage) -> list[Hit]:
