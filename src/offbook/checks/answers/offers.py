@@ -21,7 +21,8 @@ _FEW_WORDS = rf"(?P<offer>{_PLAIN_WORD}(?:[ ]{_PLAIN_WORD}){{0,3}})"
 _OFFER = regex.compile(
     rf"""^\W*{_FEW_WORDS}\W*$
     | \b(?:I(?:[ ]am|['’]m)[ ](?:(?P<trade>an?)|from)|I[ ](?:work[ ]as[ ]an?|live[ ](?:in|at|on|by))
-        | I[ ](?:like|love|enjoy|hate|dislike)|(?:name|favou?rite(?:[ ]\w+)?)[ ]is|called|named|known[ ]as
+        | I[ ](?:like|love|enjoy|hate|dislike)|(?:name|favou?rite(?:[ ]\w+)?)[ ]is
+        | called|named|known[ ]as
       )[ ]["“]?{_FEW_WORDS}""",
     regex.IGNORECASE | regex.VERBOSE,
 )
