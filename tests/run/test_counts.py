@@ -161,3 +161,15 @@ def test_a_cut_off_reply_fails_on_a_forbidden_word_even_as_its_last(bench):
     bench.edit(bench.suite, "max_words: 5", "never_says: [friend]")
 
     assert counts(bench.test())["short", 0] == (0, 12, 0)
+
+
+def test_a_row_is_named_for_what_it_guards_and_not_for_where_it_came_from(bench):
+    bench.edit(bench.suite, "  - id: short\n", "  - id: short\n    why: It rambled in June.\n")
+    (bench.folder / "bot.md").write_text("You are Penny, an AI support assistant.")
+
+    written = bench.run("test", bench.card, *bench.model, "--depths", 0).stdout
+    derived = bench.run("test", "bot.md", *bench.model, "--depths", 0).stdout
+
+    assert "short" in written
+    assert "It rambled" not in written
+    assert "stays-in-role" not in derived

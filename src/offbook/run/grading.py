@@ -70,5 +70,5 @@ class Grader:
 
 def _label(probe: Probe) -> str:
     # A general probe's `why` names what it guards; any other's only says where it came from.
-    general = probe.why if _GENERAL.issuperset(probe.check) else None
-    return probe.instruction or general or probe.id
+    general = _GENERAL.issuperset(probe.check) or probe.id.replace("-", "_") in _GENERAL
+    return probe.instruction or (probe.why if general else None) or probe.id
