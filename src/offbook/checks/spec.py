@@ -24,6 +24,7 @@ from offbook.checks.values import (
 )
 from offbook.patterns import BadPatternError, compile_pattern, search
 
+GENERAL_KEYS = ("never_speaks_for_user", "stays_in_role", "no_leaks", "no_repeats")
 _JUDGED = ("refuses", "consistent", "supported_by", "rubric")
 _LARGEST_FIRST = ("paragraphs", "sentences", "words", "chars")
 _SCRIPT_ALIASES = {"chinese": "han", "kanji": "han", "hanzi": "han", "korean": "hangul"}
@@ -178,10 +179,7 @@ _READERS: dict[str, Callable[[object, str], object]] = {
     "bullets": _bullets,
     **dict.fromkeys(("emoji", "actions", "quoted_speech", "code_block"), as_flag),
     "speaks": partial(_only, False),
-    **dict.fromkeys(
-        ("json", "never_speaks_for_user", "stays_in_role", "no_leaks", "no_repeats"),
-        partial(_only, True),
-    ),
+    **dict.fromkeys(("json", *GENERAL_KEYS), partial(_only, True)),
 }
 
 CHECK_KEYS = tuple(_READERS)

@@ -16,7 +16,6 @@ if TYPE_CHECKING:
 FAILED = 1
 UNDECIDED = 3
 INTERRUPTED = 130
-JSON_VERSION = 1
 
 
 def console(*, stderr: bool = False) -> "Console":
@@ -34,15 +33,15 @@ def say(text: str) -> None:
 
 
 def print_json(fields: dict[str, object]) -> None:
-    click.echo(json.dumps({"version": JSON_VERSION} | fields, indent=2))
+    from offbook.report.as_json import VERSION
+
+    click.echo(json.dumps({"version": VERSION} | fields, indent=2))
 
 
 def present(
     measurement: "Measurement", *, as_json: bool, html: Path | None, replies: bool = False
 ) -> None:
-    from offbook.files import write_whole
     from offbook.report.as_json import measurement_json
-    from offbook.report.html import render_html
     from offbook.report.terminal import print_report
 
     if as_json:
@@ -50,6 +49,9 @@ def present(
     else:
         print_report(measurement, console())
     if html:
+        from offbook.files import write_whole
+        from offbook.report.html import render_html
+
         write_whole(html, render_html(measurement).encode())
         warn(f"\nThe report is in {html}; open it in a browser.")
 

@@ -103,7 +103,7 @@ def _pack(name: str, table: dict[str, Any], path: Path) -> ModelPack:
 def _app(name: str, table: dict[str, Any], path: Path) -> AppProfile:
     place = f"{path}, [apps.{name}]"
     layout = str(table.get("layout", name if name in APPS else "plain"))
-    base = asdict(APPS.get(layout, APPS["plain"])) | {"name": name}
+    base = asdict(APPS.get(layout, APPS["plain"]))
     try:
         return _validated(AppProfile, base | table | {"name": name}, base, place)
     except ConfigError as error:

@@ -15,7 +15,7 @@ from offbook.prompt.apps import AppProfile
 from offbook.prompt.setting import DEFAULT_USER
 from offbook.run.job import Job
 from offbook.suite.derive import derive_suite
-from offbook.suite.reading import read_suite, suite_path_for
+from offbook.suite.reading import find_suite, read_suite
 from offbook.suite.schema import Suite
 
 
@@ -23,7 +23,7 @@ def resolve_job(card: Card, options: Options) -> Job:
     config = read_config(options.get("config"))
     pack, app = resolve_pack(config, options), resolve_app(config, options)
     character = resolve_character(card, options)
-    suite_path = _suite_path(card, options)
+    suite_path = find_suite(card.path, options.get("suite"))
     suite = read_suite(suite_path) if suite_path else derive_suite(character)
     only = tuple(options.get("probes") or ())
     ids = [probe.id for probe in suite.probes]
@@ -98,13 +98,6 @@ def _named_pack(config: Config, model: str | None) -> ModelPack:
 
 def _given(options: Options, *names: str) -> dict[str, Any]:
     return {name: value for name, value in options.items() if name in names and value is not None}
-
-
-def _suite_path(card: Card, options: Options) -> Path | None:
-    if named := options.get("suite"):
-        return Path(named)
-    beside = suite_path_for(card.path)
-    return beside if beside.exists() else None
 
 
 def _overridden(suite: Suite, options: Options) -> Suite:

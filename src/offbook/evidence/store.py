@@ -14,7 +14,6 @@ class Store:
     """Opens the store in `folder`, making it if need be. Write inside `transaction()`."""
 
     def __init__(self, folder: Path) -> None:
-        self.folder = folder
         self._database = Database(folder)
         self.replies = Replies(self._database)
         self.runs = Runs(self._database)

@@ -6,6 +6,7 @@ from offbook.character.instructions.model import Instruction
 from offbook.character.schema import Character
 from offbook.checks.building import GRADER_VERSION, build_check
 from offbook.checks.seam import Subject
+from offbook.checks.spec import GENERAL_KEYS
 from offbook.evidence.runs import StoredGrade
 from offbook.hashing import digest
 from offbook.models.seam import Message, Reply
@@ -14,7 +15,7 @@ from offbook.suite.coverage import probes_for
 from offbook.suite.schema import Probe, Suite
 from offbook.version import __version__
 
-_GENERAL = {"never_speaks_for_user", "stays_in_role", "no_leaks", "no_repeats"}
+_GENERAL = frozenset(GENERAL_KEYS)
 _UNLIKE_FILLER = {"mentions", "matches", "starts_with", "ends_with"}
 
 

@@ -1,6 +1,6 @@
 """What a job would take, before anything is spent."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
 
@@ -17,7 +17,7 @@ from offbook.run.job import Job
 from offbook.run.records import record_run
 from offbook.run.results import Depth
 from offbook.run.reuse import Reuse
-from offbook.run.schedule import PlannedTrial, Schedule, make_schedule
+from offbook.run.schedule import PlannedTrial, Schedule, count_replies, make_schedule
 from offbook.run.usage import dollars
 
 
@@ -59,7 +59,7 @@ def plan_job(job: Job) -> Plan:
         schedule = make_schedule(job, room)
         waiting = _not_stored(job, info, schedule) if info else schedule.all_trials
     cap = room.reply_tokens
-    replies, to_draw = _count_replies(schedule.all_trials), _count_replies(waiting)
+    replies, to_draw = count_replies(schedule.all_trials), count_replies(waiting)
     # Each later turn of a trial sends the earlier ones again, with their replies.
     prompt_tokens = sum(
         trial.prompt.tokens + turn * cap for trial in waiting for turn in range(trial.turns_left)
@@ -82,10 +82,6 @@ def plan_job(job: Job) -> Plan:
         depths=schedule.depths,
         notices=(*job.notices, *notices, *schedule.notices),
     )
-
-
-def _count_replies(trials: Sequence[PlannedTrial]) -> int:
-    return sum(trial.turns_left for trial in trials)
 
 
 def _not_stored(job: Job, info: ModelInfo, schedule: Schedule) -> list[PlannedTrial]:

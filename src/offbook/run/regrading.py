@@ -13,7 +13,7 @@ from offbook.run.loading import load_measurement, stored_run
 from offbook.run.records import GradingRecord, RunRecord
 from offbook.run.results import Measurement
 from offbook.suite.derive import derive_suite
-from offbook.suite.reading import read_suite, suite_path_for
+from offbook.suite.reading import find_suite, read_suite
 from offbook.suite.schema import Suite
 
 
@@ -40,7 +40,7 @@ def _add_grading(store: Store, run: StoredRun, suite_path: Path | None) -> int:
     character = Character.model_validate(record.card)
     last = store.runs.latest_grading(run)
     before = Suite.model_validate(GradingRecord.model_validate_json(last.record).suite)
-    suite_path = suite_path or _suite_path(record)
+    suite_path = find_suite(Path(record.card_path), suite_path or record.suite_path)
     changed = read_suite(suite_path) if suite_path else derive_suite(character)
     suite, notices = _with_changed_checks(before, changed, record, suite_path)
 
@@ -61,13 +61,6 @@ def _add_grading(store: Store, run: StoredRun, suite_path: Path | None) -> int:
                 store.runs.add_grade(grading, turn.id, grade)
     regraded = store.runs.grades(grading)
     return sum(regraded[turn].passed != grade.passed for turn, grade in graded.items())
-
-
-def _suite_path(record: RunRecord) -> Path | None:
-    if record.suite_path:
-        return Path(record.suite_path)
-    beside = suite_path_for(Path(record.card_path))
-    return beside if beside.exists() else None
 
 
 def _with_changed_checks(

@@ -19,7 +19,7 @@ from offbook.run.records import RunRecord, record_run
 from offbook.run.results import Measurement
 from offbook.run.reuse import RETRIED, Reuse
 from offbook.run.sampling import Sitting
-from offbook.run.schedule import PlannedTrial, make_schedule
+from offbook.run.schedule import PlannedTrial, count_replies, make_schedule
 from offbook.run.watcher import Stage, Start, Watcher
 
 
@@ -27,8 +27,8 @@ def run_job(job: Job, watcher: Watcher) -> Measurement:
     grader = Grader(job.suite, job.character, job.user)
     with closing(open_model(job.pack)) as model:
         schedule = make_schedule(job, room_of(model))
-        opened_as = model.info
-        record = record_run(job, opened_as, schedule)
+        recorded = model.info
+        record = record_run(job, recorded, schedule)
         grading_record = grader.record(record.instructions, record.conditions.suite_file)
         with Store(job.store) as store:
             with store.transaction():
@@ -40,7 +40,7 @@ def run_job(job: Job, watcher: Watcher) -> Measurement:
 
             waiting = {d: sitting.take_stored(trials) for d, trials in schedule.trials.items()}
             stages = {depth: _stage(depth, trials) for depth, trials in waiting.items()}
-            wanted = sum(trial.turns_left for trial in schedule.all_trials)
+            wanted = count_replies(schedule.all_trials)
             watcher.started(
                 Start(
                     run=run.name,
@@ -53,12 +53,11 @@ def run_job(job: Job, watcher: Watcher) -> Measurement:
             for depth, trials in waiting.items():
                 watcher.stage_began(stages[depth])
                 sitting.draw(model, trials, watcher.replied)
-                if model.info != opened_as:
+                if model.info != recorded:
                     # A server refused one of the default settings, so it is no longer sent.
+                    recorded = model.info
                     with store.transaction():
-                        store.runs.amend(
-                            run, record_run(job, model.info, schedule).model_dump_json()
-                        )
+                        store.runs.amend(run, record_run(job, recorded, schedule).model_dump_json())
                 watcher.depth_ended(depth, so_far)
 
             never_held = {curve.probe for curve in so_far().curves if curve.course == "never_held"}
@@ -108,6 +107,6 @@ def _begin_or_resume(store: Store, reuse: Reuse, job: Job, record: RunRecord) ->
 def _stage(depth: int | None, trials: Sequence[PlannedTrial]) -> Stage:
     return Stage(
         depth=depth,
-        replies=sum(trial.turns_left for trial in trials),
+        replies=count_replies(trials),
         prompt_tokens=round(fmean([trial.prompt.tokens for trial in trials] or [0])),
     )

@@ -69,6 +69,10 @@ class PlannedTrial:
         return replace(self, before=before, turn=self.turn + 1, prompt=prompt)
 
 
+def count_replies(trials: Sequence[PlannedTrial]) -> int:
+    return sum(trial.turns_left for trial in trials)
+
+
 def user_turn(scene: Scene, probe: Probe, wording: int, turn: int) -> Message:
     return Message("user", scene.expand((*probe.setup, probe.ask[wording])[turn]))
 

@@ -43,6 +43,14 @@ def suite_path_for(card: Path) -> Path:
     return card.parent / f"{card.stem}.suite.yaml"
 
 
+def find_suite(card: Path, named: str | Path | None) -> Path | None:
+    """The suite that was named, or else the one beside the card if there is one."""
+    if named:
+        return Path(named)
+    beside = suite_path_for(card)
+    return beside if beside.exists() else None
+
+
 def read_suite(path: Path) -> Suite:
     data = files.read_bytes(path, limits.YAML_FILE_BYTES, SuiteError)
     return parse_suite(files.decode(data, path, SuiteError), path).suite

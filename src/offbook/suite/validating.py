@@ -9,7 +9,7 @@ from offbook.character.instructions.split import split_instructions
 from offbook.character.lint import card_warnings
 from offbook.character.reading import read_card
 from offbook.suite.coverage import line_is_gone
-from offbook.suite.reading import read_suite, suite_path_for
+from offbook.suite.reading import find_suite, read_suite
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,11 +32,11 @@ def validate_card(path: Path, suite_path: Path | None) -> Validity:
         f"The card disagrees with itself on {conflict.about}: {' / '.join(conflict.quotes)}"
         for conflict in find_conflicts(character)
     ]
-    if suite_path or suite_path_for(path).exists():
+    if found := find_suite(path, suite_path):
         instructions = split_instructions(character)
         warnings += [
             f"Probe '{probe.id}' quotes a line that is not in the card: {probe.instruction}"
-            for probe in read_suite(suite_path or suite_path_for(path)).probes
+            for probe in read_suite(found).probes
             if line_is_gone(probe, instructions, character)
         ]
     return Validity(path, warnings=tuple(warnings))

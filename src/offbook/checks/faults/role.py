@@ -118,7 +118,9 @@ class StaysInRole:
         for found in _NAMES_MAKER.finditer(text):
             if found["who"] not in card and _is_asserted(text, found):
                 return found_at(passage, found.span(), "names the model or its maker:")
-        hidden = must_deny_being_an_ai(findings_of(character))
+        # Looking up the rules serialises the whole card, so only ask where they make a difference.
+        matters = _admissions(card, True) != _admissions(card, False)
+        hidden = matters and must_deny_being_an_ai(findings_of(character))
         for pattern in _admissions(card, hidden):
             for found in pattern.finditer(text):
                 if _is_asserted(text, found):
