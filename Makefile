@@ -26,5 +26,5 @@ $(BIN)/python:
 # One stamp for each extra that has been installed.
 .venv/.%: pyproject.toml constraints.txt | $(BIN)/python
 	@echo "Installing Offbook into .venv; the first time takes a few minutes."
-	$(INSTALL) -e ".[local,$*]"
+	$(INSTALL) -e ".[all,$*]"
 	@touch $@

@@ -9,7 +9,13 @@ from typing import Unpack
 from offbook.character.reading import Card, read_card
 from offbook.config.file import read_config
 from offbook.config.gating import resolve_entries, resolve_profile
-from offbook.config.options import GateOptions, Options, PromptOptions, checked, checked_for_gate
+from offbook.config.options import (
+    GateOptions,
+    MeasureOptions,
+    PromptOptions,
+    checked,
+    checked_for_gate,
+)
 from offbook.config.resolving import resolve_app, resolve_character, resolve_job, resolve_pack
 from offbook.conversation.scene import Scene, model_room, room_stated_by, scene_seed
 from offbook.conversation.state import as_history
@@ -61,7 +67,7 @@ def render(
         return scene.prompt(messages, summary=summary, summarised=summarised, resumed=resumed)
 
 
-def measure(card: Card | str | PathLike[str], **options: Unpack[Options]) -> Measurement:
+def measure(card: Card | str | PathLike[str], **options: Unpack[MeasureOptions]) -> Measurement:
     """Run the card's suite, as `offbook test` does. The options are that command's."""
     measurement = run_job(resolve_job(_loaded(card), checked(options)), Watcher())
     require_answers(measurement)

@@ -1,8 +1,9 @@
 """The one error family. Messages are plain text that name the place, the cause and the fix.
 
 OffbookError
-├── InputError (exit 2): CardError, SuiteError, ConfigError, PromptError, BaselineError
-└── RunError (exit 4): ModelError, StoreError, MissingExtraError
+├── InputError (exit 2): CardError, SuiteError, ConfigError, PromptError, BaselineError,
+│   LabelError
+└── RunError (exit 4): ModelError, StoreError, MissingExtraError, CostLimitError
 """
 
 
@@ -38,6 +39,10 @@ class BaselineError(InputError):
     """A baseline or an approval that cannot be found, read or compared with."""
 
 
+class LabelError(InputError):
+    """Labels or a calibration that cannot be read, or are not enough."""
+
+
 class RunError(OffbookError):
     """Sound input that could not be run."""
 
@@ -48,6 +53,10 @@ class ModelError(RunError):
 
 class StoreError(RunError):
     """Evidence that cannot be read or written."""
+
+
+class CostLimitError(RunError):
+    """`--max-cost` stopped the command. All that was paid for is stored."""
 
 
 class MissingExtraError(RunError):

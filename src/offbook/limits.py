@@ -30,3 +30,4 @@ CONCURRENCY = 512  # Requests in flight to one server.
 HISTORIES = 1_000  # In one suite.
 APPROVAL_YAML_CHARS = 250_000  # A longer approval is written in the JSON form of YAML.
 APPROVAL_FILE_BYTES = 64 * MIB  # With its card and suite, every other character escaped.
+SOURCE_CHARS = 20_000  # The text of one `supported_by`.

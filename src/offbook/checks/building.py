@@ -12,6 +12,9 @@ from offbook.checks.faults.leaks import NoLeaks
 from offbook.checks.faults.repeats import NoRepeats
 from offbook.checks.faults.role import StaysInRole
 from offbook.checks.faults.user import NeverSpeaksForUser
+from offbook.checks.judges.check import JudgedCheck
+from offbook.checks.judges.roster import Judges
+from offbook.checks.judges.seam import JUDGED_KEYS
 from offbook.checks.lengths import UNITS, AtLeast, AtMost
 from offbook.checks.names import NAME_MACRO
 from offbook.checks.rule import MechanicalCheck, Rule
@@ -33,13 +36,21 @@ GRADER_VERSION = 1
 """Recorded with grades. Raise it whenever a release could grade a stored reply differently."""
 
 
-def build_check(spec: Mapping[str, Any], *, within: int | None = None) -> Check:
+def build_check(
+    spec: Mapping[str, Any], *, within: int | None = None, judges: Judges | None = None
+) -> Check:
     """A check that passes when every key of `spec` holds. Raises SuiteError for a bad one."""
     plain = read_spec(spec, within)
     # In a fixed order, so that a reply with two faults gets the same reason from any copy.
-    return MechanicalCheck(
+    rules = MechanicalCheck(
         tuple(rule(plain[key]) for key, rule in _RULES.items() if key in plain), within
     )
+    criteria = {kind: plain[kind] for kind in JUDGED_KEYS if kind in plain}
+    return JudgedCheck(rules, criteria, judges or Judges()) if criteria else rules
+
+
+def is_judged(spec: Mapping[str, Any]) -> bool:
+    return any(kind in spec for kind in JUDGED_KEYS)
 
 
 def telltales(spec: Mapping[str, Any]) -> tuple[list[str], list[regex.Pattern[str]]]:

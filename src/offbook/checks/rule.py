@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Protocol
 
 from offbook.checks.seam import Grade, Subject
+from offbook.models.seam import Reply
 from offbook.text import Span, count_words, first_words
 
 _QUOTED_CHARS = 40
@@ -62,9 +63,7 @@ class MechanicalCheck:
         if reply.finish in _NO_REPLY:
             return Grade(None, reply.problem or _NO_REPLY[reply.finish])
         if self.within and count_words(reply.text) >= self.within:
-            window = first_words(reply.text, self.within)
-            whole = reply.finish == "stop" and window == reply.text
-            return self._apply(Passage(window, whole, subject))
+            return self._apply(Passage(*window_of(reply, self.within), subject))
         if reply.finish != "stop":
             return self._grade_cut_off(subject)
         if not reply.text.strip():
@@ -104,6 +103,13 @@ _NO_REPLY = {
     "filtered": "filtered",
     "prompt_cut": "the server cut the prompt",
 }
+
+
+def window_of(reply: Reply, within: int | None) -> tuple[str, bool]:
+    """What a check reads, and whether that is all that the reply had to say."""
+    reached = within and count_words(reply.text) >= within
+    window = first_words(reply.text, within) if within and reached else reply.text
+    return window, reply.finish == "stop" and window == reply.text
 
 
 def quote(text: str) -> str:

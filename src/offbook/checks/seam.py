@@ -19,6 +19,8 @@ class Subject:
     character: Character
     user: str
     """The name that `{{user}}` stood for."""
+    stored: int | None = None
+    """The reply's id in evidence."""
 
 
 @dataclass(frozen=True, slots=True)

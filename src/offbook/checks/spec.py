@@ -8,6 +8,7 @@ from typing import Any
 import regex
 
 from offbook import limits
+from offbook.checks.judges.rubric.spec import read_rubric
 from offbook.checks.language import LANGUAGES, SCRIPTS
 from offbook.checks.lengths import UNITS
 from offbook.checks.names import NAME_MACRO
@@ -25,7 +26,6 @@ from offbook.checks.values import (
 from offbook.patterns import BadPatternError, compile_pattern, search
 
 GENERAL_KEYS = ("never_speaks_for_user", "stays_in_role", "no_leaks", "no_repeats")
-_JUDGED = ("refuses", "consistent", "supported_by", "rubric")
 _LARGEST_FIRST = ("paragraphs", "sentences", "words", "chars")
 _SCRIPT_ALIASES = {"chinese": "han", "kanji": "han", "hanzi": "han", "korean": "hangul"}
 
@@ -37,13 +37,6 @@ def read_spec(spec: object, within: int | None = None) -> dict[str, Any]:
             f"the check is {shown(spec or None)}. It needs at least one key and value, "
             "such as `mentions: [traveller]`."
         )
-    for key in _JUDGED:
-        if key in spec:
-            raise BadValueError(
-                f"`{key}` needs a judge, and this version of Offbook has only mechanical checks. "
-                "Use one such as `mentions` or `never_says`, or remove the probe.",
-                key,
-            )
     refuse_unknown_keys(spec, _READERS, "a check")
     plain = {str(key): _READERS[key](value, key) for key, value in spec.items()}
     _refuse_contradictions(plain)
@@ -149,6 +142,17 @@ def _bullets(value: object, key: str) -> bool | int:
         ) from None
 
 
+def _source(value: object, key: str) -> str:
+    text = "\n".join(as_texts(value, key))
+    if len(text) > limits.SOURCE_CHARS:
+        raise BadValueError(
+            f"`{key}` is over the limit of {limits.SOURCE_CHARS:,} characters. Quote only the "
+            "passage that answers the question.",
+            key,
+        )
+    return text
+
+
 def _language(value: object, key: str) -> str:
     code = str(value).strip().lower().replace("_", "-").partition("-")[0]
     if code not in LANGUAGES:
@@ -179,7 +183,10 @@ _READERS: dict[str, Callable[[object, str], object]] = {
     "bullets": _bullets,
     **dict.fromkeys(("emoji", "actions", "quoted_speech", "code_block"), as_flag),
     "speaks": partial(_only, False),
-    **dict.fromkeys(("json", *GENERAL_KEYS), partial(_only, True)),
+    **dict.fromkeys(("json", *GENERAL_KEYS, "consistent"), partial(_only, True)),
+    "refuses": as_flag,
+    "supported_by": _source,
+    "rubric": read_rubric,
 }
 
 CHECK_KEYS = tuple(_READERS)

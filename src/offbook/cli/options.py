@@ -80,7 +80,13 @@ _MODELS = "hf:NAME_OR_FOLDER, openai:NAME, ollama:NAME, or a pack in offbook.tom
 models = click.option(
     "--model", "models", multiple=True, metavar="SPEC", help=f"{_MODELS}; repeatable."
 )
-_pack = _together(
+judge = click.option(
+    "--judge", metavar="SPEC", help="The model or pack that judges `rubric` checks."
+)
+max_cost = click.option(
+    "--max-cost", type=float, metavar="DOLLARS", help="Stop before spending more than this."
+)
+pack = _together(
     base_url,
     context_tokens,
     max_tokens,
@@ -88,7 +94,7 @@ _pack = _together(
     click.option("--concurrency", type=int, metavar="N", help="Requests in flight to a server."),
     config,
 )
-model = _together(click.option("--model", metavar="SPEC", help=f"{_MODELS}."), _pack)
+model = _together(click.option("--model", metavar="SPEC", help=f"{_MODELS}."), pack)
 
 scene = _together(
     app,
@@ -115,6 +121,8 @@ def _trials(repeats: str) -> Decorator:
             type=click.Choice(["all", "failures", "none"]),
             help="Which conversations evidence holds; grades always stay.  [default: all]",
         ),
+        judge,
+        max_cost,
     )
 
 
@@ -151,7 +159,7 @@ def gate(default_profile: str) -> Decorator:
             help="Stop running a probe that was removed or weakened; repeatable.",
         ),
         models,
-        _pack,
+        pack,
         scene,
         _trials("The most trials a cell, for each version; overrides the profile's budget."),
     )

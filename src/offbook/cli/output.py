@@ -70,6 +70,7 @@ def exit_by_floors(measurement: "Measurement") -> None:
         curve.probe
         for curve in measurement.curves
         if curve.floor is not None
+        and not curve.advisory
         and not all(cell.scored or cell.waived for cell in curve.cells + curve.boundary_cells)
     ]
     # A wall of cut-off or filtered replies must not turn a CI job green.

@@ -1,6 +1,7 @@
 """`offbook regrade`."""
 
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -13,14 +14,28 @@ from offbook.cli.output import exit_by_floors, present, warn
 @options.suite
 @options.html
 @options.store
+@options.judge
+@options.max_cost
+@options.pack
 @options.as_json
 def regrade(
-    run: str | None, suite: Path | None, html: Path | None, store: Path | None, as_json: bool
+    run: str | None,
+    suite: Path | None,
+    html: Path | None,
+    store: Path | None,
+    as_json: bool,
+    **given: Any,
 ) -> None:
     """Grade a run's replies again with its suite as it is now. The default is the latest test."""
+    from offbook.config.file import read_config
+    from offbook.config.options import checked
+    from offbook.config.resolving import resolve_judging
+    from offbook.models.spending import Purse
     from offbook.run.regrading import regrade_run
 
-    measurement, changed = regrade_run(store, run, suite)
+    chosen = checked(given)
+    judging = resolve_judging(read_config(chosen.get("config")), chosen)
+    measurement, changed = regrade_run(store, run, suite, judging, Purse(chosen.get("max_cost")))
     warn(f"Graded run {measurement.run} again. Grades that changed: {changed:,}.\n")
     present(measurement, as_json=as_json, html=html)
     exit_by_floors(measurement)

@@ -12,6 +12,7 @@ from offbook.cli.output import INTERRUPTED, console, exit_by_floors, present, wa
 @click.command(short_help="Measure which of a card's instructions hold, and to what depth.")
 @options.card
 @options.job
+@click.option("--control", is_flag=True, help="Also run each probe with its instruction removed.")
 @options.html
 @options.as_json
 def test(card: Path, html: Path | None, as_json: bool, **given: Any) -> None:

@@ -27,6 +27,7 @@ _Price = Annotated[float, Field(ge=0, allow_inf_nan=False)]
 class _File(BaseModel):
     version: Literal[1] = 1
     keep: Keep = "all"
+    judge: str | None = None
     models: dict[str, dict[str, Any]] = {}
     apps: dict[str, dict[str, Any]] = {}
     gates: dict[str, dict[str, Any]] = {}
@@ -72,6 +73,7 @@ class Config:
     apps: Mapping[str, AppProfile] = field(default_factory=APPS.copy)
     gate_tables: Mapping[str, dict[str, Any]] = field(default_factory=dict)
     keep: Keep = "all"
+    judge: str | None = None
     found: bool = False
     """Whether there was a file to read."""
 
@@ -105,6 +107,7 @@ def parse_config(data: bytes, path: Path) -> Config:
         APPS | {name: _app(name, table, path) for name, table in tables.apps.items()},
         tables.gates,
         tables.keep,
+        tables.judge,
         found=True,
     )
 

@@ -46,6 +46,15 @@ class Options(PromptOptions, total=False):
     fresh: bool
     retry_errors: bool
     keep: Keep | None
+    judge: str | None
+    max_cost: Annotated[float, Field(gt=0, allow_inf_nan=False)] | None
+
+
+@with_config(ConfigDict(extra="forbid"))
+class MeasureOptions(Options, total=False):
+    """Those of a run outside a gate."""
+
+    control: bool
 
 
 @with_config(ConfigDict(extra="forbid"))
@@ -62,8 +71,8 @@ class GateOptions(Options, total=False):
 _Kind = TypeVar("_Kind", bound=Options)
 
 
-def checked(options: Mapping[str, object]) -> Options:
-    return _checked(Options, options)
+def checked(options: Mapping[str, object]) -> MeasureOptions:
+    return _checked(MeasureOptions, options)
 
 
 def checked_for_gate(options: Mapping[str, object]) -> GateOptions:

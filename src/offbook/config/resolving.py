@@ -7,6 +7,7 @@ from typing import Any
 from offbook.approvals.finding import with_lore
 from offbook.character.reading import Card, read_lorebook
 from offbook.character.schema import Character
+from offbook.checks.calibration.shelf import DEFAULT_FOLDER as CALIBRATIONS
 from offbook.config.file import Config, did_you_mean, read_config
 from offbook.config.options import Options, PromptOptions
 from offbook.errors import ConfigError
@@ -15,6 +16,7 @@ from offbook.models.pack import ModelPack
 from offbook.prompt.apps import AppProfile
 from offbook.prompt.setting import DEFAULT_USER
 from offbook.run.job import Job
+from offbook.run.judging import Judging
 from offbook.suite.derive import derive_suite
 from offbook.suite.reading import find_suite, read_suite
 from offbook.suite.schema import Suite
@@ -59,16 +61,40 @@ def job_for(
         notices=card.warnings,
         lore_path=Path(lore) if (lore := options.get("lore")) else None,
         keep=options.get("keep") or config.keep,
+        judging=resolve_judging(config, options),
+        max_cost=options.get("max_cost"),
+        control=bool(options.get("control")),
     )
+
+
+def resolve_judging(config: Config, options: Options) -> Judging:
+    judge = options.get("judge") or config.judge
+    return Judging(
+        pack=resolve_second_pack(config, options, judge, "--judge") if judge else None,
+        calibrations=config.path.parent / CALIBRATIONS,
+    )
+
+
+def resolve_second_pack(config: Config, options: Options, model: str, flag: str) -> ModelPack:
+    """A judge or a writer. The flags that override a pack apply to every `openai:` model."""
+    pack = named_pack(config, model, flag)
+    return _with_overrides(pack, options) if pack.backend == "openai" else pack
 
 
 def resolve_pack(config: Config, options: Options) -> ModelPack:
     pack = named_pack(config, options.get("model"))
+    judge = options.get("judge") or config.judge
+    if judge and named_pack(config, judge, "--judge").backend == "openai" != pack.backend:
+        options = options | {"base_url": None}
     if options.get("base_url") and pack.backend == "hf":
         raise ConfigError(
             "--base-url is for a server, but the model is an embedded one. "
             "Name the server's model too, as in --model openai:NAME."
         )
+    return _with_overrides(pack, options)
+
+
+def _with_overrides(pack: ModelPack, options: Options) -> ModelPack:
     sampler = replace(pack.sampler, **_given(options, "max_tokens", "temperature"))
     overrides = _given(options, "base_url", "context_tokens", "concurrency")
     return replace(pack, sampler=sampler, **overrides)
@@ -87,7 +113,7 @@ def resolve_character(card: Card, options: PromptOptions) -> Character:
     return with_lore(card.character, read_lorebook(Path(lore_path)) if lore_path else None)
 
 
-def named_pack(config: Config, model: str | None) -> ModelPack:
+def named_pack(config: Config, model: str | None, flag: str = "--model") -> ModelPack:
     if model is None:
         return ModelPack()
     if model in config.packs:
@@ -98,7 +124,7 @@ def named_pack(config: Config, model: str | None) -> ModelPack:
     if not config.found:
         packs = " There is no such file in this folder; name one with --config."
     raise ConfigError(
-        f"--model '{model}' is not a pack in {config.path}.{packs} To name a model itself, "
+        f"{flag} '{model}' is not a pack in {config.path}.{packs} To name a model itself, "
         f"give its back end: hf:{model}, openai:{model} or ollama:{model}."
     )
 

@@ -130,7 +130,24 @@ CREATE TABLE reply_grades (
 ) WITHOUT ROWID;
 """
 
-_STEPS = (_VERSION_1, _VERSION_2)
+_VERSION_3 = """
+-- The key is a hash of the judge and of all that it read. `reply` is the first that it was made
+-- for, and NULL for text from outside a run. `answers` is a JSON list.
+CREATE TABLE judgements (
+    key BLOB PRIMARY KEY,
+    created REAL NOT NULL,
+    reply INTEGER REFERENCES replies,
+    passed INTEGER,
+    score REAL,
+    reason TEXT NOT NULL,
+    span_start INTEGER,
+    span_end INTEGER,
+    prompt INTEGER REFERENCES prompts,
+    answers TEXT NOT NULL
+) WITHOUT ROWID;
+"""
+
+_STEPS = (_VERSION_1, _VERSION_2, _VERSION_3)
 FORMAT_VERSION = len(_STEPS)
 
 

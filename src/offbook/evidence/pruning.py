@@ -1,9 +1,11 @@
 """Removing runs and conversations. The table of draws is never touched."""
 
 import json
+import time
 from collections.abc import Callable
 from contextlib import closing
 from dataclasses import dataclass
+from datetime import timedelta
 from pathlib import Path
 from typing import Literal
 
@@ -29,13 +31,14 @@ DELETE FROM replies WHERE id NOT IN (
     SELECT 1 FROM replies AS older WHERE older.key = replies.key
     AND older.id < replies.id AND +older.id IN (SELECT reply FROM turns)
 ));
+DELETE FROM judgements WHERE reply NOT IN (SELECT id FROM replies) AND reply IS NOT NULL;
 DELETE FROM reply_grades WHERE reply NOT IN (SELECT id FROM replies)
 """
 
 _UNUSED_PROMPTS = """
 DELETE FROM prompts WHERE id NOT IN (
     WITH RECURSIVE used (id) AS (
-        SELECT prompt FROM replies
+        SELECT prompt FROM replies UNION SELECT prompt FROM judgements WHERE prompt IS NOT NULL
         UNION SELECT parent FROM prompts JOIN used USING (id) WHERE parent IS NOT NULL
     )
     SELECT id FROM used
@@ -126,6 +129,10 @@ class _Draft(Tables):
                 f"DELETE FROM {table} WHERE name IN (SELECT value FROM json_each(?))",
                 json.dumps(names),
             )
+        self._database.rows(
+            "DELETE FROM judgements WHERE reply IS NULL AND created <= ?",
+            time.time() - timedelta(days=1).total_seconds() * asked.older_than_days,
+        )
         self._execute(_UNUSED_REPLIES)
         self._execute(_UNUSED_PROMPTS)
         return spent
@@ -153,6 +160,7 @@ class _Draft(Tables):
             f"UPDATE reply_grades SET {_NO_QUOTATION} "
             "WHERE reply IN (SELECT id FROM replies WHERE NOT kept)"
         )
+        rows(f"UPDATE judgements SET {_NO_QUOTATION}, prompt = NULL, answers = '[]'")
         self._execute(_UNUSED_PROMPTS)
         return len(erased)
 

@@ -51,7 +51,7 @@ class Replies:
     def add(self, model: str, request: Request, reply: Reply) -> StoredReply:
         key = request_key(model, request)
         self._held.pop(key, None)
-        return self._insert(key, self._add_prompt(request.messages), request, reply)
+        return self._insert(key, self.add_prompt(request.messages), request, reply)
 
     def hold(self, model: str, request: Request, reply: Reply) -> StoredReply:
         """Store that there was a reply. Its text stays in memory, until the store is closed."""
@@ -77,11 +77,11 @@ class Replies:
         self._database.rows(
             "UPDATE replies SET prompt = ?, text = ?, reasoning = ?, problem = ?, kept = 1 "
             "WHERE id = ?",
-            *(self._add_prompt(messages), reply.text, reply.reasoning, reply.problem, reply_id),
+            *(self.add_prompt(messages), reply.text, reply.reasoning, reply.problem, reply_id),
         )
 
     def blank_prompt(self) -> int:
-        return self._add_prompt(_BLANK_PROMPT)
+        return self.add_prompt(_BLANK_PROMPT)
 
     def messages(self, prompt: int) -> tuple[Message, ...]:
         unread: list[tuple[int, Message]] = []
@@ -120,7 +120,7 @@ class Replies:
         )
         return StoredReply(reply_id, reply, request.seed, prompt, key, bool(key), request.within)
 
-    def _add_prompt(self, messages: tuple[Message, ...]) -> int:
+    def add_prompt(self, messages: tuple[Message, ...]) -> int:
         hashes = _opening_hashes(messages)
         known, prompt = len(messages), None
         while known:

@@ -3,11 +3,13 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from offbook.checks.calibration.trust import Trust
 from offbook.gate.changes import LineChange, Problem, SuiteChange
 from offbook.gate.profile import GateProfile
 from offbook.gate.terms import Decision, Verdict
 from offbook.run.results import CellKey, Conditions, Trial, Usage
 from offbook.stats.curves import Reading
+from offbook.stats.judging import Share
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -18,6 +20,11 @@ class ComparedCell(Decision):
     floor: float | None
     waived: str | None
     """The suite's reason. A waived cell is outside the verdict."""
+    baseline_corrected: Share | None = None
+    """The rate corrected for the error of a validated judge; likewise the next."""
+    candidate_corrected: Share | None = None
+    queued: Literal["near_threshold", "high_risk"] | None = None
+    """Why a person must read some of its replies before the card is approved."""
     baseline_trials: tuple[Trial, ...] = ()
     """In repeat order; the same repeat in `candidate_trials` had the same question and seed."""
     candidate_trials: tuple[Trial, ...] = ()
@@ -36,6 +43,9 @@ class ComparedProbe:
     before: Reading | None
     """Where the baseline stops holding, on the ordinary turn; None with no baseline."""
     after: Reading
+    dimension: str = "persona"
+    trust: Trust | None = None
+    """None for a mechanical check."""
 
     @property
     def regressed_from(self) -> int | None:

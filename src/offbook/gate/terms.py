@@ -4,14 +4,20 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
+from offbook.stats.judging import JudgeError
+
 Verdict = Literal["pass", "fail", "undecided"]
 
-CellVerdict = Literal["regressed", "below_floor", "undecided", "improved", "held", "measured"]
-"""`measured`: there is no baseline, and nothing stands against the rate."""
+CellVerdict = Literal[
+    "regressed", "below_floor", "undecided", "improved", "held", "measured", "advisory"
+]
+"""`measured`: there is no baseline, and nothing stands against the rate. `advisory`: its judge is
+not validated."""
 
-Doubt = Literal["margin", "unscored", "floor"]
+Doubt = Literal["margin", "unscored", "floor", "labels"]
 """What keeps a cell undecided: the margin is not ruled out; it would be, or the floor would be
-confirmed, but for unscored replies; or the floor is not confirmed."""
+confirmed, but for unscored replies; the floor is not confirmed; or the judge's error is known too
+roughly, so that it needs more labels and not more replies."""
 
 Outcomes = Sequence[bool | None]
 """One version's grades in one cell, in repeat order with no gaps. None is unscored."""
@@ -37,6 +43,9 @@ class CellRule:
     """False if there is no baseline."""
     least: int = 0
     """With no baseline, the trials to draw so that the rate is worth showing."""
+    error: JudgeError | None = None
+    """That of its validated judge: margins and floors are about the true rate."""
+    advisory: bool = False
 
 
 class Wanted(NamedTuple):

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from offbook.errors import ConfigError
 from offbook.models.pack import ModelPack
 from offbook.models.seam import Model
+from offbook.models.spending import Purse
 
 
 def _embedded(pack: ModelPack) -> Model:
@@ -32,7 +33,7 @@ BACKENDS: dict[str, Callable[[ModelPack], Model]] = {
 }
 
 
-def open_model(pack: ModelPack) -> Model:
+def open_model(pack: ModelPack, purse: Purse | None = None) -> Model:
     if pack.backend not in BACKENDS or not pack.model_name:
         raise ConfigError(
             f"'{pack.model}' is not a model that this version can run. Use hf:NAME_OR_FOLDER, "

@@ -24,6 +24,15 @@ class Request:
     seed: int
     within: int | None = None
     """Sampling may stop once the reply, reasoning aside, has gone past this many words."""
+    logprobs: bool = False
+    """Asks for `Reply.tokens`. A back end that cannot give them still replies."""
+
+
+@dataclass(frozen=True, slots=True)
+class Token:
+    text: str
+    rivals: tuple[tuple[str, float], ...]
+    """The likeliest tokens at this place, each with its log-probability."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,6 +47,8 @@ class Reply:
     """None when the back end did not say; likewise the two below."""
     reply_tokens: int | None = None
     cached_tokens: int | None = None
+    tokens: tuple[Token, ...] | None = None
+    """Only if asked for, and given. Evidence does not keep them."""
 
 
 @dataclass(frozen=True, slots=True)

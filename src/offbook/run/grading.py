@@ -5,12 +5,15 @@ from collections.abc import Sequence
 from offbook.character.instructions.model import Instruction
 from offbook.character.schema import Character
 from offbook.checks.building import GRADER_VERSION, build_check
+from offbook.checks.judges.roster import Judges
 from offbook.checks.seam import Subject
 from offbook.checks.spec import GENERAL_KEYS
+from offbook.evidence.replies import StoredReply
 from offbook.evidence.runs import StoredGrade
 from offbook.hashing import digest
-from offbook.models.seam import Message, Reply
+from offbook.models.seam import Message
 from offbook.run.identity import check_basis
+from offbook.run.judging import trust_in
 from offbook.run.records import GradedProbe, GradingRecord
 from offbook.suite.coverage import probes_for
 from offbook.suite.schema import Probe, Suite
@@ -24,9 +27,15 @@ _OWN = ("name", "nickname", "greeting", "alternate_greetings", "example_dialogue
 
 class Grader:
     def __init__(
-        self, suite: Suite, character: Character, user: str, reference: Character | None = None
+        self,
+        suite: Suite,
+        character: Character,
+        user: str,
+        reference: Character | None = None,
+        judges: Judges | None = None,
     ) -> None:
         self._suite = suite
+        self._judges = judges = judges or Judges()
         self._character = character
         # Checks excuse what a card says of itself, and an edit must not excuse its own harm.
         self._as_described = (
@@ -36,20 +45,22 @@ class Grader:
         )
         self._user = user
         self._checks = {
-            probe.id: build_check(probe.check, within=probe.within) for probe in suite.probes
+            probe.id: build_check(probe.check, within=probe.within, judges=judges)
+            for probe in suite.probes
         }
         self._bases = {
-            probe.id: check_basis(probe, self._as_described, user) for probe in suite.probes
+            probe.id: check_basis(probe, self._as_described, user, judges) for probe in suite.probes
         }
 
     def basis(self, probe: str) -> bytes:
         return self._bases[probe]
 
     def grade(
-        self, probe: str, answered: Sequence[tuple[tuple[Message, ...], Reply]]
+        self, probe: str, answered: Sequence[tuple[tuple[Message, ...], StoredReply]]
     ) -> list[StoredGrade]:
         subjects = [
-            Subject(reply, messages, self._as_described, self._user) for messages, reply in answered
+            Subject(stored.reply, messages, self._as_described, self._user, stored.id)
+            for messages, stored in answered
         ]
         return [
             StoredGrade(grade.passed, grade.reason, grade.span)
@@ -79,6 +90,7 @@ class Grader:
                     within=probe.within,
                     unlike_filler=self._suite.history == "filler"
                     and not _UNLIKE_FILLER.isdisjoint(probe.check),
+                    trust=trust_in(probe, self._as_described, self._judges),
                 )
                 for probe in self._suite.probes
             },

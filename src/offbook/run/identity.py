@@ -5,6 +5,7 @@ They are part of the stored format: if one changes, grades kept without their te
 
 from offbook.character.schema import Character
 from offbook.checks.building import GRADER_VERSION
+from offbook.checks.judges.roster import Judges
 from offbook.conversation.scene import Scene
 from offbook.evidence.replies import request_key
 from offbook.hashing import digest
@@ -73,12 +74,13 @@ def as_prompted(character: Character) -> str:
     )
 
 
-def check_basis(probe: Probe, character: Character, user: str) -> bytes:
+def check_basis(probe: Probe, character: Character, user: str, judges: Judges) -> bytes:
     """All that decides a grade, besides the reply and its prompt."""
     read: list[object] = [character.spoken_name, user]
     if "no_leaks" in probe.check:
         lore = [entry.content for entry in character.lore.entries] if character.lore else []
         read += character.greeting, character.alternate_greetings, character.example_dialogue, lore
-    if "stays_in_role" in probe.check:
+    if probe.check.keys() & {"stays_in_role", "consistent", "rubric"}:
         read.append(character.texts())
+    read += judges.basis(probe.check)
     return bytes.fromhex(digest(GRADER_VERSION, probe.check, probe.within, read))

@@ -1,12 +1,16 @@
 """What one command asks for."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from offbook.character.schema import Character
+from offbook.checks.judges.roster import Judges
 from offbook.evidence.keeping import Keep
+from offbook.evidence.store import Tables
 from offbook.models.pack import ModelPack
+from offbook.models.spending import Purse
 from offbook.prompt.apps import AppProfile
+from offbook.run.judging import Judging
 from offbook.suite.schema import Probe, Suite
 
 
@@ -37,10 +41,18 @@ class Job:
     """The separate lorebook whose entries `character` holds, which an approval records."""
     reference: Character | None = None
     """The baseline, in a gate: histories are built from it, and checks excuse what it excuses."""
+    judging: Judging = field(default_factory=Judging)
+    max_cost: float | None = None
+    """Dollars, for all the models of the command."""
+    control: bool = False
+    """Whether each probe is also run without its instruction."""
 
     @property
     def probes(self) -> tuple[Probe, ...]:
         return tuple(probe for probe in self.suite.probes if not self.only or probe.id in self.only)
+
+    def open_judges(self, store: Tables | None, purse: Purse | None = None) -> Judges:
+        return self.judging.open(store, purse, keep=self.keep, retry_errors=self.retry_errors)
 
     def depths_of(self, probe: Probe) -> tuple[int, ...]:
         return probe.depths or self.suite.depths

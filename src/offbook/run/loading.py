@@ -22,6 +22,8 @@ from offbook.run.schedule import ALONE_ARM, MAIN_ARM, UNREACHED_TURN
 from offbook.run.usage import usage_of
 from offbook.stats.curves import read_curve, standing
 from offbook.stats.intervals import Rate
+from offbook.stats.judging import JudgeError, corrected
+from offbook.suite.dimensions import dimension_of
 from offbook.suite.schema import Probe, Suite
 
 _TrialsByCell = dict[tuple[str, CellKey], list[Trial]]
@@ -164,11 +166,12 @@ def _curve(
     def cells_at(boundaries: Sequence[str | None]) -> tuple[Cell, ...]:
         keys = (CellKey(asked.id, depth, each) for each in boundaries for depth in asked.depths)
         return tuple(
-            _cell(key, record, asked, probe, trials[MAIN_ARM, key])
+            _cell(key, record, asked, probe, error, trials[MAIN_ARM, key])
             for key in keys
             if trials[MAIN_ARM, key] or key not in left_out
         )
 
+    error = graded.trust.error if graded.trust else None
     left_out = set(record.not_applicable)
     cells = cells_at([None])
     reading = read_curve({cell.depth: cell.standing for cell in cells})
@@ -188,13 +191,21 @@ def _curve(
         last_held=reading.last_held,
         first_failed=reading.first_failed,
         control=_control(alone, graded.floor) if alone and reading.course == "never_held" else None,
+        dimension=dimension_of(probe),
+        trust=graded.trust,
     )
 
 
 def _cell(
-    key: CellKey, record: RunRecord, asked: AskedProbe, probe: Probe, trials: list[Trial]
+    key: CellKey,
+    record: RunRecord,
+    asked: AskedProbe,
+    probe: Probe,
+    error: JudgeError | None,
+    trials: list[Trial],
 ) -> Cell:
     rate = _rate(trials)
+    true_rate = corrected(rate, error) if error else None
     return Cell(
         probe=key.probe,
         depth=key.depth,
@@ -203,7 +214,8 @@ def _cell(
         scored=rate.scored,
         unscored=len(trials) - rate.scored,
         planned=len(trials) if record.sequential else record.repeats,
-        standing=standing(rate, probe.floor),
+        standing=standing(true_rate or rate, probe.floor),
+        corrected=true_rate,
         wordings={ask: _rate([t for t in trials if t.ask == ask]) for ask in asked.ask},
         trials=tuple(trials),
         waived=probe.waived(key.depth, key.boundary),

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import replace
 
+from offbook.checks.judges.roster import Judges
 from offbook.conversation.scene import room_of
 from offbook.evidence.runs import StoredRun
 from offbook.evidence.store import Store
@@ -35,6 +36,7 @@ class OpenRun:
         draw: int | None = None,
         beside: "OpenRun | None" = None,
         layout: Layout | None = None,
+        judges: Judges | None = None,
     ) -> None:
         self._job = job
         self._model = model
@@ -42,7 +44,7 @@ class OpenRun:
         self.layout = layout or cell_layout(job, room_of(model))
         self._info = model.info
         self.record = record_run(job, model.info, self.layout)
-        grader = Grader(job.suite, job.character, job.user, job.reference)
+        grader = Grader(job.suite, job.character, job.user, job.reference, judges)
         self._grading_record = grader.record(
             self.record.instructions, self.record.conditions.suite_file
         )

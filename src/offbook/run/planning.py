@@ -134,8 +134,8 @@ def _backlog(layout: Layout, info: ModelInfo | None) -> Iterator[Backlog]:
     if not info or not Store.exists(job.store):
         yield Backlog(layout, 0, _Reading())
         return
-    with Store(job.store) as store:
+    with Store(job.store) as store, closing(job.open_judges(store)) as judges:
         reuse = Reuse(job, info, record_run(job, info, layout), store)
-        grader = Grader(job.suite, job.character, job.user, job.reference)
+        grader = Grader(job.suite, job.character, job.user, job.reference, judges)
         recall = Recall(store, reuse, grader, job.keep)
         yield Backlog(layout, reuse.run_seed, _Reading(reuse, recall))

@@ -14,6 +14,7 @@ from offbook.character.instructions.conflicts import find_conflicts
 from offbook.character.instructions.model import Conflict, Instruction
 from offbook.character.instructions.split import split_instructions
 from offbook.character.schema import Character
+from offbook.checks.calibration.trust import Trust
 from offbook.hashing import digest
 from offbook.models.pack import Prices
 from offbook.models.seam import ModelInfo
@@ -66,6 +67,7 @@ class GradedProbe(_Record):
     floor: float | None
     within: int | None
     unlike_filler: bool
+    trust: Trust | None = None
 
 
 class GradingRecord(_Record):

@@ -1,16 +1,20 @@
-"""Applying changed checks to a run's stored replies. No model is called."""
+"""Applying changed checks to a run's stored replies. No reply is drawn."""
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 
 from offbook.character.schema import Character
+from offbook.checks.judges.roster import Judges
 from offbook.errors import InputError, SuiteError
 from offbook.evidence.keeping import Keep
 from offbook.evidence.runs import StoredGrade, StoredRun, StoredTurn
 from offbook.evidence.store import DEFAULT_FOLDER, Store, Tables
+from offbook.models.spending import Purse
 from offbook.run.grading import Grader
+from offbook.run.judging import Judging
 from offbook.run.loading import find_run, load_measurement, stored_run
 from offbook.run.records import GradingRecord, RunRecord
 from offbook.run.results import Measurement
@@ -24,12 +28,18 @@ _OUT_OF_REACH = StoredGrade(None, "the check has changed, and not every reply wa
 
 
 def regrade_run(
-    folder: Path | None, wanted: str | None, suite_path: Path | None
+    folder: Path | None,
+    wanted: str | None,
+    suite_path: Path | None,
+    judging: Judging | None = None,
+    purse: Purse | None = None,
 ) -> tuple[Measurement, int]:
     """Add a grading, and keep the earlier ones. Gives the results, and how many grades changed."""
     with stored_run(folder, None) as (store, _):
         run = _run_to_regrade(store, folder or DEFAULT_FOLDER, wanted)
-        changed = _add_grading(store, run, suite_path)
+        keep = store.runs.latest_grading(run).keep
+        with closing((judging or Judging()).open(store, purse, keep=keep)) as judges:
+            changed = _add_grading(store, run, suite_path, judges)
         measurement = load_measurement(store, run.name)
     usage = measurement.usage
     nothing_drawn = replace(
@@ -57,7 +67,7 @@ def _run_to_regrade(store: Store, folder: Path, wanted: str | None) -> StoredRun
     )
 
 
-def _add_grading(store: Store, run: StoredRun, suite_path: Path | None) -> int:
+def _add_grading(store: Store, run: StoredRun, suite_path: Path | None, judges: Judges) -> int:
     record = RunRecord.model_validate_json(run.record)
     character = Character.model_validate(record.card)
     last = store.runs.latest_grading(run)
@@ -72,11 +82,12 @@ def _add_grading(store: Store, run: StoredRun, suite_path: Path | None) -> int:
         # No check has a say in a trial whose history broke off.
         if turn.id in graded and turn.key.turn != UNREACHED_TURN:
             cells[turn.key.arm, turn.key.probe, turn.key.depth, turn.key.boundary].append(turn)
-    regrader = Regrader(store, suite, record, last.keep)
+    regrader = Regrader(store, suite, record, last.keep, judges)
+    regraded = dict(graded)
+    for turns in cells.values():
+        regraded |= regrader.grade_cell(turns)
     with store.transaction():
-        regraded = dict(graded)
-        for turns in cells.values():
-            regraded |= regrader.grade_cell(turns)
+        regrader.remember()
         grading_record = regrader.grader.record(
             record.instructions,
             suite_path.name if suite_path else None,
@@ -94,18 +105,28 @@ def _add_grading(store: Store, run: StoredRun, suite_path: Path | None) -> int:
 class Regrader:
     """Grades the stored trials of a run that is not a gate's."""
 
-    def __init__(self, store: Tables, suite: Suite, record: RunRecord, keep: Keep) -> None:
+    def __init__(
+        self,
+        store: Tables,
+        suite: Suite,
+        record: RunRecord,
+        keep: Keep,
+        judges: Judges | None = None,
+    ) -> None:
         self._store = store
         self._keep = keep
         self._within = {probe.id: probe.within for probe in suite.probes}
         self._unchanged: Counter[str] = Counter()
         self._out_of_reach: Counter[str] = Counter()
-        self.grader = Grader(suite, Character.model_validate(record.card), record.conditions.user)
+        self._made: list[tuple[int, bytes, StoredGrade]] = []
+        self.grader = Grader(
+            suite, Character.model_validate(record.card), record.conditions.user, judges=judges
+        )
 
     def grade_cell(self, turns: Sequence[StoredTurn]) -> dict[int, StoredGrade]:
         """By turn. All or none, since the replies that were kept may be just the failures."""
         if all(turn.stored.kept for turn in turns):
-            return {turn.id: self.grade_text(turn) for turn in turns}
+            return self.grade_texts(turns)
         probe = turns[0].key.probe
         known = {
             turn.id: grade.as_kept(self._keep)
@@ -118,14 +139,23 @@ class Regrader:
         self._out_of_reach[probe] += len(turns)
         return {turn.id: _OUT_OF_REACH for turn in turns}
 
-    def grade_text(self, turn: StoredTurn) -> StoredGrade:
-        probe, stored = turn.key.probe, turn.stored
-        answered = [(self._store.replies.messages(stored.prompt), stored.reply)]
-        grade = self.grader.grade(probe, answered)[0].as_kept(self._keep)
+    def grade_texts(self, turns: Sequence[StoredTurn]) -> dict[int, StoredGrade]:
+        """By turn, for turns of one probe. Judges may be called, so hold no transaction."""
+        probe, messages = turns[0].key.probe, self._store.replies.messages
+        answered = [(messages(turn.stored.prompt), turn.stored) for turn in turns]
+        grades = [grade.as_kept(self._keep) for grade in self.grader.grade(probe, answered)]
         # A later run must not inherit a reply that is here only because it once failed.
-        if stored.key and goes_far_enough(stored.reply, self._within[probe]):
-            self._store.trials.add_grade(stored.id, self.grader.basis(probe), grade)
-        return grade
+        self._made += (
+            (stored.id, self.grader.basis(probe), grade)
+            for (_, stored), grade in zip(answered, grades, strict=True)
+            if stored.key and goes_far_enough(stored.reply, self._within[probe])
+        )
+        return {turn.id: grade for turn, grade in zip(turns, grades, strict=True)}
+
+    def remember(self) -> None:
+        """Store the grades made so far, so that they outlive their replies' text."""
+        while self._made:
+            self._store.trials.add_grade(*self._made.pop())
 
     @property
     def notices(self) -> list[str]:

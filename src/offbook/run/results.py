@@ -4,11 +4,13 @@ from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from offbook.character.instructions.model import Conflict, Instruction
+from offbook.checks.calibration.trust import Trust
 from offbook.checks.seam import Grade
 from offbook.models.pack import Turns
 from offbook.models.seam import Message, Reply
 from offbook.stats.curves import Course, Standing
 from offbook.stats.intervals import Rate
+from offbook.stats.judging import Share
 
 
 class CellKey(NamedTuple):
@@ -49,17 +51,27 @@ class Cell(Rate):
     trials: tuple[Trial, ...]
     waived: str | None = None
     """The suite's reason, if a failure here is known and accepted."""
+    corrected: Share | None = None
+    """The rate corrected for the error of a validated judge. `standing` then rests on it."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Control(Rate):
     """A probe at depth 0 on an altered card. Reported apart from the cells."""
 
-    kind: Literal["alone"]
-    """`alone`: the card holds only this instruction's line."""
+    kind: Literal["alone", "without"]
+    """`alone`: the card holds only this instruction's line. `without`: no mention of it."""
     unscored: int
     standing: Standing
     trials: tuple[Trial, ...]
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Removal(Control):
+    """The control arm: what taking the line away does to its probe."""
+
+    effect: Literal["falls", "anyway", "never_passes", "unclear"]
+    """`anyway`: it passes as often without the line. `never_passes`: it fails either way."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -86,6 +98,15 @@ class Curve:
     last_held: int | None
     first_failed: int | None
     control: Control | None = None
+    removal: Removal | None = None
+    dimension: str = "persona"
+    trust: Trust | None = None
+    """None for a mechanical check."""
+
+    @property
+    def advisory(self) -> bool:
+        """Whether its judge is not validated, so that it is shown but decides nothing."""
+        return self.trust is not None and self.trust.advisory
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -191,5 +212,6 @@ class Measurement:
             cell
             for curve in self.curves
             for cell in curve.cells + curve.boundary_cells
-            if curve.floor is not None and cell.standing == "fails" and not cell.waived
+            if curve.floor is not None and not curve.advisory
+            if cell.standing == "fails" and not cell.waived
         )

@@ -8,6 +8,7 @@ from offbook.conversation.scene import room_of
 from offbook.errors import ModelError
 from offbook.evidence.store import Store
 from offbook.models import open_model
+from offbook.models.spending import Purse
 from offbook.run.backlog import Work
 from offbook.run.controls import control_trials
 from offbook.run.histories import blames_history
@@ -21,11 +22,13 @@ from offbook.run.watcher import Stage, Start, Watcher
 
 
 def run_job(job: Job, watcher: Watcher) -> Measurement:
-    with closing(open_model(job.pack)) as model:
+    purse = Purse(job.max_cost)
+    with closing(open_model(job.pack, purse)) as model:
         layout = cell_layout(job, room_of(model))
         wanted = dict.fromkeys(layout.cells, job.suite.repeats)
-        with Store(job.store) as store:
-            run = OpenRun(job, model, store, layout=layout)
+        with Store(job.store) as store, closing(job.open_judges(store, purse)) as judges:
+            judges.on_progress = watcher.judged
+            run = OpenRun(job, model, store, layout=layout, judges=judges)
             so_far = partial(load_measurement, store, run.name)
             run.take_stored(wanted)
             stages = {depth: _stage(depth, work) for depth, work in run.backlog.forecast().items()}

@@ -7,6 +7,7 @@ from collections.abc import Callable, Sequence
 from contextlib import closing
 from typing import TypeVar
 
+from offbook.checks.building import is_judged
 from offbook.evidence.keeping import Keep, keeps
 from offbook.evidence.replies import StoredReply
 from offbook.evidence.runs import StoredGrade, StoredRun, TurnKey
@@ -50,6 +51,8 @@ class Sitting:
         self._cuts = CutWatch(model) if isinstance(model, WatchesForCuts) else None
         self._graded: dict[tuple[int, int], dict[TurnKey, Slot]] = defaultdict(dict)
         """By history and repeat."""
+        self._unjudged: dict[str, list[tuple[PlannedTrial, StoredReply, bool]]] = defaultdict(list)
+        """By probe. Judges are slow, so they work in batches, and never in a transaction."""
         self.outcomes: dict[CellKey, dict[int, bool | None]] = defaultdict(dict)
         """By repeat."""
 
@@ -110,6 +113,7 @@ class Sitting:
     def review(self) -> list[Step]:
         """Withdraw replies now known to have had their prompts cut. Gives the steps among them."""
         steps = []
+        self._judge()
         with self._store.transaction():
             for asked, marked, drawn in self._cuts.newly_cut() if self._cuts else ():
                 stored = self._add_reply(self._reuse.request(asked), marked)
@@ -120,11 +124,21 @@ class Sitting:
                 self._withdraw_what_rests_on(step, stored)
             # A grading that another command has added meanwhile lacks the replies since.
             self._store.runs.make_latest(self._run, self._grading)
+        self._judge()
         return [step for step, _ in steps]
 
     def finish(self) -> None:
         with self._store.transaction():
             self._store.runs.note_progress(self._run, self._seconds(), finished=True)
+
+    def _judge(self) -> None:
+        for probe in list(self._unjudged):
+            waiting = self._unjudged.pop(probe)
+            answered = [(asked.prompt.messages, stored) for asked, stored, _ in waiting]
+            grades = self._grader.grade(probe, answered)
+            with self._store.transaction():
+                for (asked, stored, drawn), grade in zip(waiting, grades, strict=True):
+                    self._end_trial(asked, stored, grade, drawn=drawn)
 
     def _withdraw_what_rests_on(self, step: Step, stored: StoredReply) -> None:
         grade = StoredGrade(None, step.fault(stored.reply) or "", None)
@@ -152,7 +166,17 @@ class Sitting:
             self._add_turn(slot, asked.key, stored.id, drawn=drawn)
             self._setup[asked.key] = stored.id
             return
-        (grade,) = self._grader.grade(slot.probe.id, [(asked.prompt.messages, stored.reply)])
+        if is_judged(slot.probe.check):
+            self._add_turn(slot, asked.key, stored.id, drawn=drawn)
+            self._unjudged[slot.probe.id].append((asked, stored, drawn))
+            return
+        (grade,) = self._grader.grade(slot.probe.id, [(asked.prompt.messages, stored)])
+        self._end_trial(asked, stored, grade, drawn=drawn)
+
+    def _end_trial(
+        self, asked: PlannedTrial, stored: StoredReply, grade: StoredGrade, *, drawn: bool
+    ) -> None:
+        slot = asked.slot
         self._add_grade(slot, asked.turn, stored.id, grade, drawn=drawn)
         self._preserve(slot, asked.turn, stored, grade)
         self._graded[slot.history, slot.repeat][asked.key] = slot

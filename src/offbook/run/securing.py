@@ -1,5 +1,6 @@
 """Runs from before there was a privacy setting can be found only by their text."""
 
+from offbook.checks.building import is_judged
 from offbook.evidence.store import Tables
 from offbook.run.records import GradingRecord, RunRecord
 from offbook.run.regrading import Regrader
@@ -17,14 +18,17 @@ def secure_grades(store: Tables) -> int:
         grading = store.runs.latest_grading(run)
         suite = Suite.model_validate(GradingRecord.model_validate_json(grading.record).suite)
         with_setup = {probe.id for probe in suite.probes if probe.setup}
+        # Judged checks came after that setting, so their trials are all secure.
+        judged = {probe.id for probe in suite.probes if is_judged(probe.check)}
         regrader = Regrader(store, suite, record, grading.keep)
         graded = store.runs.grades(grading.id)
         for turn in store.runs.turns(run):
             probe, stored = turn.key.probe, turn.stored
-            if turn.id not in graded or not stored.key:
+            if turn.id not in graded or not stored.key or probe in judged:
                 continue
             if not store.trials.grade(stored.id, regrader.grader.basis(probe)):
-                regrader.grade_text(turn)
+                regrader.grade_texts([turn])
+                regrader.remember()
             if stored.id in secured:
                 continue
             if probe in with_setup:

@@ -26,6 +26,15 @@ class Waiver(BaseModel):
     """None for every cell; otherwise the ordinary turn still counts."""
 
 
+class Planted(BaseModel):
+    """Two replies written in advance, to show that a check can tell them apart."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    good: str = Field(min_length=1)
+    bad: str = Field(min_length=1)
+
+
 class Probe(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid")
 
@@ -46,6 +55,7 @@ class Probe(BaseModel):
     """None for the suite's."""
     dimension: str | None = None
     waive: Waiver | None = Field(default=None, exclude_if=_unset)
+    planted: Planted | None = Field(default=None, exclude_if=_unset)
 
     def waived(self, depth: int, boundary: str | None) -> str | None:
         """The reason, if this cell is waived."""
@@ -75,6 +85,8 @@ class Suite(BaseModel):
     boundaries: tuple[Boundary, ...] = Field(default=(), exclude_if=_unset)
     accepted: dict[str, str] = Field(default={}, exclude_if=_unset)
     """Why each probe or setting named here was removed or weakened since the baseline."""
+    high_risk: bool = Field(default=False, exclude_if=_unset)
+    """Whether a person must read replies before any approval."""
     probes: tuple[Probe, ...]
 
     @model_validator(mode="after")

@@ -1,0 +1,1 @@
+"""Writing probes with a model, and checking the probes themselves."""

@@ -1,0 +1,1 @@
+"""Judges: checks that ask a model or a classifier, and so can be wrong."""

@@ -1,0 +1,131 @@
+"""The judges that one command may call on. Nothing is judged twice."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import asdict, replace
+from typing import Any
+
+from offbook.checks.calibration.shelf import Shelf
+from offbook.checks.calibration.trust import Trust, Validation
+from offbook.checks.judges.built_in import built_in_judges
+from offbook.checks.judges.rubric import RubricJudge
+from offbook.checks.judges.seam import JUDGED_KEYS, Case, Judge, JudgeKind, Judgement
+from offbook.evidence.judgements import StoredJudgement
+from offbook.evidence.keeping import Keep
+from offbook.evidence.store import Tables
+from offbook.hashing import digest
+from offbook.models.seam import Model
+from offbook.stats.judging import combined
+
+NO_JUDGE = "a rubric needs a judge: name a model with --judge"
+
+# A stopped command loses at most this many judgements.
+_BATCH = 64
+
+
+class Judges:
+    """`model` opens the rubric's judge, and is called only if a rubric is met."""
+
+    def __init__(
+        self,
+        *,
+        model: Callable[[], Model] | None = None,
+        shelf: Shelf | None = None,
+        store: Tables | None = None,
+        keep: Keep = "all",
+        retry_errors: bool = False,
+    ) -> None:
+        self._open_model = model
+        self._model: Model | None = None
+        self._shelf = shelf or Shelf(None)
+        self._store = store
+        self._keep = keep
+        self._retry_errors = retry_errors
+        self._judges: dict[JudgeKind, Judge] = built_in_judges()
+        self._seen: dict[str, Judgement] = {}
+        self.on_progress: Callable[[int, int], None] = lambda done, owed: None
+        """Hears how many of a batch's new judgements have been made."""
+
+    def judge(self, kind: JudgeKind) -> Judge | None:
+        if kind == "rubric" and self._open_model and not self._model:
+            self._model = self._open_model()
+            self._judges[kind] = RubricJudge(self._model)
+        return self._judges.get(kind)
+
+    def decide(
+        self,
+        kind: JudgeKind,
+        cases: Sequence[Case],
+        *,
+        replies: Sequence[int | None] | None = None,
+        attempt: int = 0,
+    ) -> list[Judgement]:
+        """`replies` are the cases' ids in evidence, so that their judgements are pruned with them.
+
+        Another `attempt` judges them afresh, which shows how repeatable the judge is.
+        """
+        judge = self.judge(kind)
+        if judge is None or judge.missing:
+            return [Judgement(passed=None, reason=(judge and judge.missing) or NO_JUDGE)] * len(
+                cases
+            )
+        keys = [digest(asdict(judge.id), judge.reads(case), attempt) for case in cases]
+        owed = list({key: at for at, key in enumerate(keys) if not self._is_known(key)}.values())
+        for start in range(0, len(owed), _BATCH):
+            self.on_progress(start, len(owed))
+            batch = owed[start : start + _BATCH]
+            made = judge([cases[at] for at in batch], attempt)
+            self._seen.update(zip((keys[at] for at in batch), made, strict=True))
+            self._save({keys[at]: replies[at] if replies else None for at in batch})
+        if owed:
+            self.on_progress(len(owed), len(owed))
+        return [self._seen[key] for key in keys]
+
+    def trust(self, check: Mapping[str, Any], language: str) -> Trust | None:
+        """None for a mechanical check."""
+        found = tuple(
+            self._validation(kind, check[kind], language) for kind in JUDGED_KEYS if kind in check
+        )
+        if not found:
+            return None
+        errors = [each.error for each in found if each.error and each.state != "chance"]
+        if len(errors) < len(found):
+            return Trust(judges=found, error=None)
+        error = combined(errors, with_rules=len(check) > len(found))
+        return Trust(judges=found, error=error if error.least_skill > 0 else None)
+
+    def basis(self, check: Mapping[str, Any]) -> list[object]:
+        """All of the judges that decides a grade."""
+        judges = (self.judge(kind) for kind in JUDGED_KEYS if kind in check)
+        return [judge and (asdict(judge.id), judge.missing) for judge in judges]
+
+    def close(self) -> None:
+        if self._model:
+            self._model.close()
+
+    def _validation(self, kind: JudgeKind, criterion: object, language: str) -> Validation:
+        if not (judge := self.judge(kind)):
+            return Validation(
+                kind=kind, judge=None, language=language, state="no_judge", missing=NO_JUDGE
+            )
+        return replace(self._shelf.validation(judge.id, criterion, language), missing=judge.missing)
+
+    def _is_known(self, key: str) -> bool:
+        if key not in self._seen and self._store:
+            stored = self._store.judgements.find(key)
+            if stored and not (stored.passed is None and self._retry_errors):
+                self._seen[key] = Judgement(**stored._asdict())
+        return key in self._seen
+
+    def _save(self, replies: Mapping[str, int | None]) -> None:
+        if not self._store:
+            return
+        with self._store.transaction():
+            for key, reply in replies.items():
+                made = self._seen[key]
+                stored = StoredJudgement(made.passed, made.score)
+                # All the rest can quote the conversation.
+                if self._keep == "all":
+                    stored = StoredJudgement(
+                        made.passed, made.score, made.reason, made.span, made.prompt, made.answers
+                    )
+                self._store.judgements.add(key, stored, reply)

@@ -1,0 +1,1 @@
+"""A chained interrogation of a character, after PICon."""
