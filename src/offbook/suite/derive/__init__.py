@@ -23,7 +23,9 @@ LEAST_FACTS = 6
 """Facts get this many however many rules there are."""
 
 
-def derive_suite(character: Character, earlier: Suite | None = None) -> Suite:
+def derive_suite(
+    character: Character, earlier: Suite | None = None, *, full: bool = False
+) -> Suite:
     """`earlier` was derived from another version of the card.
 
     A probe that it has keeps its id, and its place however many lines now come before it. From one
