@@ -15,6 +15,11 @@ FORMAT_VERSION = 1
 _Moment = Annotated[str, Field(pattern=r"^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\dZ$")]
 
 
+def unset(value: object) -> bool:
+    """Such fields are not written, so that what has no use for them keeps its form."""
+    return not value
+
+
 class _Part(BaseModel):
     # Fields that a later release adds are ignored here, but still count in the checksum.
     model_config = ConfigDict(frozen=True, defer_build=True, protected_namespaces=())
@@ -63,6 +68,8 @@ class GateScope(_Part):
     budget: int
     floor: float | None
     block_uncovered: bool
+    floors: dict[str, float] = Field(default={}, exclude_if=unset)
+    require_judges: bool = Field(default=False, exclude_if=unset)
 
 
 class Scope(_Part):

@@ -64,6 +64,8 @@ class _Gate(BaseModel):
     budget: Annotated[int, Field(ge=1, le=limits.REPEATS)]
     floor: _Share | None
     block_uncovered: bool
+    floors: dict[str, _Share]
+    require_judges: bool
 
 
 @dataclass(frozen=True, slots=True)

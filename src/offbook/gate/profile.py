@@ -1,6 +1,6 @@
 """Gate profiles: how small a drop must be ruled out, which floors apply, and the budget."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -14,6 +14,10 @@ class GateProfile:
     """For probes that state none."""
     block_uncovered: bool = False
     """Whether a new line with no probe fails the gate."""
+    floors: dict[str, float] = field(default_factory=dict, hash=False)
+    """By dimension, for each of its cells. A probe's own floor stands where it is higher."""
+    require_judges: bool = False
+    """Whether an advisory cell leaves the gate undecided."""
 
 
 # Half the margin takes about four times the trials.

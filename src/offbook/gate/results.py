@@ -25,9 +25,16 @@ class ComparedCell(Decision):
     candidate_corrected: Share | None = None
     queued: Literal["near_threshold", "high_risk"] | None = None
     """Why a person must read some of its replies before the card is approved."""
+    required: bool = False
+    """Whether it is advisory where a validated judge is needed, and so keeps the gate undecided."""
     baseline_trials: tuple[Trial, ...] = ()
     """In repeat order; the same repeat in `candidate_trials` had the same question and seed."""
     candidate_trials: tuple[Trial, ...] = ()
+
+    @property
+    def counts(self) -> bool:
+        """Whether it is inside the verdict."""
+        return not self.waived and (self.verdict != "advisory" or self.required)
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

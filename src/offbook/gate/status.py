@@ -139,7 +139,7 @@ def card_status(path: Path, settings: Settings) -> CardStatus:
 def gate_differences(approval: Approval, profile: GateProfile) -> Iterator[str]:
     # A verdict means the same whatever the budget, and --repeats may have raised it.
     now = {name: value for name, value in asdict(profile).items() if name != "budget"}
-    return changed("the gate profile's", approval.scope.gate.model_dump(), now)
+    return changed("the gate profile's", dict(approval.scope.gate), now)
 
 
 def suite_differences(approval: Approval, suite: Suite) -> Iterator[str]:

@@ -17,4 +17,7 @@ class GateWatcher:
 
     def replied(self) -> None: ...
 
+    def judged(self, done: int, owed: int) -> None:
+        """How many of one batch's new judgements have been made."""
+
     def depth_ended(self, depth: int, decisions: Mapping[CellKey, Decision]) -> None: ...
