@@ -31,3 +31,5 @@ HISTORIES = 1_000  # In one suite.
 APPROVAL_YAML_CHARS = 250_000  # A longer approval is written in the JSON form of YAML.
 APPROVAL_FILE_BYTES = 64 * MIB  # With its card and suite, every other character escaped.
 SOURCE_CHARS = 20_000  # The text of one `supported_by`.
+RUBRIC_CHARS = 6_000  # A rubric's criteria, steps and levels together.
+RUBRIC_STEPS = 20
