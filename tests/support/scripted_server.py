@@ -2,6 +2,7 @@
 
 import contextlib
 import json
+import math
 import threading
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -26,6 +27,8 @@ class Answer:
     """Sent instead of a chat answer: bytes as they are, anything else as JSON."""
     drop: bool = False
     """Close the connection with no answer."""
+    tokens: list | None = None
+    """Sent if the request asks for log-probabilities: a (text, {rival: probability}) a token."""
 
 
 def prompt_text(body):
@@ -105,14 +108,33 @@ def _usage(body, answer):
     }
 
 
+def _logprobs(body, answer):
+    if not (answer.tokens and body.get("logprobs")):
+        return None
+    return [
+        {
+            "token": text,
+            "logprob": math.log(rivals.get(text, 1)),
+            "top_logprobs": [
+                {"token": rival, "logprob": math.log(chance)}
+                for rival, chance in sorted(rivals.items(), key=lambda pair: -pair[1])
+            ][: body.get("top_logprobs", 0)],
+        }
+        for text, rivals in answer.tokens
+    ]
+
+
 def _openai(body, answer):
     if answer.status != 200:
         return {"error": {"message": answer.text}}
     message = {"role": "assistant", "content": answer.text, **answer.message}
     usage = _usage(body, answer)
+    choice = {"index": 0, "message": message, "finish_reason": answer.finish}
+    if logprobs := _logprobs(body, answer):
+        choice["logprobs"] = {"content": logprobs}
     return {
         "model": answer.model or body["model"],
-        "choices": [{"index": 0, "message": message, "finish_reason": answer.finish}],
+        "choices": [choice],
         **({"usage": usage} if usage else {}),
     }
 
@@ -127,6 +149,7 @@ def _ollama(body, answer):
         "message": {"role": "assistant", "content": answer.text, **answer.message},
         "done": True,
         "done_reason": answer.finish,
+        **({"logprobs": logprobs} if (logprobs := _logprobs(body, answer)) else {}),
         **{theirs: usage[ours] for theirs, ours in counts.items() if ours in usage},
     }
 

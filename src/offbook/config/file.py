@@ -39,6 +39,7 @@ class _Prices(BaseModel):
     input: _Price
     output: _Price
     cached_input: _Price | None = None
+    cache_write: _Price | None = None
 
 
 class _Pack(BaseModel):
@@ -57,6 +58,7 @@ class _Pack(BaseModel):
     quantisation: str | None = None
     prices: _Prices | None = None
     voices: tuple[str, ...] | None = None
+    provider: Annotated[str, Field(min_length=1)] | None = None
 
 
 class _Gate(BaseModel):

@@ -22,7 +22,7 @@ TOO_LONG = re.compile(
 _TURNS_REFUSED = re.compile(
     r"roles must alternate|system (role|message).{0,30}(not supported|must be|only)", re.I
 )
-_FILTERED = re.compile(r"content[ _](filter|policy|management)|flagged|moderation", re.I)
+FILTERED = re.compile(r"content[ _](filter|policy|management)|flagged|moderation", re.I)
 _NO_SUCH_MODEL = re.compile(
     r"model_not_found|(unknown|invalid|no such|not a valid) model\b"
     r"|\bmodel\b.{0,100}(not found|not exist)",
@@ -63,7 +63,7 @@ def diagnose(response: Response, endpoint: Endpoint, model_name: str) -> Failure
         return Failure("garbled", f"the answer is not a chat reply{said}")
     problem = f"HTTP {status}{said}"
     clues = f"{response.message} {text_at(response.data, 'error', 'code')[:100]}"
-    if status in (400, 403) and _FILTERED.search(clues):
+    if status in (400, 403) and FILTERED.search(clues):
         return Failure("filtered", problem)
     if advice := _advice_if_fatal(status, clues, endpoint, model_name):
         raise ModelError(f"{endpoint.url} answered {problem}. {advice}")

@@ -57,7 +57,7 @@ class OllamaModel(ServedModel):
             turns=pack.turns
             or turns_accepted(text_at(shown.data, "template"), f"{family} {pack.model_name}"),
             exact_tokens=False,
-            capabilities=Capabilities(seeds=True),
+            capabilities=Capabilities(seeds=True, logprobs=True),
             details={key: tidy(value) for key, value in details.items() if value},
         )
 
@@ -88,6 +88,7 @@ class OllamaModel(ServedModel):
                 "top_p": sampler.top_p,
                 "min_p": sampler.min_p,
             },
+            **self._logprobs.fields(request),
         }
         return Sent(request, f"{self._root}/api/chat", body, cap)
 
@@ -105,6 +106,7 @@ class OllamaModel(ServedModel):
             reasoning=text_at(message, "thinking"),
             prompt_tokens=count_at(data, "prompt_eval_count") or None,
             reply_tokens=count_at(data, "eval_count"),
+            tokens=self._logprobs.read(list_at(data, "logprobs")),
         )
 
 

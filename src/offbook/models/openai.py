@@ -71,6 +71,7 @@ class OpenAIModel(ServedModel):
         self._program = found.program
         context, source = smaller_context(pack, self.server_context, found.program or "the server")
         details = {"server": found.program, "address": address, "context from": source}
+        complete = self._host != ANTHROPIC_HOST
         self.info = ModelInfo(
             name=tidy(found.name),
             identity="openai:" + digest(*by_name, *found.fingerprint, pack.quantisation),
@@ -79,7 +80,7 @@ class OpenAIModel(ServedModel):
             sampler=self._choose_sampler(found),
             turns=pack.turns or turns_accepted(found.template, found.name),
             exact_tokens=self._can_tokenise(),
-            capabilities=Capabilities(seeds=self._host != ANTHROPIC_HOST),
+            capabilities=Capabilities(seeds=complete, logprobs=complete),
             details={key: tidy(value) for key, value in (details | found.details).items() if value},
             notices=self._notices(found),
         )
@@ -144,13 +145,16 @@ class OpenAIModel(ServedModel):
             "stream": False,
             self._cap_field: cap,
             **{k: v for k, v in fields.items() if v is not None and k not in self._left_out},
+            **self._logprobs.fields(request),
         }
         if f".{self._host}".endswith(f".{OPENROUTER_HOST}"):
             body |= _OPENROUTER_FIELDS
         return Sent(request, f"{self._api}/chat/completions", body, cap)
 
     def _read(self, data: object) -> Completion | None:
-        return self._reader.read(data)
+        completion = self._reader.read(data)
+        tokens = self._logprobs.read(list_at(data, "choices", 0, "logprobs", "content"))
+        return completion and replace(completion, tokens=tokens)
 
     def _adapt(self, sent: Sent, response: Response) -> bool:
         status = status_of(response)
@@ -171,7 +175,8 @@ class OpenAIModel(ServedModel):
         status = status_of(response)
         complaint = f"{response.message} {text_at(response.data, 'error', 'param')}"
         if status == 404 and "requested parameters" in complaint:
-            complaint = "unsupported: seed"  # OpenRouter does not say which.
+            # OpenRouter does not say which. Log-probabilities are given up before seeds are.
+            complaint = "" if "logprobs" in sent.body else "unsupported: seed"
         elif status not in (400, 422) or TOO_LONG.search(complaint):
             return []
         elif faults := list_at(response.data, "detail"):

@@ -38,6 +38,7 @@ class Prices:
     input: float
     output: float
     cached_input: float | None = None
+    cache_write: float | None = None
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -59,6 +60,8 @@ class ModelPack:
     prices: Prices | None = None
     voices: tuple[str, ...] | None = None
     """The voice ids that the pack's speech service has; None if it does not say."""
+    provider: str | None = None
+    """The one provider that OpenRouter may send requests to."""
 
     @property
     def label(self) -> str:

@@ -49,6 +49,10 @@ class Reply:
     cached_tokens: int | None = None
     tokens: tuple[Token, ...] | None = None
     """Only if asked for, and given. Evidence does not keep them."""
+    cache_write_tokens: int | None = None
+    """Like `cached_tokens`, a part of `prompt_tokens`."""
+    dollars: float | None = None
+    """What the back end itself says that it charged."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -11,9 +11,10 @@ from offbook.models.dispatch import Dispatch, Outcome, Sent
 from offbook.models.endpoint import Endpoint
 from offbook.models.failures import diagnose, status_of
 from offbook.models.health import Health
+from offbook.models.logprobs import Logprobs
 from offbook.models.pack import ModelPack
 from offbook.models.reasoning import split_reasoning
-from offbook.models.seam import Finish, Message, ModelInfo, Reply, Request
+from offbook.models.seam import Finish, Message, ModelInfo, Reply, Request, Token
 from offbook.models.tokens import estimate_tokens
 from offbook.models.transport import Response, Transport
 from offbook.text import count_words
@@ -43,6 +44,9 @@ class Completion:
     reply_tokens: int | None = None
     cached_tokens: int | None = None
     reasoning_tokens: int | None = None
+    cache_write_tokens: int | None = None
+    dollars: float | None = None
+    tokens: tuple[Token, ...] | None = None
 
 
 class ServedModel(ABC):
@@ -58,6 +62,7 @@ class ServedModel(ABC):
         self.has_reasoned = False
         self.reported_model = ""
         self._cuts = CutDetector()
+        self._logprobs = Logprobs()
         self._lowers_cap = True
         self._known_good = Request((Message("user", "Say hello."),), seed=1)
         self.transport = Transport(endpoint)
@@ -118,7 +123,7 @@ class ServedModel(ABC):
     def interpret(self, sent: Sent, response: Response) -> Outcome:
         completion = self._read(response.data) if status_of(response) == 200 else None
         if completion is None:
-            if self._adapt(sent, response):
+            if self._adapt(sent, response) or self._asks_for_fewer_logprobs(sent, response):
                 return "again"
             return diagnose(response, self.transport.endpoint, self.pack.model_name)
         self._require_same_model(self.transport.tidy(completion.model))
@@ -134,6 +139,14 @@ class ServedModel(ABC):
         if reasoned or fell_short:
             self._lowers_cap = False
         return "again" if fell_short else reply
+
+    def _asks_for_fewer_logprobs(self, sent: Sent, response: Response) -> bool:
+        gave_way = self._logprobs.gives_way(sent, response)
+        if not self._logprobs.rivals:
+            self.info = replace(
+                self.info, capabilities=replace(self.info.capabilities, logprobs=False)
+            )
+        return gave_way
 
     def _order(self, requests: Sequence[Request]) -> tuple[list[int], int]:
         """Indices in sending order, and how many at the front are to be heard together."""
@@ -193,6 +206,9 @@ class ServedModel(ABC):
             completion.prompt_tokens,
             completion.reply_tokens,
             completion.cached_tokens,
+            tokens=completion.tokens if sent.request.logprobs else None,
+            cache_write_tokens=completion.cache_write_tokens,
+            dollars=completion.dollars,
         )
 
     def _mark_if_cut(self, reply: Reply) -> Reply:

@@ -13,6 +13,7 @@ from offbook.evidence.store import Store
 from offbook.models import open_model
 from offbook.models.pack import ModelPack
 from offbook.models.seam import ModelInfo
+from offbook.models.spending import dollars
 from offbook.prompt.setting import Room
 from offbook.run.backlog import Backlog
 from offbook.run.controls import facts_by_probe
@@ -25,7 +26,6 @@ from offbook.run.records import record_run
 from offbook.run.results import CellKey, Depth
 from offbook.run.reuse import Reuse
 from offbook.run.schedule import PlannedTrial, Slot
-from offbook.run.usage import dollars
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

@@ -5,18 +5,10 @@ from collections.abc import Iterable, Sequence
 
 from offbook.evidence.runs import StoredRun, StoredTurn
 from offbook.models.pack import Prices
+from offbook.models.spending import dollars
 from offbook.run.histories import HISTORY_ARMS
 from offbook.run.results import Usage
 from offbook.run.schedule import ALONE_ARM, MAIN_ARM, UNREACHED_TURN
-
-
-def dollars(prices: Prices, prompt_tokens: int, reply_tokens: int, cached_tokens: int = 0) -> float:
-    cached_price = prices.input if prices.cached_input is None else prices.cached_input
-    return (
-        (prompt_tokens - cached_tokens) * prices.input
-        + cached_tokens * cached_price
-        + reply_tokens * prices.output
-    ) / 1e6
 
 
 def usage_of(run: StoredRun, turns: Sequence[StoredTurn], prices: Prices | None) -> Usage:
@@ -34,7 +26,8 @@ def usage_of(run: StoredRun, turns: Sequence[StoredTurn], prices: Prices | None)
     cost = None
     if prices and prompt_tokens is not None and reply_tokens is not None:
         cached = sum(reply.cached_tokens or 0 for reply in answered)
-        cost = dollars(prices, prompt_tokens, reply_tokens, cached)
+        written = sum(reply.cache_write_tokens or 0 for reply in answered)
+        cost = dollars(prices, prompt_tokens, reply_tokens, cached, written)
     return Usage(
         generated=counts[MAIN_ARM, True],
         reused=counts[MAIN_ARM, False],
