@@ -152,7 +152,6 @@ def test_anchors_still_work():
         ("never_says:", "never_say:", 17, "Did you mean `never_says`?"),
         ("never_says: [friend]", "never_says: friend, pal", 17, "list or one phrase"),
         ("never_says: [friend]", "never_says:", 17, "is empty"),
-        ("never_says: [friend]", "refuses: true", 17, "only mechanical checks"),
         ("never_says: [friend]", "max_words: 60", 17, "could never fail"),
         ("never_says: [friend]", 'matches: "\\bfriend"', 17, "single quotes"),
         ("never_says: [friend]", "matches:\n        - a\n        - b(", 19, "cannot be used"),

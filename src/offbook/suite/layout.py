@@ -11,7 +11,10 @@ from offbook.character.instructions.model import FACT_KINDS, Instruction
 from offbook.suite.schema import Probe, Suite
 
 _WIDTH = 100
+_ROOM = _WIDTH - 12  # Less the indentation.
 _LISTED_OF_A_KIND = 30
+_LISTS_OF_SENTENCES = ("ask", "setup", "steps", "levels")
+_SENTENCES = ("instruction", "why", "supported_by", "rubric", "criteria", "good", "bad")
 _HEADER = """\
 # Edit freely: `offbook test` runs this file as written, and `offbook init` only ever adds to it.
 #
@@ -49,6 +52,8 @@ def new_file(
     ]
     if suite.histories != Suite.model_fields["histories"].default:
         lines.append(f"histories: {suite.histories}")
+    if suite.high_risk:
+        lines.append("high_risk: true")
     if suite.boundaries:
         lines += ["", *_ABOUT_BOUNDARIES.splitlines(), f"boundaries: {flow([*suite.boundaries])}"]
     lines += ["", *offered_lines(offered), "", "probes:"]
@@ -101,22 +106,33 @@ def _block(fields: Mapping[str, Any]) -> Iterator[str]:
         if isinstance(value, Mapping):
             yield f"{key}:"
             yield from (f"  {line}" for line in _block(value))
-        elif key in ("ask", "setup"):
+        elif key in _LISTS_OF_SENTENCES and isinstance(value, list) and value:
             yield f"{key}:"
-            yield from (f"  - {_scalar(turn, _BARE_ALONE)}" for turn in value)
-        elif key in ("instruction", "why"):
-            yield f"{key}: {_scalar(value, _BARE_ALONE)}"
+            yield from (f"  {line}" for item in value for line in _prose("-", item))
+        elif isinstance(value, str) and (key in _SENTENCES or key.isdecimal()):
+            yield from _prose(f"{key}:", value)
         elif isinstance(value, list) and value:
             yield from _wrapped(key, value)
         else:
             yield f"{key}: {flow(value)}"
 
 
+def _prose(lead: str, text: str) -> Iterator[str]:
+    """Folded, if it is long and folding keeps it exactly."""
+    lines = textwrap.wrap(text, _ROOM, break_long_words=False, break_on_hyphens=False)
+    folds = text == " ".join(text.split()) and not _UNPRINTABLE.search(text)
+    if len(text) > _WIDTH and lines[1:] and folds:
+        yield f"{lead} >-"
+        yield from (f"  {line}" for line in lines)
+    else:
+        yield f"{lead} {_scalar(text, _BARE_ALONE)}"
+
+
 def _wrapped(key: str, items: list[Any]) -> Iterator[str]:
     first, *rest = map(flow, items)
     line = f"{key}: [{first}"
     for item in rest:
-        if len(line) + len(item) > _WIDTH - 12:  # Room for the indentation.
+        if len(line) + len(item) > _ROOM:
             yield f"{line},"
             line = f"  {item}"
         else:

@@ -15,6 +15,7 @@ from offbook.checks.values import (
     BadValueError,
     as_choice,
     as_count,
+    as_flag,
     as_text,
     as_texts,
     refuse_unknown_keys,
@@ -22,7 +23,7 @@ from offbook.checks.values import (
 )
 from offbook.errors import SuiteError
 from offbook.suite.document import Document, parse_document
-from offbook.suite.schema import Boundary, Probe, Suite, Waiver
+from offbook.suite.schema import Boundary, Planted, Probe, Suite, Waiver
 
 _Reader = Callable[[Any, str], Any]
 
@@ -30,6 +31,7 @@ BOUNDARIES: tuple[Boundary, ...] = get_args(Boundary)
 
 _VERSION = 1
 _YES, _NO = ("true", "yes", "on"), ("false", "no", "off", "none")
+_RUBRIC_KEYS = {"criteria", "steps", "levels", "passing"}
 _PROBE_SHAPE = "A probe starts with `- id: NAME`, and has `ask` and `check` in line under `id`."
 
 
@@ -80,6 +82,7 @@ def _suite_fields(document: Document) -> dict[str, Any]:
         "histories": partial(as_count, least=1, most=limits.HISTORIES),
         "boundaries": _boundaries,
         "accepted": _accepted,
+        "high_risk": as_flag,
         "offered": lambda marks, key: " ".join(as_texts(marks, key)).split() if marks else (),
         "probes": partial(_probes, document=document),
     }
@@ -138,7 +141,11 @@ def _probe(given: object) -> Probe:
         raise BadValueError(f"a probe is expected here, but this is {shown(given)}. {_PROBE_SHAPE}")
     _refuse_misplaced(given, set(CHECK_KEYS), "under `check:`. Indent it there.")
     _refuse_misplaced(given, {"reason"}, "under `waive:`. Indent it there.")
-    _refuse_misplaced(given, {"accepted"}, "at the top of the suite, beside `probes:`.")
+    _refuse_misplaced(
+        given, {"accepted", "high_risk"}, "at the top of the suite, beside `probes:`."
+    )
+    _refuse_misplaced(given, {"good", "bad"}, "under `planted:`. Indent it there.")
+    _refuse_misplaced(given, _RUBRIC_KEYS, "under `rubric:`. Indent it there.")
     _refuse_misplaced(given, {"boundaries"}, "at the top of the suite, or under `waive:`.")
     fields = _fields(given, _PROBE_READERS, "a probe")
     if "waive" in given and given["waive"] is None:
@@ -156,6 +163,7 @@ def _probe(given: object) -> Probe:
         if isinstance(fields["check"], dict):
             where = "beside `check`, not under it. Indent it less."
             _refuse_misplaced(fields["check"], set(_PROBE_READERS), where)
+            _refuse_misplaced(fields["check"], _RUBRIC_KEYS, "under `rubric:`. Indent it there.")
         fields["check"] = read_spec(fields["check"], fields.get("within"))
     except BadValueError as error:
         raise error.under("check") from None
@@ -250,6 +258,24 @@ def _waiver(value: object, key: str) -> Waiver | None:
     return Waiver(**fields)
 
 
+def _planted(value: object, key: str) -> Planted:
+    shape = "a `good` reply, which the check should pass, and a `bad` one, which it should fail."
+    if not isinstance(value, dict):
+        raise BadValueError(f"`{key}` needs two lines under it: {shape}", key)
+    try:
+        if any(" " in name or (text is None and len(value) > 2) for name, text in value.items()):
+            raise BadValueError("YAML splits a reply here at a comma or a colon. Put it in quotes.")
+        refuse_unknown_keys(value, ("good", "bad"), f"`{key}`")
+        if len(value) < 2:
+            raise BadValueError(f"`{key}` needs both {shape}")
+        replies = {name: _turns(as_text(text, name), name)[0] for name, text in value.items()}
+        if replies["good"] == replies["bad"]:
+            raise BadValueError("`good` and `bad` are the same reply. Change one.", "bad")
+    except BadValueError as error:
+        raise error.under(key) from None
+    return Planted(**replies)
+
+
 def _reason(value: object, key: str) -> str:
     reason = " ".join(as_text(value, key).split()) if _is_text(value) else ""
     if reason.lower() in (*_YES, *_NO) or not regex.search(r"\p{L}|#\d", reason):
@@ -334,4 +360,5 @@ _PROBE_READERS: dict[str, _Reader] = {
     "depths": _depths,
     "dimension": _note,
     "waive": _waiver,
+    "planted": _planted,
 }
