@@ -33,3 +33,4 @@ APPROVAL_FILE_BYTES = 64 * MIB  # With its card and suite, every other character
 SOURCE_CHARS = 20_000  # The text of one `supported_by`.
 RUBRIC_CHARS = 6_000  # A rubric's criteria, steps and levels together.
 RUBRIC_STEPS = 20
+SCENARIO_FILES = 100  # That one suite names, with those that they name.
