@@ -1,0 +1,1 @@
+"""The judges that run on small local classifiers. See docs/judges.md."""
