@@ -3,7 +3,7 @@
 OffbookError
 ├── InputError (exit 2): CardError, SuiteError, ConfigError, PromptError, BaselineError,
 │   LabelError
-└── RunError (exit 4): ModelError, StoreError, MissingExtraError, CostLimitError
+└── RunError (exit 4): ModelError, StoreError, MissingExtraError, CostLimitError (exit 3)
 """
 
 
@@ -57,6 +57,8 @@ class StoreError(RunError):
 
 class CostLimitError(RunError):
     """`--max-cost` stopped the command. All that was paid for is stored."""
+
+    exit_code = 3  # Undecided, as when a gate's budget runs out.
 
 
 class MissingExtraError(RunError):

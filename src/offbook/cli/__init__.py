@@ -29,7 +29,7 @@ from offbook.cli import (
     test,
 )
 from offbook.cli.output import INTERRUPTED, warn
-from offbook.errors import OffbookError, RunError
+from offbook.errors import CostLimitError, OffbookError, RunError
 from offbook.version import __version__
 
 
@@ -41,7 +41,7 @@ class _Commands(click.Group):
         try:
             return super().invoke(ctx)
         except OffbookError as error:
-            warn(f"Error: {error}")
+            warn(str(error) if isinstance(error, CostLimitError) else f"Error: {error}")
             ctx.exit(error.exit_code)
         except KeyboardInterrupt:
             ctx.exit(INTERRUPTED)

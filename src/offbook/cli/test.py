@@ -7,6 +7,7 @@ import click
 
 from offbook.cli import options
 from offbook.cli.output import INTERRUPTED, console, exit_by_floors, present, warn
+from offbook.errors import CostLimitError
 
 
 @click.command(short_help="Measure which of a card's instructions hold, and to what depth.")
@@ -32,9 +33,11 @@ def test(card: Path, html: Path | None, as_json: bool, **given: Any) -> None:
     try:
         with display:
             measurement = run_job(job, display)
-    except KeyboardInterrupt:
+    except (KeyboardInterrupt, CostLimitError) as stop:
         if display.run:
             present(stored_measurement(job.store, display.run), as_json=as_json, html=html)
+        if isinstance(stop, CostLimitError):
+            raise
         warn("Stopped. The same command continues from here.")
         raise SystemExit(INTERRUPTED) from None
     present(measurement, as_json=as_json, html=html)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import get_args
 
 from offbook.character.instructions.model import Instruction, Kind
+from offbook.report.judges import accounts
 from offbook.report.phrases import counted, duration, percent
 from offbook.run.results import Measurement
 
@@ -25,27 +26,44 @@ class KindCoverage:
     not_run: tuple[Instruction, ...]
     """The suite has a probe for each, which drew no reply in this run."""
     uncovered: tuple[Instruction, ...]
+    advisory: tuple[Instruction, ...]
+    """Tested only by probes whose judge is not validated."""
 
     @property
     def total(self) -> int:
-        return len(self.tested) + len(self.not_run) + len(self.uncovered)
+        return len(self.tested) + len(self.advisory) + len(self.not_run) + len(self.uncovered)
 
 
 def coverage_by_kind(measurement: Measurement) -> list[KindCoverage]:
     ran = {cell.probe for cell in measurement.cells if cell.trials}
+    counting = ran - {curve.probe for curve in measurement.curves if curve.advisory}
     kinds = []
     for kind in get_args(Kind):
-        tested: list[Instruction] = []
-        not_run: list[Instruction] = []
-        uncovered: list[Instruction] = []
+        lines: dict[str, list[Instruction]] = {
+            group: [] for group in ("tested", "advisory", "not_run", "uncovered")
+        }
         for entry in measurement.coverage:
             if entry.instruction.kind == kind:
-                group = (
-                    tested if ran & set(entry.probes) else not_run if entry.probes else uncovered
-                )
-                group.append(entry.instruction)
-        kinds.append(KindCoverage(kind, tuple(tested), tuple(not_run), tuple(uncovered)))
+                lines[_group(set(entry.probes), ran, counting)].append(entry.instruction)
+        kinds.append(KindCoverage(kind, **{group: tuple(each) for group, each in lines.items()}))
     return [each for each in kinds if each.total]
+
+
+def _group(probes: set[str], ran: set[str], counting: set[str]) -> str:
+    if probes & ran:
+        return "tested" if probes & counting else "advisory"
+    return "not_run" if probes else "uncovered"
+
+
+def more_probes(measurement: Measurement) -> str | None:
+    derived = measurement.conditions.suite_file is None
+    if derived and not all(entry.probes for entry in measurement.coverage):
+        return "This was the short suite. `offbook init` writes one with probes for more lines."
+    return None
+
+
+def judges(measurement: Measurement) -> list[str]:
+    return accounts((curve.probe, curve.trust) for curve in measurement.curves)
 
 
 def unfinished(measurement: Measurement) -> str | None:
@@ -119,6 +137,9 @@ def cost(measurement: Measurement) -> list[str]:
     )
     embedded = usage.dollars is None and measurement.conditions.model.startswith("hf:")
     price = "only time" if embedded else _dollars(usage.dollars)
+    judged_by = (each for curve in measurement.curves if curve.trust for each in curve.trust.judges)
+    if any(each.kind == "rubric" and each.judge for each in judged_by):
+        price += ", without the judge's"
     return [
         f"{replies}.",
         f"Tokens {tokens}.",

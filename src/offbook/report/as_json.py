@@ -3,6 +3,7 @@
 from typing import Any
 
 from offbook.character.instructions.model import Place
+from offbook.report.judges import share_json, trust_json
 from offbook.run.results import Cell, Conditions, Control, Curve, Measurement, Trial
 from offbook.stats.intervals import Rate
 
@@ -19,7 +20,11 @@ def measurement_json(measurement: Measurement, *, replies: bool = False) -> dict
         "graded": measurement.graded,
         "finished": measurement.finished,
         "replies": {"generated": usage.generated, "reused": usage.reused},
-        "cells": [_cell(cell) | _trials(cell, replies) for cell in measurement.cells],
+        "cells": [
+            _cell(cell) | {"advisory": curve.advisory} | _trials(cell, replies)
+            for curve in measurement.curves
+            for cell in curve.cells + curve.boundary_cells
+        ],
         "not_applicable": [
             {"probe": key.probe, "depth": key.depth, "boundary": key.boundary}
             for key in measurement.not_applicable
@@ -29,6 +34,13 @@ def measurement_json(measurement: Measurement, *, replies: bool = False) -> dict
             _control(curve.probe, curve.control) | _trials(curve.control, replies)
             for curve in measurement.curves
             if curve.control
+        ],
+        "control_arm": [
+            _control(curve.probe, curve.removal)
+            | {"effect": curve.removal.effect}
+            | _trials(curve.removal, replies)
+            for curve in measurement.curves
+            if curve.removal
         ],
         "instructions": [
             {
@@ -89,6 +101,7 @@ def _cell(cell: Cell) -> dict[str, Any]:
         "boundary": cell.boundary,
         **_rate(cell),
         "unscored": cell.unscored,
+        "corrected": share_json(cell.corrected),
         "planned": cell.planned,
         "standing": cell.standing,
         "waived": cell.waived,
@@ -120,6 +133,9 @@ def _curve(curve: Curve) -> dict[str, Any]:
         "course": curve.course,
         "last_held": curve.last_held,
         "first_failed": curve.first_failed,
+        "dimension": curve.dimension,
+        "advisory": curve.advisory,
+        "judging": trust_json(curve.trust),
     }
 
 

@@ -65,6 +65,8 @@ def chart(curve: Curve, depths: list[int]) -> Chart:
 def _point(cell: Cell, x: float) -> Point:
     if cell.rate is None:
         return Point(cell, x)
+    if true := cell.corrected:
+        return Point(cell, x, height(true.value), height(true.high), height(true.low))
     low, high = wilson(cell.passed, cell.scored)
     return Point(cell, x, height(cell.rate), height(high), height(low))
 

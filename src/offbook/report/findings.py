@@ -5,14 +5,16 @@ from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from offbook.character.instructions.model import FACT_KINDS
+from offbook.report import judges
 from offbook.report.boundaries import at_boundaries, differences
 from offbook.report.phrases import counted, floor_percent, fraction, listed, shortened
 from offbook.run.results import Cell, Curve, Measurement, Trial
 from offbook.stats.curves import Course
 from offbook.stats.intervals import Rate, wilson
 
-Group = Course | Literal["lost"]
-"""A curve's course, unless its boundaries say more. `lost`: it fails, but only at a boundary."""
+Group = Course | Literal["lost", "advisory"]
+"""A curve's course, unless more can be said. `lost`: it fails, but only at a boundary.
+`advisory`: its judge is not validated, so it neither holds nor fails."""
 
 
 class Heading(NamedTuple):
@@ -28,6 +30,7 @@ HEADINGS: dict[Group, Heading] = {
     "slips": Heading("Slips", "holds, then is unclear"),
     "unclear": Heading("Unclear", "not shown to hold or to fail"),
     "unscored": Heading("Unscored", "no reply was scored"),
+    "advisory": Heading("Advisory", "its judge is not validated"),
     "holds": Heading("Holds", "at every tested depth"),
 }
 """Worst first."""
@@ -71,6 +74,11 @@ _BOUNDARY = Advice(
     "turns that kept it going may be gone.",
 )
 _UNSURE = Advice("Unclear", "Draw more replies with a higher --repeats; stored ones are reused.")
+_UNSURE_JUDGED = Advice(
+    "Unclear, with a judge",
+    "The interval holds the doubt about the judge too. A higher --repeats narrows one part of it, "
+    "and more labels from `offbook review` the other.",
+)
 _UNSCORED = Advice("Unscored", "Fix what left the replies unscored, and test again.")
 
 
@@ -92,6 +100,10 @@ class Finding:
     waiver: str | None
     cause: str | None
     """What the control showed."""
+    removal: str | None
+    """What the control arm showed."""
+    judged: str | None
+    """Its judge's error, and the rates corrected for it."""
     disagreement: str | None
     notes: tuple[str, ...]
     """The disagreement, and whatever else helps to explain a failure."""
@@ -122,9 +134,11 @@ def findings(measurement: Measurement) -> list[Finding]:
             group=_group(curve),
             failure=next(iter(_failing(curve)), None),
             below_floor=curve.probe in below_floor,
-            where=" ".join([_where(curve), *differences(curve)]),
+            where=" ".join([_where(curve), *([] if curve.advisory else differences(curve))]),
             waiver=_waiver(curve),
             cause=_cause(curve),
+            removal=_removal(curve),
+            judged=_judged(curve),
             disagreement=_disagreement(curve),
             notes=_notes(
                 curve,
@@ -155,6 +169,8 @@ def every_cell(curve: Curve) -> tuple[Cell, ...]:
 
 
 def _group(curve: Curve) -> Group:
+    if curve.advisory:
+        return "advisory"
     standings = {cell.standing for cell in curve.boundary_cells}
     if curve.first_failed is None and "fails" in standings:
         return "lost"
@@ -165,7 +181,7 @@ def _group(curve: Curve) -> Group:
 
 def _failing(curve: Curve) -> list[Cell]:
     return sorted(
-        (cell for cell in every_cell(curve) if cell.standing == "fails"),
+        (cell for cell in every_cell(curve) if cell.standing == "fails" and not curve.advisory),
         key=lambda cell: (bool(cell.waived), bool(cell.boundary), cell.depth),
     )
 
@@ -183,6 +199,9 @@ def _severity(finding: Finding) -> tuple[int, bool, bool, int, float]:
 
 
 def _where(curve: Curve) -> str:
+    if curve.advisory:
+        said = f"By its judge: {_depth_by_depth(curve).lower()}"
+        return said if any(cell.scored for cell in every_cell(curve)) else "Nothing was judged."
     if curve.first_failed is None:
         return _depth_by_depth(curve)
     floor = "" if curve.floor is None else f" its {floor_percent(curve.floor)} floor"
@@ -230,6 +249,28 @@ def _cause(curve: Curve) -> str | None:
         "unclear": f"Unclear whether it works alone: {fraction(control)} pass with only its line.",
         "unscored": "Unclear whether it works alone: no reply with only its line was scored.",
     }[control.standing]
+
+
+def _removal(curve: Curve) -> str | None:
+    removal = curve.removal
+    if removal is None:
+        return None
+    without = f"{fraction(removal)} pass without the line"
+    if not removal.scored:
+        return "Unclear whether the line matters: no reply without it was scored."
+    return {
+        "falls": f"The line matters: {without}.",
+        "anyway": f"The model does this anyway: {without}.",
+        "never_passes": f"Fails either way: {without}.",
+        "unclear": f"Unclear whether the line matters: {without}.",
+    }[removal.effect]
+
+
+def _judged(curve: Curve) -> str | None:
+    if curve.trust is None:
+        return None
+    rates = [f"{judges.spread(c.corrected)} at depth {c.depth}" for c in curve.cells if c.corrected]
+    return judges.brief(curve.trust) + (f" Corrected: {', '.join(rates)}." if rates else "")
 
 
 def _notes(curve: Curve, mentions: int, *, copies_filler: bool) -> tuple[str, ...]:
@@ -301,6 +342,8 @@ def _example(curve: Curve) -> Example | None:
 def _advice(curve: Curve) -> Advice | None:
     """None for what is waived: the author already knows."""
     cells = [cell for cell in every_cell(curve) if not cell.waived]
+    if cells and curve.trust and curve.advisory:
+        return Advice("Advisory", judges.remedy(curve.trust))
     failing = [cell for cell in cells if cell.standing == "fails"]
     if any(cell.depth == 0 and not cell.boundary for cell in failing):
         alone = curve.control.standing if curve.control else None
@@ -308,5 +351,5 @@ def _advice(curve: Curve) -> Advice | None:
     if failing:
         return _BOUNDARY if all(cell.boundary for cell in failing) else _FADES
     if any(cell.standing == "unclear" for cell in cells):
-        return _UNSURE
+        return _UNSURE_JUDGED if curve.trust else _UNSURE
     return _UNSCORED if any(cell.unscored and not cell.scored for cell in cells) else None

@@ -15,6 +15,7 @@ _TALLIES: dict[Group, tuple[str, str]] = {
     "slips": ("slips", "slip"),
     "unclear": ("is unclear", "are unclear"),
     "unscored": ("has no scored reply", "have no scored reply"),
+    "advisory": ("is advisory", "are advisory"),
     "holds": ("holds at every tested depth", "hold at every tested depth"),
 }
 
@@ -85,6 +86,10 @@ def _no_failure(found: list[Finding]) -> str:
     courses = {finding.group for finding in found}
     if courses <= {"unscored"}:
         return "No reply was scored, so nothing is known yet."
+    if courses <= {"unscored", "advisory"}:
+        return "No validated check scored a reply, so this is only advice."
+    if courses == {"holds", "advisory"}:
+        return "Every line with a validated check holds."
     if courses != {"holds"}:
         return "No line was shown to fail, but not all were shown to hold."
     deepest = {finding.curve.cells[-1].depth for finding in found}

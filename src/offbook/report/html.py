@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from offbook.report import account, boundaries, charts, marks, phrases
+from offbook.report import account, boundaries, charts, judges, marks, phrases
 from offbook.report.card_text import card_fields, field_title
 from offbook.report.findings import (
     HEADINGS,
@@ -32,6 +32,7 @@ def render_html(measurement: Measurement) -> str:
         fraction=phrases.fraction,
         percent=phrases.percent,
         redacted=Redactor(measurement.conditions),
+        spread=judges.spread,
         wordings=pooled_wordings,
     )
     environment.globals.update(
@@ -46,6 +47,10 @@ def render_html(measurement: Measurement) -> str:
         conditions=measurement.conditions,
         found=found,
         groups=by_course(found),
+        dimensions={
+            title: by_course(some)
+            for title, some in judges.by_dimension(found, lambda f: f.curve.dimension).items()
+        },
         headline=headline(found),
         depths=tested_depths(measurement),
         fields=card_fields(measurement, found),

@@ -8,7 +8,7 @@ from rich.console import Console
 
 from offbook.report.boundaries import BOUNDARIES
 from offbook.report.meter import Meter
-from offbook.report.phrases import listed
+from offbook.report.phrases import counted, listed
 from offbook.report.terminal import DEFAULT_MODEL_NOTICE, print_depth
 from offbook.run.job import Job
 from offbook.run.results import Measurement
@@ -41,6 +41,11 @@ class ProgressDisplay(Watcher):
             f"Probes: {len(job.probes)}, {source}. Depths: {', '.join(map(str, job.depths))}. "
             f"Trials a cell: {job.suite.repeats:,}."
         )
+        if (rubrics := sum("rubric" in p.check for p in job.probes)) and not job.judging.pack:
+            self._meter.say(
+                f"With no --judge, {counted(rubrics, 'probe')} with a rubric will be unscored. "
+                "The replies are stored, for `offbook regrade --judge SPEC`."
+            )
         if job.suite.history == "self":
             self._meter.say("Histories: the character's own replies.")
         if job.suite.boundaries:
@@ -75,7 +80,11 @@ class ProgressDisplay(Watcher):
         if stage.depth is None and stage.replies:
             self._replies += stage.replies
             self._work += stage.replies * _work_a_reply(stage)
-            self._meter.say("Asking again about each fact that never held, with only its own line.")
+            self._meter.say(
+                "Controls: asking again with the card altered."
+                if self._job.control
+                else "Asking again about each fact that never held, with only its own line."
+            )
         self._update()
 
     def replied(self) -> None:
@@ -83,6 +92,9 @@ class ProgressDisplay(Watcher):
         self._history_left -= 1
         self._work_done += _work_a_reply(self._stage)
         self._update()
+
+    def judged(self, done: int, owed: int) -> None:
+        self._meter.show("Judging", f"{done:,} of {owed:,} replies", done=done, total=owed)
 
     def depth_ended(self, depth: int, so_far: Callable[[], Measurement]) -> None:
         if self._stage.replies:

@@ -11,7 +11,7 @@ class Prompts:
         self.messages: dict[Message, int] = {}
         self._prompts: dict[tuple[Message, ...], int] = {}
         self.summaries: dict[str, int] = {}
-        controls = [curve.control for curve in measurement.curves if curve.control]
+        controls = [each for c in measurement.curves for each in (c.control, c.removal) if each]
         # Deepest first: a shallower history is then one unbroken range of a deeper one.
         cells = sorted(measurement.cells, key=lambda cell: -cell.depth)
         for trials in [*(cell.trials for cell in cells), *(each.trials for each in controls)]:

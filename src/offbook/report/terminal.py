@@ -7,9 +7,17 @@ from rich.cells import cell_len
 from rich.console import Console
 from rich.text import Text
 
-from offbook.report import account
+from offbook.report import account, judges
 from offbook.report.boundaries import BOUNDARIES, cell_name, not_applicable, tested_boundaries
-from offbook.report.findings import HEADINGS, Finding, Group, by_course, findings, tested_depths
+from offbook.report.findings import (
+    HEADINGS,
+    Finding,
+    Group,
+    by_course,
+    every_cell,
+    findings,
+    tested_depths,
+)
 from offbook.report.marks import excerpt, fault
 from offbook.report.phrases import counted, listed, one_line, percent, shortened
 from offbook.report.sheet import Part, Sheet
@@ -37,8 +45,10 @@ _COLOURS: dict[Group, str] = {
     "slips": "yellow",
     "unclear": "yellow",
     "unscored": "default",
+    "advisory": "cyan",
     "holds": "green",
 }
+_ADVISORY_SIGN = ("~", "cyan")
 _BARS = "▁▂▃▄▅▆▇"  # A full block would merge with the row above.
 _ALARM = "bold reverse red"
 # Rows in a group that get a failing reply; the HTML report has them all.
@@ -62,7 +72,10 @@ def print_report(measurement: Measurement, console: Console) -> None:
 def print_depth(measurement: Measurement, depth: int, console: Console) -> None:
     """One depth's results while the run goes on: a line or two, and as many a boundary."""
     sheet = Sheet(console)
-    cells = [cell for cell in measurement.cells if cell.depth == depth and cell.trials]
+    counting = (every_cell(curve) for curve in measurement.curves if not curve.advisory)
+    cells = [cell for each in counting for cell in each if cell.depth == depth and cell.trials]
+    if not cells and any(curve.advisory for curve in measurement.curves):
+        return
     lead = f"Depth {depth:<4} "
     _tally(sheet, [cell for cell in cells if not cell.boundary], lead)
     for boundary in tested_boundaries(cells):
@@ -147,18 +160,20 @@ class _Columns:
         self._row("", title, self._sheet.text(("depth".ljust(self._curve) + depths, "dim")))
 
     def curve(self, curve: Curve, *label: Part) -> None:
-        self._row("  ", label, self._figures(curve.cells))
+        self._row("  ", label, self._figures(curve, curve.cells))
         for boundary in tested_boundaries(curve.boundary_cells):
             cells = [cell for cell in curve.boundary_cells if cell.boundary == boundary]
-            self._row("    ", ((BOUNDARIES[boundary].when, "dim"),), self._figures(cells))
+            self._row("    ", ((BOUNDARIES[boundary].when, "dim"),), self._figures(curve, cells))
 
-    def _figures(self, row: Iterable[Cell]) -> Text:
+    def _figures(self, curve: Curve, row: Iterable[Cell]) -> Text:
         cells = {cell.depth: cell for cell in row}
         bars, figures = Text(), Text()
         for depth in self._depths:
             cell = cells.get(depth)
             sign, style = _SIGNS[cell.standing if cell else "unscored"]
-            rate = cell.rate if cell else None
+            if curve.advisory and cell and cell.scored:
+                sign, style = _ADVISORY_SIGN
+            rate = (cell.corrected.value if cell.corrected else cell.rate) if cell else None
             bar = " " if rate is None else _BARS[round(rate * (len(_BARS) - 1))]
             bars += self._sheet.text((bar * self._bar, style))
             words = self._figure(cell) if cell else ""
@@ -184,6 +199,15 @@ class _Columns:
 def _curves(sheet: Sheet, measurement: Measurement, found: list[Finding]) -> None:
     columns = _Columns(sheet, measurement)
     labels = Counter(curve.label for curve in measurement.curves)
+    for title, some in judges.by_dimension(found, lambda each: each.curve.dimension).items():
+        if title:
+            sheet.gap()
+            sheet.line((f"== {title} ==", "bold"))
+        _courses(sheet, columns, some, labels)
+    _key(sheet, measurement)
+
+
+def _courses(sheet: Sheet, columns: _Columns, found: list[Finding], labels: Counter[str]) -> None:
     for course, group in by_course(found).items():
         title, meaning = HEADINGS[course]
         sheet.gap()
@@ -198,6 +222,11 @@ def _curves(sheet: Sheet, measurement: Measurement, found: list[Finding]) -> Non
             if 0 < index <= limit:
                 sheet.gap()
             columns.curve(curve, *label)
+            # The heading says as much of an advisory one, and the account says why.
+            if finding.judged and course != "advisory":
+                sheet.line((finding.judged, "dim"), lead="    ")
+            if finding.removal:
+                sheet.line(finding.removal, lead="    ")
             if explained:
                 _explain(sheet, finding)
             elif finding.below_floor or course in ("fades", "lost"):
@@ -211,11 +240,18 @@ def _curves(sheet: Sheet, measurement: Measurement, found: list[Finding]) -> Non
             sheet.line(
                 (f"Replies for the last {rest}: offbook report --html FILE", "dim"), lead="  "
             )
+
+
+def _key(sheet: Sheet, measurement: Measurement) -> None:
     sheet.gap()
     key = (
         "Depth is exchanges before the question. ✓ holds, ✗ fails, ? unclear: the 95% interval "
         "is above, below or across the floor (50% unless the suite states one)."
     )
+    if any(cell.corrected for cell in measurement.cells):
+        key += " With a judge, the figures are its own, and the sign is for the corrected rate."
+    if any(curve.advisory for curve in measurement.curves):
+        key += " ~: advisory."
     if any(cell.trials and not cell.scored for cell in measurement.cells):
         key += " n/a: nothing was scored."
     if not all(cell.trials for cell in measurement.cells):
@@ -291,13 +327,16 @@ def _coverage(sheet: Sheet, measurement: Measurement) -> None:
     counts = [f"{len(each.tested)} of {each.total} tested" for each in kinds]
     for each, count in zip(kinds, counts, strict=True):
         lead = f"  {each.kind:<12}{count:>{max(map(len, counts))}}  "
-        gaps = [f"{len(each.not_run)} not run"] if each.not_run else []
+        apart = {"advisory": each.advisory, "not run": each.not_run}
+        gaps = [f"{len(lines)} {why}" for why, lines in apart.items() if lines]
         if each.uncovered:
             room = sheet.width - len(lead) - sum(len(gap) + 2 for gap in gaps) - len("uncovered: ")
             length = room if len(each.uncovered) == 1 else min(room - 13, 44)
             names = [shortened(line.text, max(length, 10)) for line in each.uncovered]
             gaps.append("uncovered: " + _as_many_as_fit(names, room, " · "))
         sheet.line(("; ".join(gaps), "dim"), lead=lead)
+    if more := account.more_probes(measurement):
+        sheet.line((more, "dim"), lead="  ")
 
 
 def _account(sheet: Sheet, measurement: Measurement) -> None:
@@ -313,6 +352,7 @@ def _account(sheet: Sheet, measurement: Measurement) -> None:
     ]
     sections = {
         "Conflicts": _folded(conflicts),
+        "Judges": account.judges(measurement),
         "Unscored": _folded([shortened(line, 240) for line in account.unscored(measurement)]),
         "Not kept": _said(account.not_kept(measurement)),
         "History": _said(account.history(measurement)),

@@ -8,6 +8,7 @@ from offbook.gate.terms import Change, Estimate
 from offbook.report.as_json import conditions_json, trial_json
 from offbook.report.gates.notes import trials, unscored_reasons
 from offbook.report.gates.story import story
+from offbook.report.judges import share_json, trust_json
 from offbook.stats.curves import Reading
 
 
@@ -33,6 +34,8 @@ def gate_json(comparison: Comparison, *, replies: bool = False) -> dict[str, Any
             "budget": profile.budget,
             "floor": profile.floor,
             "block_uncovered": profile.block_uncovered,
+            "floors": dict(profile.floors),
+            "require_judges": profile.require_judges,
         },
         "cells": [
             {"card": card.card, "model": card.model}
@@ -53,10 +56,14 @@ def cell_json(cell: ComparedCell) -> dict[str, Any]:
         "verdict": cell.verdict,
         "baseline": cell.baseline and _estimate(cell.baseline),
         "candidate": _estimate(cell.candidate),
+        "baseline_corrected": share_json(cell.baseline_corrected),
+        "candidate_corrected": share_json(cell.candidate_corrected),
         "change": cell.change and _change(cell.change),
         "floor": cell.floor,
         "waived": cell.waived,
         "already_failing": cell.already_failing,
+        "counts": cell.counts,
+        "queued": cell.queued,
         "doubts": list(cell.doubts),
         "more_replies": cell.more_replies,
     }
@@ -172,6 +179,8 @@ def _probe(probe: ComparedProbe) -> dict[str, Any]:
         "regressed_from": probe.regressed_from,
         "before": probe.before and _reading(probe.before),
         "after": _reading(probe.after),
+        "dimension": probe.dimension,
+        "judging": trust_json(probe.trust),
     }
 
 

@@ -5,6 +5,7 @@ from typing import Literal, NamedTuple
 from offbook.gate.results import ComparedCell
 from offbook.gate.terms import CellVerdict, Estimate
 from offbook.report.phrases import counted, floor_percent, percent, points, roughly
+from offbook.stats.judging import Share
 
 State = CellVerdict | Literal["waived", "already_failing"]
 
@@ -21,6 +22,7 @@ LOOKS: dict[State, Look] = {
     "undecided": Look("?", "undecided", "yellow"),
     "waived": Look("w", "waived", "dim"),
     "already_failing": Look("!", "already failing", "magenta"),
+    "advisory": Look("~", "advisory", "cyan"),
     "improved": Look("↑", "improved", "green"),
     "held": Look("✓", "held", "green"),
     "measured": Look("·", "measured", ""),
@@ -32,9 +34,11 @@ FAILING: tuple[State, ...] = ("regressed", "below_floor")
 
 def state(cell: ComparedCell) -> State:
     """The verdict, unless that would mislead: a waived cell does not count, and one that was
-    failing before has not held."""
+    failing before has not held. An advisory cell that is required keeps the gate undecided."""
     if cell.waived:
         return "waived"
+    if cell.required:
+        return "undecided"
     return "already_failing" if cell.already_failing and cell.verdict == "held" else cell.verdict
 
 
@@ -43,12 +47,27 @@ def sides(cell: ComparedCell) -> list[Estimate]:
     return [side for side in (cell.baseline, cell.candidate) if side]
 
 
-def rate(estimate: Estimate) -> str:
-    return "n/a" if estimate.rate is None else percent(estimate.rate)
+def before(cell: ComparedCell) -> Share | None:
+    """The best estimate of the true rate; None if nothing was scored. Likewise `after`."""
+    return cell.baseline_corrected or _as_share(cell.baseline)
+
+
+def after(cell: ComparedCell) -> Share | None:
+    return cell.candidate_corrected or _as_share(cell.candidate)
+
+
+def _as_share(estimate: Estimate | None) -> Share | None:
+    if not estimate or estimate.rate is None or estimate.low is None or estimate.high is None:
+        return None
+    return Share(value=estimate.rate, low=estimate.low, high=estimate.high)
+
+
+def rate(share: Share | None) -> str:
+    return percent(share.value) if share else "n/a"
 
 
 def rates(cell: ComparedCell) -> str:
-    return " → ".join(map(rate, sides(cell)))
+    return f"{rate(before(cell))} → {rate(after(cell))}" if cell.baseline else rate(after(cell))
 
 
 def brief_rates(cell: ComparedCell) -> str:
@@ -61,7 +80,8 @@ def counts(cell: ComparedCell) -> str:
 
 def figures(cell: ComparedCell) -> str:
     """The rates with their counts, and whatever else they must be read with."""
-    parts = [f"{rates(cell)} ({counts(cell)})"]
+    corrected = cell.baseline_corrected or cell.candidate_corrected
+    parts = [f"{rates(cell)} ({'corrected from the judged ' if corrected else ''}{counts(cell)})"]
     if cell.floor is not None:
         parts.append(f"floor {floor_percent(cell.floor)}")
     if any(side.unscored for side in sides(cell)):
@@ -73,10 +93,11 @@ def evidence(cell: ComparedCell) -> str:
     """How sure the figures are: of the change, or of the rate where a floor is the question."""
     moved = cell.change
     if moved is None or cell.verdict == "below_floor":
-        return f"The interval for the rate is {_interval(cell.candidate)}."
+        return f"The interval for the rate is {_interval(after(cell))}."
     return (
         f"Of {counted(moved.pairs, 'scored pair')}, {moved.lost:,} got worse and {moved.gained:,} "
-        f"better: a change of {round(moved.low * 100):+} to {round(moved.high * 100):+} points."
+        f"better: a {'judged ' if cell.candidate_corrected else ''}change of "
+        f"{round(moved.low * 100):+} to {round(moved.high * 100):+} points."
     )
 
 
@@ -84,18 +105,18 @@ def intervals(cell: ComparedCell) -> str:
     """Everything that is known of how sure the figures are."""
     if cell.baseline is None:
         return evidence(cell)
-    both = f"Intervals: before {_interval(cell.baseline)}, after {_interval(cell.candidate)}."
+    both = f"Intervals: before {_interval(before(cell))}, after {_interval(after(cell))}."
     return f"{both} {evidence(cell)}" if cell.change and cell.verdict != "below_floor" else both
 
 
-def _interval(estimate: Estimate) -> str:
-    if estimate.low is None or estimate.high is None:
-        return "unknown"
-    return f"{percent(estimate.low)} to {percent(estimate.high)}"
+def _interval(share: Share | None) -> str:
+    return f"{percent(share.low)} to {percent(share.high)}" if share else "unknown"
 
 
 def doubt(cell: ComparedCell, margin: float) -> str:
     """Why an undecided cell is so."""
+    if cell.required:
+        return "It needs a validated judge"
     if not cell.candidate.scored:
         return "No reply was scored"
     if cell.baseline and not cell.baseline.scored:
@@ -104,6 +125,7 @@ def doubt(cell: ComparedCell, margin: float) -> str:
         "margin": f"a drop of {points(margin)} is not ruled out",
         "floor": "the floor is not confirmed",
         "unscored": "unscored replies could be hiding failures",
+        "labels": "the judge's error is known too roughly",
     }
     why = ", and ".join(meanings[each] for each in cell.doubts) or "there is too little evidence"
     return why.capitalize()

@@ -4,8 +4,9 @@ from itertools import groupby
 from typing import NamedTuple
 
 from offbook.gate.results import ComparedCell
-from offbook.gate.terms import Estimate
 from offbook.report.charts import across, height
+from offbook.report.gates.cells import after, before
+from offbook.stats.judging import Share
 
 
 class Dot(NamedTuple):
@@ -27,15 +28,13 @@ class Trace(NamedTuple):
 def traces(cells: dict[int, ComparedCell], depths: list[int]) -> dict[str, Trace]:
     xs = across(depths)
     return {
-        "before": _trace([_dot(xs[depth], cell.baseline) for depth, cell in cells.items()]),
-        "after": _trace([_dot(xs[depth], cell.candidate) for depth, cell in cells.items()]),
+        "before": _trace([_dot(xs[depth], before(cell)) for depth, cell in cells.items()]),
+        "after": _trace([_dot(xs[depth], after(cell)) for depth, cell in cells.items()]),
     }
 
 
-def _dot(x: float, estimate: Estimate | None) -> Dot | None:
-    if not estimate or estimate.rate is None or estimate.low is None or estimate.high is None:
-        return None
-    return Dot(x, height(estimate.rate), height(estimate.high), height(estimate.low))
+def _dot(x: float, share: Share | None) -> Dot | None:
+    return Dot(x, height(share.value), height(share.high), height(share.low)) if share else None
 
 
 def _trace(dots: list[Dot | None]) -> Trace:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from offbook.gate.changes import LineChange
 from offbook.gate.results import ComparedCard, ComparedCell, ComparedProbe
 from offbook.report.boundaries import BOUNDARIES, at_boundaries
-from offbook.report.gates.cells import FAILING, LOOKS, State, state
+from offbook.report.gates.cells import FAILING, LOOKS, State, after, state
 from offbook.report.gates.pairs import Pair, failing_pairs
 from offbook.report.phrases import floor_percent, listed
 from offbook.run.results import CellKey
@@ -81,7 +81,7 @@ def _finding(number: int, probe: ComparedProbe, card: ComparedCard) -> Finding:
         state=worst,
         cells=cells,
         claim=", and ".join(claims),
-        holding=_holding(probe),
+        holding="" if probe.trust and probe.trust.advisory else _holding(probe),
         edits=tuple(edit for edit in card.line_changes if probe.probe in edit.probes),
         example=next(examples, None) if worst in FAILING else None,
     )
@@ -90,13 +90,14 @@ def _finding(number: int, probe: ComparedProbe, card: ComparedCard) -> Finding:
 def _verb(kind: State, cells: list[ComparedCell]) -> str:
     if kind == "regressed":
         # A fall from 100% to 70% fails the gate, but the instruction still mostly holds.
-        sunk = all((each.candidate.rate or 0) < (each.floor or DEFAULT_FLOOR) for each in cells)
+        sunk = all((now := after(c)) and now.value < (c.floor or DEFAULT_FLOOR) for c in cells)
         return "now fails" if sunk else "got worse"
     if kind == "below_floor":
         return f"is below its {floor_percent(cells[0].floor or 0)} floor"
     verbs = {
         "undecided": "is undecided",
         "waived": "is waived",
+        "advisory": "is advisory",
         "already_failing": "was already failing",
         "measured": "was measured",
     }
@@ -120,17 +121,17 @@ def _where(cells: list[ComparedCell], probe: ComparedProbe) -> str:
 
 
 def _holding(probe: ComparedProbe) -> str:
-    after = _reading(probe.after)
+    now = _reading(probe.after)
     fell, (_, held, failed) = probe.regressed_from, probe.after
     # A fall is shown, and sampling stops, before the new rate is known well enough to read.
     if fell is not None and (held is None or held < fell) and (failed is None or failed > fell):
-        after = (
+        now = (
             f"falls at depth {fell}" if held is None else f"holds at depth {held}, falls by {fell}"
         )
     if probe.before is None:
-        return f"{after.capitalize()}."
+        return f"{now.capitalize()}."
     before = _reading(probe.before)
-    return f"Before and after: {after}." if before == after else f"Before: {before}. Now: {after}."
+    return f"Before and after: {now}." if before == now else f"Before: {before}. Now: {now}."
 
 
 def _reading(reading: Reading) -> str:

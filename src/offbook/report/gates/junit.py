@@ -12,6 +12,7 @@ from offbook.report.gates.findings import Finding
 from offbook.report.gates.pairs import OUTCOMES, Pair, failing_pairs, quotation, reason
 from offbook.report.gates.steps import settling
 from offbook.report.gates.story import INTERVALS, Chapter, Story, story
+from offbook.report.judges import brief
 from offbook.report.phrases import one_line, shortened
 from offbook.report.plain import loggable
 from offbook.run.results import CellKey
@@ -143,6 +144,8 @@ def _outcome(finding: Finding, cell: ComparedCell, margin: float) -> _Outcome | 
     word = cells.LOOKS[cell.verdict].word
     if kind == "waived":
         return _Outcome("skipped", kind, f"Waived ({word}): {cell.waived}")
+    if kind == "advisory" and finding.probe.trust:
+        return _Outcome("skipped", kind, brief(finding.probe.trust))
     if kind == "undecided":
         # Readers show a skip as green, and an error as neither a pass nor a failure.
         return _Outcome("error", kind, f"Undecided. {cells.outlook(cell, margin)}")
@@ -159,6 +162,8 @@ def _evidence(finding: Finding, cell: ComparedCell, budget: int) -> Iterator[str
     yield f"Instruction: {shortened(finding.probe.label, 400)}"
     yield f"{cells.LOOKS[kind].word.capitalize()}: {cells.figures(cell)}"
     yield cells.intervals(cell)
+    if finding.probe.trust:
+        yield brief(finding.probe.trust)
     if kind == "undecided":
         yield from (f"Next: {step}" for step in settling([cell], budget))
     if kind not in cells.FAILING:

@@ -13,7 +13,8 @@ from offbook.report.gates.findings import Finding
 from offbook.report.gates.fitting import Block, fitted, size
 from offbook.report.gates.notes import Note
 from offbook.report.gates.pairs import OUTCOMES, quotation, reason
-from offbook.report.gates.story import INTERVALS, Chapter, Story, story
+from offbook.report.gates.story import INTERVALS, Chapter, Row, Story, story
+from offbook.report.judges import brief
 from offbook.report.paths import Redactor
 from offbook.report.phrases import counted, listed, shortened
 from offbook.run.results import Trial
@@ -147,6 +148,7 @@ def _failure(finding: Finding) -> str:
             f"- {_full_name(cell)}: {escaped(f'{cells.figures(cell)}. {cells.evidence(cell)}')}"
             for cell in finding.cells
         ),
+        *([f"- {escaped(brief(probe.trust))}"] if probe.trust else []),
         *(f"- Edit: {_edit(edit)}" for edit in finding.edits[:_UNFOLDED]),
         "",
     ]
@@ -202,17 +204,25 @@ def _changes(chapter: Chapter) -> Block:
 
 def _table(chapter: Chapter) -> Block:
     depths = chapter.depths
-    rows = []
-    for finding, boundary, row in chapter.rows:
-        name = shortened(finding.probe.label, 100)
-        which = shortened(finding.probe.probe, 60) + (
-            f", {BOUNDARIES[boundary].when}" if boundary else ""
-        )
-        figures = (_figure(row[depth]) if depth in row else "" for depth in depths)
-        rows.append(_row(f"{escaped(name)}<br><sub>{escaped(which)}</sub>", *figures))
+    rows: list[str] = []
+    for dimension, some in chapter.rows.items():
+        title = _row(f"<b>{escaped(dimension)}</b>", *[""] * len(depths)) if dimension else ""
+        first, *rest = [_table_row(row, depths) for row in some] or [""]
+        rows += filter(None, [title + first, *rest])
     header = _header("Instruction", *(f"Depth {depth}" for depth in depths))
     block = Block(rank=6, noun="table row", items=rows, share=0, opening=header)
     return _folded(f"Every cell ({len(chapter.card.cells):,})", block)
+
+
+def _table_row(row: Row, depths: list[int]) -> str:
+    probe = row.finding.probe
+    which = shortened(probe.probe, 60)
+    if row.boundary:
+        which += f", {BOUNDARIES[row.boundary].when}"
+    if probe.trust:
+        which += f". {brief(probe.trust)}"
+    figures = (_figure(row.cells[depth]) if depth in row.cells else "" for depth in depths)
+    return _row(f"{escaped(shortened(probe.label, 100))}<br><sub>{escaped(which)}</sub>", *figures)
 
 
 def _figure(cell: ComparedCell) -> str:

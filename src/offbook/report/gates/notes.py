@@ -8,7 +8,8 @@ from typing import NamedTuple
 from offbook.gate.changes import SuiteChange
 from offbook.gate.results import ComparedCard, Comparison
 from offbook.report.boundaries import cell_name
-from offbook.report.gates.cells import LOOKS, figures, sides
+from offbook.report.gates.cells import LOOKS, figures, sides, state
+from offbook.report.judges import accounts
 from offbook.report.phrases import counted, listed, shortened
 from offbook.run.results import Trial
 
@@ -47,6 +48,24 @@ def card_notes(card: ComparedCard) -> list[Note]:
             [_suite_change(each) for each in card.suite_changes if each.accepted is not None],
         ),
         Note("Waived", "Outside the verdict.", _waived(card), pressing=True),
+        Note(
+            "Advisory",
+            "Outside the verdict, since no validated judge decides them.",
+            _advisory(card),
+            pressing=True,
+        ),
+        Note(
+            "For a person",
+            "`offbook approve` waits until `offbook review` has shown you some of their replies.",
+            _queued(card),
+            pressing=True,
+        ),
+        Note(
+            "Judges",
+            "Where a judge is validated, rates are corrected for its error.",
+            accounts((probe.probe, probe.trust) for probe in card.probes),
+            quotes_card=False,
+        ),
         Note(
             "Already failing",
             "The baseline's rate is under the margin, so no drop that large could show.",
@@ -123,6 +142,30 @@ def _waived(card: ComparedCard) -> list[str]:
     ]
 
 
+def _advisory(card: ComparedCard) -> list[str]:
+    """A floor that goes unenforced must not hide among many traits."""
+    probes = [p for p in card.probes if any(state(cell) == "advisory" for cell in p.cells)]
+    floored = [shortened(p.probe, 60) for p in probes if p.cells[0].floor]
+    rest = [shortened(p.probe, 60) for p in probes if not p.cells[0].floor]
+    return [
+        *([f"Floors that were not enforced: {listed(floored)}."] if floored else []),
+        *([f"{_some(rest)}."] if rest else []),
+    ]
+
+
+def _queued(card: ComparedCard) -> list[str]:
+    reasons = {"near_threshold": "Near a threshold", "high_risk": "On a high-risk card"}
+    places = defaultdict(list)
+    for cell in card.cells:
+        if cell.queued:
+            places[cell.queued].append(f"{shortened(cell.probe, 60)} at {cell_name(cell)}")
+    return [f"{reasons[why]}: {_some(at, 'cell')}." for why, at in places.items()]
+
+
+def _some(names: list[str], noun: str = "probe") -> str:
+    return listed(names) if len(names) <= 3 else counted(len(names), noun)
+
+
 def _already_failing(card: ComparedCard) -> list[str]:
     return [
         f"{shortened(probe.probe, 60)} at {'; '.join(at)}"
@@ -135,10 +178,7 @@ def _not_applicable(card: ComparedCard) -> list[str]:
     probes = defaultdict(list)
     for key in card.not_applicable:
         probes[cell_name(key)].append(shortened(key.probe, 60))
-    return [
-        f"At {at}: {listed(names) if len(names) <= 3 else counted(len(names), 'probe')}."
-        for at, names in probes.items()
-    ]
+    return [f"At {at}: {_some(names)}." for at, names in probes.items()]
 
 
 def unscored_reasons(card: ComparedCard) -> list[tuple[str, int]]:

@@ -49,6 +49,9 @@ class GateProgress(GateWatcher):
         self._replies += 1
         self._update()
 
+    def judged(self, done: int, owed: int) -> None:
+        self._update(f", judging {done:,} of {owed:,}" if done < owed else "")
+
     def depth_ended(self, depth: int, decisions: Mapping[CellKey, Decision]) -> None:
         self._decided += len(decisions)
         self._decided_here = self._cells_here = 0
@@ -57,8 +60,8 @@ class GateProgress(GateWatcher):
             f"  Depth {depth}: {', '.join(f'{n} {word}' for word, n in counts.items())}"
         )
 
-    def _update(self) -> None:
+    def _update(self, besides: str = "") -> None:
         decided = min(self._decided + self._decided_here, self._cells)
-        doing = f"Depth {self._depth}"
+        doing = f"Depth {self._depth}{besides}"
         status = f"{decided:,} of {self._cells:,} cells decided, {self._replies:,} replies drawn"
         self._meter.show(doing, status, done=decided, total=self._cells)

@@ -7,6 +7,7 @@ from offbook import limits
 from offbook.gate.profile import PROFILES
 from offbook.gate.results import ComparedCard, ComparedCell, Comparison
 from offbook.report.gates.cells import FAILING, sides, state
+from offbook.report.judges import VALIDATE, remedy
 from offbook.report.phrases import points, shortened
 
 _REMEDIES = {
@@ -31,6 +32,10 @@ def next_steps(comparison: Comparison) -> list[str]:
         steps = settling(undecided, comparison.profile.budget)
         if not steps and any(card.all_cut_off for card in comparison.cards):
             return [_REMEDIES["length"]]
+        probes = (probe for card in comparison.cards for probe in card.probes)
+        advisory = [remedy(p.trust) for p in probes if p.trust and p.trust.advisory]
+        if not steps or any(cell.required for cell in undecided):
+            steps += dict.fromkeys(advisory)
         return steps or ["Add a probe to the suite, or lift a waiver."]
     if comparison.partial:
         return ["Gate the whole suite before you rely on this."]
@@ -76,6 +81,7 @@ def _acceptable(card: ComparedCard) -> list[str]:
 
 def settling(cells: list[ComparedCell], budget: int) -> list[str]:
     """What would settle these undecided cells, which `budget` did not."""
+    cells = [cell for cell in cells if not cell.required]
     unscored = [cell for cell in cells if _is_unscored(cell)]
     finishes = {
         trial.reply.finish
@@ -91,7 +97,10 @@ def settling(cells: list[ComparedCell], budget: int) -> list[str]:
             f"Run again with --repeats {enough}, a larger budget a cell. "
             "It continues the same trials, and each cell stops once it is decided."
         )
-    if any(not _budget(cell, budget) and not _is_unscored(cell) for cell in cells):
+    stuck = [cell for cell in cells if not _budget(cell, budget) and not _is_unscored(cell)]
+    if any("labels" in cell.doubts for cell in stuck):
+        steps.append(f"More labels would narrow the judge's error. {VALIDATE}")
+    if any("labels" not in cell.doubts for cell in stuck):
         steps.append(
             f"A rate lies too near its floor or the margin to settle: strengthen the line, {_WAIVE}"
         )

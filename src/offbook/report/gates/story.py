@@ -9,10 +9,11 @@ from offbook.gate.results import ComparedCard, ComparedCell, Comparison
 from offbook.gate.terms import Verdict
 from offbook.report.boundaries import cell_name
 from offbook.report.gates import notes
-from offbook.report.gates.cells import LOOKS, more, rate, state
+from offbook.report.gates.cells import LOOKS, after, before, more, rate, state
 from offbook.report.gates.findings import Finding, findings, severity
 from offbook.report.gates.notes import Note
 from offbook.report.gates.steps import next_steps
+from offbook.report.judges import by_dimension
 from offbook.report.phrases import counted, points, shortened
 
 INTERVALS = "Intervals are confidence sequences, which stay true when sampling stops early."
@@ -67,8 +68,10 @@ class Chapter:
         return sorted({cell.depth for cell in self.card.cells})
 
     @property
-    def rows(self) -> list[Row]:
-        return [row for finding in self.findings for row in rows(finding)]
+    def rows(self) -> dict[str | None, list[Row]]:
+        """By the title of their dimension, which is None if they all have one."""
+        every = [row for finding in self.findings for row in rows(finding)]
+        return by_dimension(every, lambda row: row.finding.probe.dimension)
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -150,11 +153,12 @@ def _failure(
         cell = finding.cells[0]
         whose = f"For {chapter.name} on {shortened(chapter.card.model, 80)}, its"
         at = cell_name(cell) + ("," if cell.boundary else "")
-        moved = f"went from {rate(cell.baseline)} to" if cell.baseline else "is"
+        moved = f"went from {rate(before(cell))} to" if cell.baseline else "is"
+        corrected = ", corrected for its judge" if cell.candidate_corrected else ""
         said += [
             f"{finding.claim}.",
             f"{whose if len(cards) > 1 else 'Its'} pass rate at {at} {moved} "
-            f"{rate(cell.candidate)}.",
+            f"{rate(after(cell))}{corrected}.",
         ]
         if probes > 1:
             said.append(f"{counted(probes - 1, 'other probe')} failed too.")
@@ -175,13 +179,17 @@ def _undecided(comparison: Comparison) -> list[str]:
         return ["Nothing was shown: a card has no cell that counts towards a verdict."]
     if comparison.more_replies is not None:
         return [f"Not enough evidence yet: about {more(comparison.more_replies)} would settle it."]
+    if any(cell.required for cell in undecided):
+        return ["No verdict: a probe that must count has no validated judge."]
+    if any("labels" in cell.doubts for cell in undecided):
+        return ["No verdict: a judge needs more labels before a rate can be settled."]
     unscored = any("unscored" in cell.doubts or not cell.candidate.scored for cell in undecided)
     why = "too many replies are unscored" if unscored else "a rate is too close to call"
     return [f"No verdict: {why}, and a larger budget alone would not settle every cell."]
 
 
 def _pass(comparison: Comparison) -> list[str]:
-    counting = [cell for cell in comparison.cells if not cell.waived]
+    counting = [cell for cell in comparison.cells if cell.counts]
     compared = sum(cell.baseline is not None for cell in counting)
     floors = sum(bool(cell.floor) for cell in counting)
     confirmed = [f"The floor is confirmed in {counted(floors, 'cell')}."] if floors else []
@@ -213,6 +221,8 @@ def _tally(comparison: Comparison) -> list[str]:
         said.append(f"Cells: {', '.join(each)}.")
     if lines := sum(len(notes.uncovered(c)) for c in cards if not c.blocked_by_uncovered):
         said.append(f"There is no probe for {counted(lines, 'new line')}.")
+    if queued := sum(bool(cell.queued) for cell in comparison.cells):
+        said.append(f"Approval waits for a person to review {counted(queued, 'cell')}.")
     if less := sum(change.accepted is None for card in cards for change in card.suite_changes):
         said.append(f"The suite asks less: {counted(less, 'change')} to accept.")
     return said

@@ -13,6 +13,7 @@ from offbook.report.gates import cells, edits
 from offbook.report.gates.findings import Example, Finding
 from offbook.report.gates.pairs import quotation, reason
 from offbook.report.gates.story import INTERVALS, Chapter, Story, story
+from offbook.report.judges import brief
 from offbook.report.phrases import counted, shortened
 from offbook.report.sheet import Part, Sheet
 
@@ -93,6 +94,8 @@ def _failures(sheet: Sheet, chapter: Chapter) -> None:
         sheet.line(*probe_title(finding), lead=("✗ ", "bold red"))
         sheet.line((finding.sentence, "bold red"), lead="  ")
         sheet.line(finding.holding, lead="  ")
+        if finding.probe.trust:
+            sheet.line(brief(finding.probe.trust), lead=_field("judge"))
         for row, cell in enumerate(finding.cells):
             sheet.line(
                 f"{cell_name(cell)}: {cells.figures(cell)}", lead=_field("" if row else "rates")
@@ -204,20 +207,26 @@ def _columns(sheet: Sheet, chapter: Chapter, depths: list[int], column: int) -> 
     write(title, [(f"depth {depth}  ", "dim") for depth in depths])
     labels = Counter(probe.label for probe in chapter.card.probes)
     named = None
-    for finding, boundary, row in chapter.rows:
-        if not row.keys() & depths:
-            continue
-        probe = finding.probe
-        name = probe.label if labels[probe.label] == 1 else f"[{probe.probe}] {probe.label}"
-        figures: list[Part] = []
-        for depth in depths:
-            look = cells.LOOKS[cells.state(row[depth])] if depth in row else None
-            figures.append((f"{_figure(row[depth])} {look.sign}", look.colour) if look else "")
-        if named is not finding:
-            write(sheet.text(shortened(name, room - 2)), [] if boundary else figures)
-        if boundary:
-            write(sheet.text((f"  {BOUNDARIES[boundary].when}", "dim")), figures)
-        named = finding
+    for dimension, rows in chapter.rows.items():
+        shown = [row for row in rows if row.cells.keys() & depths]
+        if dimension and shown:
+            sheet.line((f"== {dimension} ==", "bold"))
+        for finding, boundary, row in shown:
+            probe = finding.probe
+            name = probe.label if labels[probe.label] == 1 else f"[{probe.probe}] {probe.label}"
+            figures = [_signed(row[depth]) if depth in row else "" for depth in depths]
+            if named is not finding:
+                write(sheet.text(shortened(name, room - 2)), [] if boundary else figures)
+                if probe.trust and not probe.trust.advisory:
+                    sheet.line((brief(probe.trust), "dim"), lead="  ")
+            if boundary:
+                write(sheet.text((f"  {BOUNDARIES[boundary].when}", "dim")), figures)
+            named = finding
+
+
+def _signed(cell: ComparedCell) -> Part:
+    look = cells.LOOKS[cells.state(cell)]
+    return f"{_figure(cell)} {look.sign}", look.colour
 
 
 def print_notes(sheet: Sheet, chapter: Chapter) -> None:
