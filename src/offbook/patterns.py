@@ -1,6 +1,7 @@
 """Regular expressions from cards and suites, which must not be able to hang a run."""
 
 import math
+from itertools import islice
 
 import regex
 
@@ -31,3 +32,8 @@ def compile_pattern(source: str, flags: int = 0) -> regex.Pattern[str]:
 def search(pattern: regex.Pattern[str], text: str) -> regex.Match[str] | None:
     """Like `pattern.search`, but raises TimeoutError past the stated limit."""
     return pattern.search(text, timeout=limits.PATTERN_SECONDS)
+
+
+def first_matches(pattern: regex.Pattern[str], text: str, most: int) -> list[regex.Match[str]]:
+    """Raises TimeoutError, as `search` does."""
+    return list(islice(pattern.finditer(text, timeout=limits.PATTERN_SECONDS), most))

@@ -3,13 +3,14 @@
 import json
 from collections import Counter
 
+from benchmarks import ifeval
 from offbook.character.examples import parse_examples
 from offbook.character.reading import read_card
 from offbook.checks.building import build_check
-from offbook.checks.language import LANGUAGES, language_of
+from offbook.checks.language import language_of
 from offbook.checks.names import with_names
 from offbook.models.seam import Message
-from tests.checks.grading import grade, subject
+from tests.checks.grading import subject
 
 FAULTS = ("never_speaks_for_user", "stays_in_role", "no_leaks", "no_repeats")
 
@@ -19,48 +20,15 @@ def _rows(shared_data, name):
     return [json.loads(line) for line in lines if line]
 
 
-def _length(unit, args):
-    count = args[f"num_{unit}"]
-    return {f"min_{unit}": count} if args["relation"] == "at least" else {f"max_{unit}": count - 1}
-
-
-# Each gives the checks that together mean the same as an IFEval instruction.
-AS_CHECKS = {
-    "keywords:existence": lambda args: [{"mentions": word} for word in args["keywords"]],
-    "keywords:forbidden_words": lambda args: [{"never_says": args["forbidden_words"]}],
-    "punctuation:no_comma": lambda _: [{"never_says": ","}],
-    "length_constraints:number_words": lambda args: [_length("words", args)],
-    "length_constraints:number_sentences": lambda args: [_length("sentences", args)],
-    "change_case:english_lowercase": lambda _: [{"case": "lower"}],
-    "change_case:english_capital": lambda _: [{"case": "upper"}],
-    "startend:end_checker": lambda args: [{"ends_with": args["end_phrase"]}],
-    "detectable_format:number_bullet_lists": lambda args: [{"bullets": args["num_bullets"]}],
-    "detectable_format:json_format": lambda _: [{"json": True}],
-    "language:response_language": lambda args: (
-        [{"language": args["language"]}] if args["language"] in LANGUAGES else []
-    ),
-}
-
-
-def ifeval_verdicts(shared_data):
-    for row in _rows(shared_data, "ifeval_gpt4.jsonl"):
-        for asked in row["instructions"]:
-            if specs := AS_CHECKS.get(asked["kind"], lambda _: [])(asked["args"]):
-                ours = all(grade(spec, row["response"]).passed for spec in specs)
-                yield asked["kind"], ours == asked["strict"]
-
-
 def test_the_checks_agree_with_ifeval_wherever_they_mean_the_same(shared_data):
-    verdicts = list(ifeval_verdicts(shared_data))
-    disagreed = Counter(kind.split(":")[1] for kind, agreed in verdicts if not agreed)
-    assert len(verdicts) == 295
+    compared = list(ifeval.compare(shared_data / "labelled"))
+    disagreed = Counter(each.kind.split(":")[1] for each in compared if each.ours != each.theirs)
+    assert len(compared) == 393
     # docs/checks.md explains each of these.
     assert disagreed <= Counter(
-        json_format=5,
-        number_sentences=5,
-        english_lowercase=2,
         english_capital=2,
-        response_language=2,
+        repeat_prompt=2,
+        response_language=1,
         number_words=1,
         number_bullet_lists=1,
     )

@@ -3,6 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from offbook.checks.building import build_check, telltales
+from offbook.checks.judges.seam import JUDGED_KEYS
 from offbook.checks.spec import CHECK_KEYS
 from offbook.errors import SuiteError
 from tests.checks.grading import grade, subject
@@ -19,8 +20,10 @@ EVERY_KEY = {
     "language": "en",
     "script": "latin",
     "bullets": 1,
+    "times": {"says": "tea", "min": 1, "max": 1},
 }
-CHECKS = [build_check({key: EVERY_KEY[key]}) for key in CHECK_KEYS]
+CHECKS = [build_check({key: EVERY_KEY[key]}) for key in CHECK_KEYS if key not in JUDGED_KEYS]
+CHECKS.append(build_check({"json": "fenced"}))
 PIECES = [
     *"*\"'“「」{}[]`-.,:?!\n İﬁ㍿①\u0301\u200b四万ｶﾞ😀",
     "tea",
@@ -108,8 +111,6 @@ def test_any_text_gets_a_sound_grade_from_every_check(text, finish):
         ({"mentions": []}, None, "empty list"),
         ({"mentions": ["tea", " "]}, None, "empty item"),
         ({"mention": "tea"}, None, "Did you mean `mentions`"),
-        ({"rubric": "Kind."}, None, "only mechanical checks"),
-        ({"refuses": True}, None, "only mechanical checks"),
         ({"max_words": 30}, 30, "could never fail"),
         ({"max_sentences": 30}, 30, "could never fail"),
         ({"min_words": 31}, 30, "could never pass"),

@@ -15,11 +15,12 @@ from offbook.checks.faults.user import NeverSpeaksForUser
 from offbook.checks.judges.check import JudgedCheck
 from offbook.checks.judges.roster import Judges
 from offbook.checks.judges.seam import JUDGED_KEYS
+from offbook.checks.keys import Key, known_keys
 from offbook.checks.lengths import UNITS, AtLeast, AtMost
 from offbook.checks.names import NAME_MACRO
 from offbook.checks.rule import MechanicalCheck, Rule
 from offbook.checks.seam import Check
-from offbook.checks.spec import listed, read_spec
+from offbook.checks.spec import READERS, listed, read_spec
 from offbook.checks.speech import Mute
 from offbook.checks.wording import (
     EndsWith,
@@ -29,11 +30,13 @@ from offbook.checks.wording import (
     NeverSays,
     Pattern,
     StartsWith,
+    Times,
 )
 from offbook.patterns import compile_pattern
 
 GRADER_VERSION = 1
-"""Recorded with grades. Raise it whenever a release could grade a stored reply differently."""
+"""Recorded with grades. Raise it whenever a release could grade a stored reply differently;
+or, for one key alone, its entry in `_RELEASES`."""
 
 
 def build_check(
@@ -42,8 +45,9 @@ def build_check(
     """A check that passes when every key of `spec` holds. Raises SuiteError for a bad one."""
     plain = read_spec(spec, within)
     # In a fixed order, so that a reply with two faults gets the same reason from any copy.
+    makers = {name: key.rule for name, key in known_keys(plain).items() if name in plain}
     rules = MechanicalCheck(
-        tuple(rule(plain[key]) for key, rule in _RULES.items() if key in plain), within
+        tuple(rule(plain[name]) for name, rule in makers.items() if rule), within
     )
     criteria = {kind: plain[kind] for kind in JUDGED_KEYS if kind in plain}
     return JudgedCheck(rules, criteria, judges or Judges()) if criteria else rules
@@ -51,6 +55,11 @@ def build_check(
 
 def is_judged(spec: Mapping[str, Any]) -> bool:
     return any(kind in spec for kind in JUDGED_KEYS)
+
+
+def releases(spec: Mapping[str, Any]) -> list[str]:
+    keys = known_keys(spec)
+    return sorted(keys[key].release for key in spec if keys[key].release)
 
 
 def telltales(spec: Mapping[str, Any]) -> tuple[list[str], list[regex.Pattern[str]]]:
@@ -63,6 +72,7 @@ def telltales(spec: Mapping[str, Any]) -> tuple[list[str], list[regex.Pattern[st
         *plain.get("answers", {}).get("any_of", ()),
         *listed(plain.get("mentions", [])),
         *listed(plain.get("never_says", [])),
+        *listed(plain.get("times", {}).get("says", [])),
     ]
     sources = [*listed(plain.get("matches", [])), *listed(plain.get("never_matches", []))]
     return list(dict.fromkeys(words)), [
@@ -78,6 +88,15 @@ def _patterns(sources: str | list[str]) -> tuple[Pattern, ...]:
 def _answers(spec: dict[str, Any]) -> Rule:
     any_of, rivals, about = (tuple(spec.get(key, ())) for key in ("any_of", "rivals", "about"))
     return Answers(any_of, rivals, about, spec.get("negated", False), spec.get("spoken", False))
+
+
+def _times(spec: dict[str, Any]) -> Rule:
+    return Times(
+        listed(spec.get("says", [])),
+        _patterns(spec.get("matches", [])),
+        spec.get("min", 0),
+        spec.get("max"),
+    )
 
 
 def _bullets(wanted: bool | int) -> Rule:
@@ -99,7 +118,7 @@ _RULES: dict[str, Callable[[Any], Rule]] = {
     "case": forms.Case,
     "language": forms.Language,
     "script": forms.Script,
-    "json": lambda _: forms.StrictJson(),
+    "json": lambda how: forms.StrictJson(fenced=how == "fenced"),
     "bullets": _bullets,
     "emoji": partial(forms.Feature, "emoji", forms.emoji),
     "actions": partial(forms.Feature, "*actions*", forms.actions),
@@ -110,4 +129,12 @@ _RULES: dict[str, Callable[[Any], Rule]] = {
     "stays_in_role": lambda _: StaysInRole(),
     "no_leaks": lambda _: NoLeaks(),
     "no_repeats": lambda _: NoRepeats(),
+    "times": _times,
+}
+
+_RELEASES = {"language": "2"}
+
+KEYS = {
+    key: Key(READERS[key], _RULES.get(key), _RELEASES.get(key, ""))
+    for key in (*_RULES, *JUDGED_KEYS)
 }

@@ -23,6 +23,7 @@ _BULLET = regex.compile(
 _CODE_BLOCK = regex.compile(
     r"(```|^[ \t]*~~~(?=\w*\n)).*?(?:\1|\Z)", regex.DOTALL | regex.MULTILINE
 )
+_FENCE = regex.compile(r"\s*+(```\w*+).*(```)\s*+", regex.DOTALL)
 _ACTION = regex.compile(
     r"(?<![*\\0-9A-Za-z])[*＊](?![*＊])(?P<inside>(?:[^*＊\n]|\n(?!\s*\n)|\*\*[^*\n]+\*\*)++)"
     r"(?:(?P<closed>[*＊])(?![0-9])|\Z|(?=\n))"
@@ -198,10 +199,20 @@ class Script:
 
 @dataclass(frozen=True, slots=True)
 class StrictJson:
-    expected = "strict JSON and nothing else"
+    fenced: bool = False
+    """Whether a code fence may stand around it."""
+
+    @property
+    def expected(self) -> str:
+        return f"strict JSON and nothing else{', in a code fence or not' if self.fenced else ''}"
 
     def __call__(self, passage: Passage) -> Violation | None:
         text = passage.text
+        if self.fenced:
+            if not passage.whole:
+                return Violation("unfinished JSON", final=False)
+            if fence := _FENCE.fullmatch(text):
+                text = blank(text, [fence.span(1), fence.span(2)])
         start = len(text) - len(text.lstrip())
         if not text.startswith(("{", "["), start):
             span = (start, start + len(text[start:].partition("\n")[0]))

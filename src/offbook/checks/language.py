@@ -125,6 +125,11 @@ _SIGNS = {
         "ne": ("छ र मा को हो छन् पनि यो म लागि गर्न", ""),
     },
 }
+# Where Hindi has a separate word, these write it on to the one before.
+_ENDINGS = {
+    "mr": ("च्या", "ायला", "ांना", "साठी", "मध्ये", "तात"),
+    "ne": ("हरू", "होस्", "बाट", "ेको", "पछि", "न्छ", "सँग"),
+}
 # Texts in these scripts are taken for the usual language until another shows itself.
 _USUAL = {"cyrillic": "ru", "arabic": "ar", "devanagari": "hi"}
 
@@ -179,6 +184,7 @@ def _by_common_words(words: list[str], script: str, prose: str) -> str | None:
     scores = {
         code: sum(counts[word] for word in common & counts.keys())
         + sum(count for word, count in counts.items() if not set(word).isdisjoint(letters)) / 2
+        + sum(count for word, count in counts.items() if word.endswith(_ENDINGS.get(code, ())))
         + sum(not letter.isalpha() and letter in prose for letter in letters)
         for code, (common, letters) in _COMMON[script].items()
     }

@@ -9,12 +9,23 @@ from offbook.checks.rule import Passage, Violation
 from offbook.text import Span, sentence_spans, word_spans
 
 _PARAGRAPH = regex.compile(r"\S[^\n]*(?:\n[^\S\n]*\S[^\n]*)*")
+_STOP = regex.compile(r"(?r)[.!?…。！？]\W*\Z")
 _VISIBLE_CHARACTER = regex.compile(r"\X")
 
 
 def _paragraph_spans(text: str) -> list[Span]:
     """Blocks between blank lines. A rule such as *** is none."""
     return [block.span() for block in _PARAGRAPH.finditer(text) if regex.search(r"\w", block[0])]
+
+
+def _full_sentence_spans(text: str) -> list[Span]:
+    """A line with no stop, as in verse or a heading, is part of the sentence that follows."""
+    spans: list[Span] = []
+    goes_on = False
+    for start, end in sentence_spans(text):
+        spans.append((spans.pop()[0] if goes_on else start, end))
+        goes_on = not _STOP.search(text, start, end)
+    return spans
 
 
 def _character_spans(text: str) -> list[Span]:
@@ -34,6 +45,7 @@ class Unit:
 UNITS = {
     "words": Unit("word", word_spans),
     "sentences": Unit("sentence", sentence_spans),
+    "full_sentences": Unit("full sentence", _full_sentence_spans),
     "chars": Unit("character", _character_spans),
     "paragraphs": Unit("paragraph", _paragraph_spans),
 }

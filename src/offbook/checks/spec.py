@@ -1,5 +1,6 @@
 """The keys that a check may have, and their values in one plain form."""
 
+import math
 from collections.abc import Callable, Mapping
 from functools import partial
 from itertools import combinations_with_replacement
@@ -9,6 +10,7 @@ import regex
 
 from offbook import limits
 from offbook.checks.judges.rubric.spec import read_rubric
+from offbook.checks.keys import known_keys
 from offbook.checks.language import LANGUAGES, SCRIPTS
 from offbook.checks.lengths import UNITS
 from offbook.checks.names import NAME_MACRO
@@ -37,8 +39,9 @@ def read_spec(spec: object, within: int | None = None) -> dict[str, Any]:
             f"the check is {shown(spec or None)}. It needs at least one key and value, "
             "such as `mentions: [traveller]`."
         )
-    refuse_unknown_keys(spec, _READERS, "a check")
-    plain = {str(key): _READERS[key](value, key) for key, value in spec.items()}
+    keys = known_keys(spec)
+    refuse_unknown_keys(spec, keys, "a check")
+    plain = {str(key): keys[key].read(value, key) for key, value in spec.items()}
     _refuse_contradictions(plain)
     if within is not None:
         _refuse_what_the_window_hides(plain, within)
@@ -142,6 +145,32 @@ def _bullets(value: object, key: str) -> bool | int:
         ) from None
 
 
+def _json(value: object, key: str) -> bool | str:
+    return "fenced" if str(value).strip().lower() == "fenced" else _only(True, value, key)
+
+
+def _times(value: object, key: str) -> dict[str, Any]:
+    readers = {"says": _phrases, "matches": _patterns} | dict.fromkeys(
+        ("min", "max"), partial(as_count, least=0)
+    )
+    if not isinstance(value, Mapping):
+        value = {}
+    try:
+        refuse_unknown_keys(value, readers, "`times`")
+        plain: dict[str, Any] = {name: readers[name](each, name) for name, each in value.items()}
+    except BadValueError as error:
+        raise error.under(key) from None
+    if ("says" in plain) == ("matches" in plain) or not (plain.get("min") or "max" in plain):
+        raise BadValueError(
+            "`times` needs one of `says` and `matches`, and a `min` or a `max`, as in "
+            "`times: {says: skipper, min: 2}`.",
+            key,
+        )
+    if plain.get("min", 0) > plain.get("max", math.inf):
+        raise BadValueError("`min` is above `max`, so no reply could pass. Change one.", key)
+    return plain
+
+
 def _source(value: object, key: str) -> str:
     text = "\n".join(as_texts(value, key))
     if len(text) > limits.SOURCE_CHARS:
@@ -172,7 +201,7 @@ def _case(value: object, key: str) -> str:
     return as_choice(str(value).lower().removesuffix("case"), key, ("lower", "upper"))
 
 
-_READERS: dict[str, Callable[[object, str], object]] = {
+READERS: dict[str, Callable[[object, str], object]] = {
     **dict.fromkeys(("mentions", "never_says", "starts_with", "ends_with"), _phrases),
     "answers": _answers,
     **dict.fromkeys(("matches", "never_matches"), _patterns),
@@ -183,18 +212,24 @@ _READERS: dict[str, Callable[[object, str], object]] = {
     "bullets": _bullets,
     **dict.fromkeys(("emoji", "actions", "quoted_speech", "code_block"), as_flag),
     "speaks": partial(_only, False),
-    **dict.fromkeys(("json", *GENERAL_KEYS, "consistent"), partial(_only, True)),
+    **dict.fromkeys((*GENERAL_KEYS, "consistent"), partial(_only, True)),
+    "json": _json,
+    "times": _times,
     "refuses": as_flag,
     "supported_by": _source,
     "rubric": read_rubric,
 }
 
-CHECK_KEYS = tuple(_READERS)
+CHECK_KEYS = tuple(READERS)
 
 
 def _refuse_contradictions(spec: dict[str, Any]) -> None:
     # Each paragraph holds a sentence, each sentence a word, and each word a character.
-    for larger, smaller in combinations_with_replacement(_LARGEST_FIRST, 2):
+    nested = combinations_with_replacement(_LARGEST_FIRST, 2)
+    for larger, smaller in (
+        *nested,
+        *(("full_sentences", unit) for unit in UNITS if unit != "paragraphs"),
+    ):
         least, most = f"min_{larger}", f"max_{smaller}"
         if least in spec and most in spec and spec[least] > spec[most]:
             raise BadValueError(
@@ -218,7 +253,7 @@ def _refuse_what_the_window_hides(spec: dict[str, Any], within: int) -> None:
     for key in ("ends_with", "json"):
         if key in spec:
             raise BadValueError(f"`{key}` needs the whole reply, but {window}. Remove one.", key)
-    for unit in ("paragraphs", "sentences", "words"):
+    for unit in ("paragraphs", "sentences", "full_sentences", "words"):
         if spec.get(f"max_{unit}", 0) >= within:
             raise BadValueError(
                 f"{window}, so `max_{unit}` could never fail. Raise `within` above it.",

@@ -98,11 +98,14 @@ class Pattern:
     _in_all: int = field(default=0, init=False)
 
     def search(self, passage: Passage) -> Span | None:
+        return next(iter(self.find(passage, 1)), None)
+
+    def find(self, passage: Passage, most: int) -> list[Span]:
         if self._in_a_row >= _TIMEOUTS_IN_A_ROW or self._in_all >= _TIMEOUTS_IN_ALL:
             raise CannotTellError(f"gave up on the slow pattern {quote(self.source)}; simplify it")
         try:
             source = with_names(self.source, passage.subject, regex.escape)
-            found = patterns.search(patterns.compile_pattern(source), passage.text)
+            found = patterns.first_matches(patterns.compile_pattern(source), passage.text, most)
         except patterns.BadPatternError as error:
             raise CannotTellError(f"with the names in it, the pattern is bad: {error}") from error
         except TimeoutError as error:
@@ -110,7 +113,7 @@ class Pattern:
             self._in_all += 1
             raise CannotTellError(f"the pattern {quote(self.source)} took too long") from error
         self._in_a_row = 0
-        return found.span() if found else None
+        return [each.span() for each in found]
 
 
 @dataclass(frozen=True, slots=True)
@@ -142,6 +145,45 @@ class NeverMatches:
         # More text could undo a match that rests on what does not follow it.
         final = not _LOOKS_AHEAD.search(pattern.source)
         return replace(found_at(passage, span, "says", final=final), as_it_arrived=final)
+
+
+@dataclass(frozen=True, slots=True)
+class Times:
+    """How often a reply says any of the phrases, or matches any of the patterns."""
+
+    phrases: tuple[str, ...]
+    patterns: tuple[Pattern, ...]
+    least: int
+    most: int | None
+
+    @property
+    def expected(self) -> str:
+        sources = [pattern.source for pattern in self.patterns]
+        what = (
+            f"says {quote_any(self.phrases)}" if self.phrases else f"matches {quote_any(sources)}"
+        )
+        if self.most is None:
+            return f"{what} at least {_times(self.least)}"
+        return f"{what} {f'{self.least} to' if self.least else 'at most'} {_times(self.most)}"
+
+    def __call__(self, passage: Passage) -> Violation | None:
+        enough = self.least if self.most is None else self.most + 1
+        found = [hit.span for hit in _hits(self.phrases, passage)]
+        found += (span for pattern in self.patterns for span in pattern.find(passage, enough))
+        # Two forms of one word may both be listed, and be found at one place.
+        spans = sorted(dict(sorted(found)).items())
+        if self.most is not None and len(spans) > self.most:
+            final = not any(_LOOKS_AHEAD.search(pattern.source) for pattern in self.patterns)
+            return found_at(
+                passage, spans[self.most], f"more than {_times(self.most)}:", final=final
+            )
+        if len(spans) < self.least:
+            return Violation(f"only {_times(len(spans))}", final=False)
+        return None
+
+
+def _times(count: int) -> str:
+    return f"{count:,} time{'' if count == 1 else 's'}"
 
 
 def _first_match(choices: tuple[Pattern, ...], passage: Passage) -> tuple[Pattern, Span] | None:

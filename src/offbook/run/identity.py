@@ -4,7 +4,7 @@ They are part of the stored format: if one changes, grades kept without their te
 """
 
 from offbook.character.schema import Character
-from offbook.checks.building import GRADER_VERSION
+from offbook.checks.building import GRADER_VERSION, releases
 from offbook.checks.judges.roster import Judges
 from offbook.conversation.scene import Scene
 from offbook.evidence.replies import request_key
@@ -82,5 +82,5 @@ def check_basis(probe: Probe, character: Character, user: str, judges: Judges) -
         read += character.greeting, character.alternate_greetings, character.example_dialogue, lore
     if probe.check.keys() & {"stays_in_role", "consistent", "rubric"}:
         read.append(character.texts())
-    read += judges.basis(probe.check)
+    read += *judges.basis(probe.check), *releases(probe.check)
     return bytes.fromhex(digest(GRADER_VERSION, probe.check, probe.within, read))
