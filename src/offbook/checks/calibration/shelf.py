@@ -166,7 +166,7 @@ def _leaves_room_for(own: JudgeError, shipped: JudgeError) -> bool:
 
 
 def _shipped(judge: JudgeId, language: str) -> _Figures | None:
-    for each in getattr(built_in, "SHIPPED", ()):
+    for each in built_in.SHIPPED.values():
         if (each.judge, each.language) == (judge, language):
             good, bad = each.true_pass + each.false_fail, each.true_fail + each.false_pass
             error = JudgeError(
