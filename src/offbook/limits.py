@@ -37,3 +37,4 @@ SCENARIO_FILES = 100  # That one suite names, with those that they name.
 LABEL_FILE_BYTES = 128 * MIB  # One file of labels: each row holds its whole conversation.
 LABELS = 100_000  # Rows in one file of labels.
 LABELLED_CHARS = 1_000_000  # A row's reply, its card, or one of its messages.
+REVIEWED = 1_000  # Replies that one `review` draws.

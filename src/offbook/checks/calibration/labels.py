@@ -32,6 +32,16 @@ def labelled(folder: Path) -> Mapping[str, bool]:
     return {label.id: label.passed for label in labels if label.passed is not None}
 
 
+def default_labels(folder: Path) -> Path:
+    path = folder / LABELS_FILE
+    if not path.exists():
+        raise LabelError(
+            f"{path}: there are no labels yet. Make some with `offbook review`, or name a file "
+            "of your own: offbook calibrate LABELS.jsonl"
+        )
+    return path
+
+
 def kept_labels(path: Path) -> list[Label]:
     """Those in a file that `review` has perhaps yet to make."""
     return read_labels(path) if path.exists() else []
@@ -50,7 +60,7 @@ def read_labels(path: Path) -> list[Label]:
     for row, place in _json_rows(text, path) if is_json else _sheet_rows(text, path):
         if len(labels) == limits.LABELS:
             raise LabelError(f"{path}: it is over the limit of {limits.LABELS:,} rows. Split it.")
-        labels.append(read_row(row, place))
+        labels.append(read_row(row, place, path.name))
     _refuse_shared_ids(labels)
     refuse_conflicts(labels)
     return labels

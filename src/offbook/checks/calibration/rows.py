@@ -8,6 +8,7 @@ from functools import lru_cache
 from typing import Any, NamedTuple, cast, get_args
 
 from offbook import limits
+from offbook.checks.judges.seam import JUDGED_KEYS, JudgeKind
 from offbook.checks.spec import CHECK_KEYS, read_spec
 from offbook.checks.values import BadValueError, as_count, shown
 from offbook.errors import LabelError
@@ -75,6 +76,8 @@ class Label:
     """Why a gate picked it for a person. It is then no random sample."""
     place: str = ""
     """Its file and line."""
+    source: str = ""
+    """Its file's name."""
 
     @property
     def content(self) -> str:
@@ -86,6 +89,11 @@ class Label:
     @property
     def reviewed(self) -> bool:
         return bool(self.draw or self.queued)
+
+    @property
+    def judged_kind(self) -> JudgeKind | None:
+        """Set if the label is about one judged key alone, and so can calibrate its judge."""
+        return next((kind for kind in JUDGED_KEYS if self.check.keys() == {kind}), None)
 
     def fields(self) -> dict[str, Any]:
         """As a row of a file."""
@@ -114,7 +122,7 @@ def missing_key(keys: Mapping[str, object] | list[str]) -> str | None:
     return None
 
 
-def read_row(given: Mapping[str, Any], place: str) -> Label:
+def read_row(given: Mapping[str, Any], place: str, source: str) -> Label:
     row = {key_of(key): value for key, value in given.items()}
     try:
         _refuse_newer(row.get("version"))
@@ -145,6 +153,7 @@ def read_row(given: Mapping[str, Any], place: str) -> Label:
             draw=_draw(row["draw"]) if "draw" in row else None,
             queued=_text(row, "queued"),
             place=place,
+            source=source,
         )
     except BadValueError as error:
         raise LabelError(f"{place}: {error.problem}") from None

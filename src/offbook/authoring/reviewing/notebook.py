@@ -1,0 +1,79 @@
+"""The file that a person's labels go to, each as soon as it is given."""
+
+import json
+import os
+from collections.abc import Sequence
+from pathlib import Path
+
+from offbook import limits
+from offbook.checks.calibration.labels import identity, kept_labels, read_labels, refuse_conflicts
+from offbook.checks.calibration.rows import Label
+from offbook.errors import LabelError, RunError
+from offbook.files import read_bytes, write_whole
+
+
+class Notebook:
+    def __init__(self, path: Path) -> None:
+        if path.suffix.lower() != ".jsonl" or not path.parent.is_dir():
+            raise LabelError(
+                f"{path}: labels are added to a .jsonl file in a folder that exists. Name one "
+                "with --labels, or use --export for a spreadsheet."
+            )
+        self.path = path
+        self.labels = kept_labels(path)
+        if self.labels and read_bytes(path, limits.LABEL_FILE_BYTES).rstrip().endswith(b"]"):
+            raise LabelError(
+                f"{path}: it is one JSON list, which cannot be added to. Put each row on a line "
+                "of its own, or name another file with --labels."
+            )
+
+    def add(self, labels: Sequence[Label]) -> None:
+        lines = b"".join(map(_line, labels))
+        try:
+            with self.path.open("a+b", buffering=0) as file:
+                size = file.seek(0, os.SEEK_END)
+                if size + len(lines) >= limits.LABEL_FILE_BYTES:
+                    raise LabelError(
+                        f"{self.path}: it has reached the limit of "
+                        f"{limits.LABEL_FILE_BYTES // limits.MIB} MiB. Give it another name: "
+                        "`offbook calibrate` takes several files."
+                    )
+                file.seek(max(size - 1, 0))
+                lines = lines if file.read(1) in b"\n" else b"\n" + lines
+                if file.write(lines) < len(lines):
+                    file.truncate(size)
+                    raise OSError(0, "the disk is full")
+        except OSError as error:
+            raise RunError(
+                f"{self.path}: cannot add to it ({error.strerror}). The earlier labels are intact."
+            ) from error
+        self.labels += labels
+
+    def take_back(self, count: int) -> None:
+        """The last `count` that were added here."""
+        text = read_bytes(self.path, limits.LABEL_FILE_BYTES, LabelError)
+        for _ in range(count):
+            before, _line_found, after = text.rpartition(_line(self.labels.pop()))
+            text = before + after
+        write_whole(self.path, text)
+
+    def take_in(self, sheet: Path) -> list[Label]:
+        """Add the labelled rows of a file that `review` exported, but for those already here."""
+        given = [label for label in read_labels(sheet) if label.passed is not None]
+        if stranger := next((label for label in given if not label.reviewed), None):
+            raise LabelError(
+                f"{stranger.place}: this row is not from `offbook review --export`. For labels of "
+                "your own, run `offbook calibrate` on the file itself."
+            )
+        if not given:
+            raise LabelError(f"{sheet}: no row has a label yet. Fill in `passed` with yes or no.")
+        refuse_conflicts([*self.labels, *given])
+        held = {(identity(each), each.draw) for each in self.labels if each.passed is not None}
+        new = {(identity(label), label.draw): label for label in given}
+        added = [label for key, label in new.items() if key not in held]
+        self.add(added)
+        return added
+
+
+def _line(label: Label) -> bytes:
+    return (json.dumps(label.fields(), ensure_ascii=False) + "\n").encode(errors="replace")
