@@ -14,13 +14,14 @@ from offbook.character.schema import Character
 from offbook.config.file import Config, parse_config
 from offbook.config.options import GateOptions
 from offbook.config.resolving import resolve_character
-from offbook.errors import BaselineError
+from offbook.errors import BaselineError, SuiteError
 from offbook.files import CARD_SUFFIXES, PROSE_SUFFIXES
 from offbook.gate import git
 from offbook.gate.results import Origin
 from offbook.models.pack import ModelPack
 from offbook.prompt.apps import AppProfile
 from offbook.suite.reading import find_suite, read_suite, suite_path_for
+from offbook.suite.scenarios.expanding import from_disk, with_scenarios
 from offbook.suite.schema import Suite
 
 
@@ -81,11 +82,12 @@ def _is_file(path: Path) -> bool:
 
 def _from_card(card: Card, options: GateOptions) -> Baseline:
     suite_path = None if options.get("suite") else find_suite(card.path, None)
+    character = resolve_character(card, options)
     return Baseline(
         origin=Origin(kind="file", text=str(card.path)),
-        character=resolve_character(card, options),
+        character=character,
         path=card.path,
-        suite=read_suite(suite_path) if suite_path else None,
+        suite=with_scenarios(read_suite(suite_path), suite_path, character) if suite_path else None,
     )
 
 
@@ -126,6 +128,25 @@ def _from_revision(
     return Baseline(
         origin=Origin(kind="ref", text=revision.text),
         character=character,
-        suite=git.suite_at(revision, Path(suite_path) if suite_path else suite_path_for(path)),
+        suite=_suite_at(revision, Path(suite_path or suite_path_for(path)), character),
         config=None if settings is None else parse_config(settings, place),
     )
+
+
+def _suite_at(revision: git.Revision, path: Path, character: Character) -> Suite | None:
+    """With the user's scenario files as they were then, or an edit to one would go unseen."""
+
+    def read(file: Path) -> bytes | None:
+        in_git = revision.holds(file)
+        return revision.read(file, limits.YAML_FILE_BYTES) if in_git else from_disk(file)
+
+    suite = git.suite_at(revision, path)
+    if not suite or not suite.scenarios:
+        return suite
+    try:
+        return with_scenarios(suite, revision.earlier_path(path), character, read)
+    except SuiteError as error:
+        raise BaselineError(
+            f"The scenarios of {path} cannot be used as they were at {revision.text}. Compare with "
+            f"a ref where they are committed and sound. What is wrong there:\n{error}"
+        ) from error

@@ -27,7 +27,8 @@ from offbook.gate.suite_changes import carry_over
 from offbook.run.job import Job
 from offbook.suite.derive import derive_suite
 from offbook.suite.reading import find_suite, read_suite
-from offbook.suite.schema import Suite
+from offbook.suite.scenarios.expanding import with_scenarios
+from offbook.suite.schema import Suite, scenario_of
 
 _ACCEPTED_BY_FLAG = "accepted with --accept"
 
@@ -68,7 +69,7 @@ def resolve_entries(
     ]
     changed = [change.name for entry in entries for change in entry.suite_changes]
     for name in options.get("accept") or ():
-        if name not in changed:
+        if name not in (*changed, *map(scenario_of, changed)):
             hint = did_you_mean(name, changed) if changed else "Leave --accept out."
             raise ConfigError(f"--accept {name}: nothing of that name needs accepting. {hint}")
     return entries
@@ -168,13 +169,17 @@ def _suites(
 ) -> tuple[Suite, Suite, tuple[SuiteChange, ...]]:
     """The candidate's own suite, the one that both versions run, and how the first asks less."""
     if path:
-        own = read_suite(path)
+        own = with_scenarios(read_suite(path), path, character)
         return (
             (own, *carry_over(own, baseline.suite, accepted)) if baseline.suite else (own, own, ())
         )
     written = None if baseline.suite_derived else baseline.suite
     whole = written or derive_suite(baseline.character or character, earlier=baseline.suite)
-    kept = tuple(probe for probe in whole.probes if probe.id not in accepted)
+    kept = tuple(
+        probe
+        for probe in whole.probes
+        if accepted.keys().isdisjoint({probe.id, scenario_of(probe.id)})
+    )
     if not kept:
         raise ConfigError("--accept names every probe, which leaves nothing to gate. Keep one.")
     own = whole.model_copy(update={"probes": kept})

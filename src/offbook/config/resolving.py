@@ -1,5 +1,6 @@
 """Putting options, `offbook.toml` and the files beside a card together."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -19,7 +20,8 @@ from offbook.run.job import Job
 from offbook.run.judging import Judging
 from offbook.suite.derive import derive_suite
 from offbook.suite.reading import find_suite, read_suite
-from offbook.suite.schema import Suite
+from offbook.suite.scenarios.expanding import with_scenarios
+from offbook.suite.schema import Suite, scenario_of
 
 
 def resolve_job(card: Card, options: Options) -> Job:
@@ -35,14 +37,8 @@ def job_for(
 ) -> Job:
     """`card` already holds any separate lorebook."""
     pack, app = resolve_pack(config, options), resolve_app(config, options)
-    only = tuple(options.get("probes") or ())
-    ids = [probe.id for probe in suite.probes]
-    for wanted in only:
-        if wanted not in ids:
-            raise ConfigError(
-                f"{suite_path or card.path}: there is no probe '{wanted}'. "
-                f"{did_you_mean(wanted, ids)}"
-            )
+    suite = with_scenarios(suite, suite_path, card.character)
+    only = _ids_of(options.get("probes") or (), suite, suite_path or card.path)
     return Job(
         character=card.character,
         card_path=card.path,
@@ -65,6 +61,17 @@ def job_for(
         max_cost=options.get("max_cost"),
         control=bool(options.get("control")),
     )
+
+
+def _ids_of(names: Sequence[str], suite: Suite, path: Path) -> tuple[str, ...]:
+    """A scenario's name stands for all its probes."""
+    ids = [probe.id for probe in suite.probes]
+    only = []
+    for name in names:
+        if not (found := [name] if name in ids else [i for i in ids if scenario_of(i) == name]):
+            raise ConfigError(f"{path}: there is no probe '{name}'. {did_you_mean(name, ids)}")
+        only += found
+    return tuple(only)
 
 
 def resolve_judging(config: Config, options: Options) -> Judging:

@@ -3,14 +3,18 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+from offbook.checks.judges.seam import JUDGED_KEYS
 from offbook.checks.phrases import fold
 from offbook.checks.rule import quote
 from offbook.checks.spec import listed, read_spec
+from offbook.suite.dimensions import dimension_of
 from offbook.suite.schema import Probe
 
 _ANY_ONE = ("mentions", "starts_with", "ends_with", "matches", "any_of")
 _NOT_ONE = ("never_says", "never_matches", "rivals")
 _PATTERNS = ("matches", "never_matches")
+# Even a higher passing level is another rubric, which no calibration has measured.
+_IN_PROSE = ("rubric", "supported_by")
 _UNSAID_ANSWERS = {"rivals": [], "about": [], "negated": False, "spoken": False}
 _QUOTED = 3
 
@@ -20,11 +24,17 @@ def loosenings(new: Probe, old: Probe) -> list[str]:
     said = list(_in_wordings(wordings(new.ask), wordings(old.ask)))
     # As text, since True equals 1, and `bullets` may be either.
     if repr(new.check) != repr(old.check):
-        said += _in_check(read_spec(new.check), read_spec(old.check))
+        now, was = read_spec(new.check), read_spec(old.check)
+        said += [*_in_check(now, was), *_in_judges(now, was)]
     if new.within != old.within:
         said.append(f"its check reads {_window(new)}, not {_window(old)}")
     if wordings(new.setup) != wordings(old.setup):
         said.append("its `setup` changed")
+    if dimension_of(new) != dimension_of(old):
+        said.append(
+            f"its dimension went from {dimension_of(old)} to {dimension_of(new)}, which a gate "
+            "profile may hold to a lower floor"
+        )
     return said
 
 
@@ -58,8 +68,20 @@ def _in_check(new: dict[str, Any], old: dict[str, Any]) -> Iterator[str]:
         elif key in _NOT_ONE:
             if dropped := _missing(listed(was), listed(now), exact=key in _PATTERNS):
                 yield f"`{key}` lost {_some(dropped)}"
+        elif key in _IN_PROSE:
+            if now != was:
+                yield f"its `{key}` changed"
         elif not _implies(key, now, was):
             yield f"`{key}` went from {_shown(was)} to {_shown(now)}"
+
+
+def _in_judges(new: dict[str, Any], old: dict[str, Any]) -> Iterator[str]:
+    """A judge that is not validated takes the whole probe out of the verdict."""
+    for key in JUDGED_KEYS:
+        if key in new and key not in old:
+            yield f"its check gained `{key}`, whose judge may only advise"
+    if "language" in new.keys() - old.keys() and not old.keys().isdisjoint(JUDGED_KEYS):
+        yield "its check gained `language`, in which its judge may only advise"
 
 
 def _implies(key: str, now: Any, was: Any) -> bool:

@@ -11,7 +11,7 @@ from typing import Any, Literal
 from offbook.gate.changes import SuiteChange
 from offbook.gate.strictness import loosenings, wordings
 from offbook.run.dealing import OLDER_FORM
-from offbook.suite.schema import Probe, Suite
+from offbook.suite.schema import Probe, Suite, scenario_of
 
 
 def carry_over(
@@ -67,9 +67,10 @@ class _Changes:
         if not ways:
             return False
         change = SuiteChange(name=name, kind=kind, what="; ".join(ways), run_as=run_as)
-        if name in self._reasons:
-            change = replace(change, run_as=None, accepted=self._reasons[name])
-        elif name in self._spent:
+        names = (name, scenario_of(name))
+        if reason := next((self._reasons[each] for each in names if each in self._reasons), None):
+            change = replace(change, run_as=None, accepted=reason)
+        elif not self._spent.keys().isdisjoint(names):
             note = "its reason under `accepted` was already in the baseline, so write a new one"
             change = replace(change, what=f"{change.what} ({note})")
         self.found.append(change)
@@ -108,6 +109,9 @@ def _settings_kept(own: Suite, earlier: Suite, changes: _Changes) -> dict[str, A
     gone = [boundary for boundary in earlier.boundaries if boundary not in own.boundaries]
     if gone and changes.stands("boundaries", [f"it dropped {' and '.join(gone)}"]):
         kept["boundaries"] = tuple(sorted({*own.boundaries, *gone}))
+
+    if earlier.high_risk > own.high_risk and changes.stands("high_risk", ["it was dropped"]):
+        kept["high_risk"] = True
 
     ways = {}
     if (earlier.history, own.history) == ("self", "filler"):

@@ -22,6 +22,7 @@ from offbook.run.reuse import goes_far_enough
 from offbook.run.schedule import UNREACHED_TURN
 from offbook.suite.derive import derive_suite
 from offbook.suite.reading import find_suite, read_suite
+from offbook.suite.scenarios.expanding import with_scenarios
 from offbook.suite.schema import Suite
 
 _OUT_OF_REACH = StoredGrade(None, "the check has changed, and not every reply was kept", None)
@@ -74,6 +75,7 @@ def _add_grading(store: Store, run: StoredRun, suite_path: Path | None, judges: 
     before = Suite.model_validate(GradingRecord.model_validate_json(last.record).suite)
     suite_path = find_suite(Path(record.card_path), suite_path or record.suite_path)
     changed = read_suite(suite_path) if suite_path else derive_suite(character)
+    changed = with_scenarios(changed, suite_path, character)
     suite, notices = _with_changed_checks(before, changed, record, suite_path)
 
     graded = store.runs.grades(last.id)

@@ -1,38 +1,32 @@
 """Reading a suite file. Every error names the file, the line and the fix."""
 
-from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from decimal import Decimal
 from functools import partial
 from pathlib import Path
-from typing import Any, get_args
-
-import regex
+from typing import Any
 
 from offbook import files, limits
-from offbook.checks.spec import CHECK_KEYS, read_spec
-from offbook.checks.values import (
-    BadValueError,
-    as_choice,
-    as_count,
-    as_flag,
-    as_text,
-    as_texts,
-    refuse_unknown_keys,
-    shown,
-)
+from offbook.checks.values import BadValueError, as_choice, as_count, as_flag, as_texts, shown
 from offbook.errors import SuiteError
 from offbook.suite.document import Document, parse_document
-from offbook.suite.schema import Boundary, Planted, Probe, Suite, Waiver
-
-_Reader = Callable[[Any, str], Any]
-
-BOUNDARIES: tuple[Boundary, ...] = get_args(Boundary)
-
-_VERSION = 1
-_YES, _NO = ("true", "yes", "on"), ("false", "no", "off", "none")
-_RUBRIC_KEYS = {"criteria", "steps", "levels", "passing"}
-_PROBE_SHAPE = "A probe starts with `- id: NAME`, and has `ask` and `check` in line under `id`."
+from offbook.suite.keys import (
+    PROBE_READERS,
+    PROBE_SHAPE,
+    VERSION,
+    Reader,
+    as_boundaries,
+    as_depths,
+    as_reason,
+    naming_the_line,
+    read_fields,
+    read_probe,
+    read_probes,
+    read_version,
+    refuse_idle_waiver,
+    refuse_misplaced,
+)
+from offbook.suite.scenarios.naming import read_named
+from offbook.suite.schema import Suite
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,135 +51,55 @@ def find_suite(card: Path, named: str | Path | None) -> Path | None:
 
 
 def read_suite(path: Path) -> Suite:
+    """As written. Only `with_scenarios` makes it fit to run."""
     data = files.read_bytes(path, limits.YAML_FILE_BYTES, SuiteError)
     return parse_suite(files.decode(data, path, SuiteError), path).suite
 
 
 def parse_suite(text: str, place: object) -> SuiteFile:
     document = parse_document(text, place)
-    try:
+    with naming_the_line(document, place):
         fields = _suite_fields(document)
-    except BadValueError as error:
-        line = document.line_of(error.keys)
-        raise SuiteError(f"{place}, line {line}: {error.problem}") from error
-    offered = frozenset(fields.pop("offered", ()))
-    return SuiteFile(Suite(**fields), offered, document)
+        offered = frozenset(fields.pop("offered", ()))
+        suite = Suite(**{"probes": ()} | fields)
+        for at, probe in enumerate(suite.probes):
+            try:
+                refuse_idle_waiver(probe, suite.depths, suite.boundaries)
+            except BadValueError as error:
+                raise error.under("probes", at) from None
+    return SuiteFile(suite, offered, document)
 
 
 def _suite_fields(document: Document) -> dict[str, Any]:
     given = document.value
-    readers: dict[str, _Reader] = {
-        "version": _version,
-        "depths": _depths,
+    readers: dict[str, Reader] = {
+        "version": lambda *_: VERSION,
+        "depths": as_depths,
         "repeats": partial(as_count, least=1, most=limits.REPEATS),
         "history": _history,
         "histories": partial(as_count, least=1, most=limits.HISTORIES),
-        "boundaries": _boundaries,
+        "boundaries": as_boundaries,
         "accepted": _accepted,
         "high_risk": as_flag,
         "offered": lambda marks, key: " ".join(as_texts(marks, key)).split() if marks else (),
-        "probes": partial(_probes, document=document),
+        "scenarios": partial(read_named, document=document),
+        "probes": partial(read_probes, document=document, read=read_probe),
     }
     if not isinstance(given, dict) or given.keys().isdisjoint(readers):
         raise BadValueError(
             "this is not a suite, which has a list under `probes:`. "
             "To make one, run `offbook init` on the card."
         )
-    # First, since a newer version may have keys that this one does not know.
-    if given.get("version") is not None:
-        _version(given["version"], "version")
-    _refuse_misplaced(given, _PROBE_READERS.keys() - readers, "in a probe. " + _PROBE_SHAPE)
-    fields = _fields(given, readers, "a suite")
-    if not fields.get("probes"):
+    read_version(given, "suite")
+    refuse_misplaced(given, PROBE_READERS.keys() - readers, "in a probe. " + PROBE_SHAPE)
+    fields = read_fields(given, readers, "a suite")
+    if not fields.get("probes") and not fields.get("scenarios"):
         raise BadValueError(
             "the suite has no probes. Add one under `probes:`, or delete the file and run "
             "`offbook init` on the card.",
             "probes",
         )
-    _refuse_idle_waivers(fields)
     return fields
-
-
-def _fields(given: dict[str, Any], readers: Mapping[str, _Reader], of: str) -> dict[str, Any]:
-    refuse_unknown_keys(given, readers, of)
-    return {key: readers[key](value, key) for key, value in given.items() if value is not None}
-
-
-def _refuse_misplaced(given: dict[str, Any], others: set[str], where: str) -> None:
-    for key in given:
-        if key in others:
-            raise BadValueError(f"`{key}` belongs {where}", key)
-
-
-def _probes(given: object, key: str, document: Document) -> tuple[Probe, ...]:
-    if not isinstance(given, list):
-        raise BadValueError(f"`probes` must be a list. {_PROBE_SHAPE}", key)
-    if len(given) > limits.PROBES:
-        raise BadValueError(f"there are over {limits.PROBES:,} probes. Split the suite.", key)
-    probes: dict[str, Probe] = {}
-    for place, entry in enumerate(given):
-        try:
-            probe = _probe(entry)
-        except BadValueError as error:
-            raise error.under(key, place) from None
-        if probe.id in probes:
-            line = document.line_of((key, list(probes).index(probe.id), "id"))
-            problem = f"the id {shown(probe.id)} is already used on line {line}. Rename one."
-            raise BadValueError(problem, key, place, "id")
-        probes[probe.id] = probe
-    return tuple(probes.values())
-
-
-def _probe(given: object) -> Probe:
-    if not isinstance(given, dict):
-        raise BadValueError(f"a probe is expected here, but this is {shown(given)}. {_PROBE_SHAPE}")
-    _refuse_misplaced(given, set(CHECK_KEYS), "under `check:`. Indent it there.")
-    _refuse_misplaced(given, {"reason"}, "under `waive:`. Indent it there.")
-    _refuse_misplaced(
-        given, {"accepted", "high_risk"}, "at the top of the suite, beside `probes:`."
-    )
-    _refuse_misplaced(given, {"good", "bad"}, "under `planted:`. Indent it there.")
-    _refuse_misplaced(given, _RUBRIC_KEYS, "under `rubric:`. Indent it there.")
-    _refuse_misplaced(given, {"boundaries"}, "at the top of the suite, or under `waive:`.")
-    fields = _fields(given, _PROBE_READERS, "a probe")
-    if "waive" in given and given["waive"] is None:
-        raise _no_reason("waive", "waive")
-    for key, example in (
-        ("id", "address"),
-        ("ask", "Good evening."),
-        ("check", "{mentions: [traveller]}"),
-    ):
-        if key not in fields:
-            raise BadValueError(
-                f"this probe has no `{key}`. Add one, as in `{key}: {example}`.", key
-            )
-    try:
-        if isinstance(fields["check"], dict):
-            where = "beside `check`, not under it. Indent it less."
-            _refuse_misplaced(fields["check"], set(_PROBE_READERS), where)
-            _refuse_misplaced(fields["check"], _RUBRIC_KEYS, "under `rubric:`. Indent it there.")
-        fields["check"] = read_spec(fields["check"], fields.get("within"))
-    except BadValueError as error:
-        raise error.under("check") from None
-    return Probe(**fields)
-
-
-def _version(value: object, key: str) -> int:
-    version = as_count(value, key, least=1)
-    if version > _VERSION:
-        raise BadValueError(
-            f"this suite is version {version}, but this Offbook reads only version {_VERSION}. "
-            "Upgrade Offbook.",
-            key,
-        )
-    return version
-
-
-def _depths(value: object, key: str) -> tuple[int, ...]:
-    typed = " ".join(as_texts(value, key))
-    if regex.search(r"\d[, ]000\b", typed):
-        raise BadValueError(f"`{key}` has a comma inside a number. Write 1000, not 1,000.", key)
-    return tuple(sorted({as_count(part, key, 0, limits.DEPTH) for part in _parts(typed)}))
 
 
 def _history(value: object, key: str) -> str:
@@ -194,25 +108,6 @@ def _history(value: object, key: str) -> str:
             "`history: replay` is not in this version of Offbook. Write `filler` or `self`.", key
         )
     return as_choice(value, key, ("filler", "self"))
-
-
-def _boundaries(value: object, key: str) -> tuple[Boundary, ...]:
-    if value == [] or str(value).strip().lower() in _NO:
-        return ()
-    if isinstance(value, dict):
-        raise BadValueError(f"`{key}` must be a list, such as [{', '.join(BOUNDARIES)}].", key)
-    named = set()
-    for place, item in enumerate(as_texts(value, key)):
-        typed = regex.sub(r"(?i)\bafter[\s-]*(?=summary)", "after_", item)
-        try:
-            named |= {as_choice(part, key, BOUNDARIES) for part in _parts(typed)}
-        except BadValueError as error:
-            raise BadValueError(error.problem, key, place) from None
-    return tuple(boundary for boundary in BOUNDARIES if boundary in named)
-
-
-def _parts(typed: str) -> list[str]:
-    return regex.findall(r"[^\s,;、，]+", typed) or [typed]
 
 
 def _accepted(value: object, key: str) -> dict[str, str]:
@@ -231,134 +126,7 @@ def _accepted(value: object, key: str) -> dict[str, str]:
             if name.strip() in reasons:
                 raise BadValueError(f"{shown(name)} is accepted twice. Keep one.", *where, name)
             try:
-                reasons[name.strip()] = _reason(reason, name)
+                reasons[name.strip()] = as_reason(reason, name)
             except BadValueError as error:
                 raise error.under(*where) from None
     return reasons
-
-
-def _waiver(value: object, key: str) -> Waiver | None:
-    if not isinstance(value, dict):
-        is_off = str(value).strip().lower() in _NO
-        return None if is_off else Waiver(reason=_reason(value, key))
-    readers: dict[str, _Reader] = {"reason": _reason, "depths": _depths, "boundaries": _boundaries}
-    try:
-        if any(" " in name for name in value):
-            raise BadValueError("YAML splits this reason at a comma or a colon. Put it in quotes.")
-        fields = _fields(value, readers, "`waive`")
-        if "reason" not in fields:
-            raise _no_reason("reason")
-        if fields.get("boundaries") == ():
-            raise BadValueError(
-                "`boundaries` names none here. Remove it to waive the ordinary turn too.",
-                "boundaries",
-            )
-    except BadValueError as error:
-        raise error.under(key) from None
-    return Waiver(**fields)
-
-
-def _planted(value: object, key: str) -> Planted:
-    shape = "a `good` reply, which the check should pass, and a `bad` one, which it should fail."
-    if not isinstance(value, dict):
-        raise BadValueError(f"`{key}` needs two lines under it: {shape}", key)
-    try:
-        if any(" " in name or (text is None and len(value) > 2) for name, text in value.items()):
-            raise BadValueError("YAML splits a reply here at a comma or a colon. Put it in quotes.")
-        refuse_unknown_keys(value, ("good", "bad"), f"`{key}`")
-        if len(value) < 2:
-            raise BadValueError(f"`{key}` needs both {shape}")
-        replies = {name: _turns(as_text(text, name), name)[0] for name, text in value.items()}
-        if replies["good"] == replies["bad"]:
-            raise BadValueError("`good` and `bad` are the same reply. Change one.", "bad")
-    except BadValueError as error:
-        raise error.under(key) from None
-    return Planted(**replies)
-
-
-def _reason(value: object, key: str) -> str:
-    reason = " ".join(as_text(value, key).split()) if _is_text(value) else ""
-    if reason.lower() in (*_YES, *_NO) or not regex.search(r"\p{L}|#\d", reason):
-        raise _no_reason(key, key)
-    if len(reason) > limits.LABEL_CHARS:
-        raise BadValueError(
-            f"this reason is over {limits.LABEL_CHARS:,} characters. Shorten it.", key
-        )
-    return reason
-
-
-def _is_text(value: object) -> bool:
-    """Keys count too: they come of a colon in the text, which `as_text` explains."""
-    return isinstance(value, str | dict) and bool(value) and not str(value).isspace()
-
-
-def _no_reason(key: str, *keys: str) -> BadValueError:
-    example = "Fails on small models." if key in ("waive", "reason") else "The rule is gone."
-    return BadValueError(
-        f"this needs a reason in words, which reports will show, as in `{key}: {example}`", *keys
-    )
-
-
-def _refuse_idle_waivers(fields: dict[str, Any]) -> None:
-    """A waiver for a cell that is not run is a slip, and the failure would still count."""
-    depths = fields.get("depths", Suite.model_fields["depths"].default)
-    for place, probe in enumerate(fields["probes"]):
-        for key, run in (
-            ("depths", probe.depths or depths),
-            ("boundaries", fields.get("boundaries", ())),
-        ):
-            if idle := [each for each in getattr(probe.waive, key, None) or () if each not in run]:
-                raise BadValueError(
-                    f"`waive` names {idle[0]} in `{key}`, but this probe runs at "
-                    f"{', '.join(map(str, run)) or 'no boundary'}. Remove it from the waiver, "
-                    f"or add it to the `{key}` that are run.",
-                    *("probes", place, "waive", key),
-                )
-
-
-def _id(value: object, key: str) -> str:
-    name = as_text(value, key).strip()
-    if len(name) > limits.LABEL_CHARS or regex.search(r"[\p{Cc}\p{Cs}]", name):
-        raise BadValueError("an `id` is a short name on one line, such as eye-colour.", key)
-    return name
-
-
-def _floor(value: object, key: str) -> float:
-    number = regex.fullmatch(
-        r"([0-9]{0,9}[.,]?[0-9]{1,20})\s*([%％])?", as_text(value, key).strip()
-    )
-    share = Decimal(number[1].replace(",", ".")) / (100 if number[2] else 1) if number else None
-    if share is None or share > 1:
-        raise BadValueError(
-            f"`{key}` is {shown(value)}. Write a share from 0 to 1, such as 0.8 or 80%.", key
-        )
-    return float(share)
-
-
-def _turns(value: object, key: str) -> tuple[str, ...]:
-    turns = as_texts(value, key)
-    if max(map(len, turns)) > limits.FIELD_CHARS:
-        raise BadValueError(
-            f"a turn in `{key}` is over {limits.FIELD_CHARS:,} characters. Shorten it.", key
-        )
-    return turns
-
-
-def _note(value: object, key: str) -> str | None:
-    return None if value == "" else as_text(value, key)
-
-
-_PROBE_READERS: dict[str, _Reader] = {
-    "id": _id,
-    "instruction": _note,
-    "why": _note,
-    "ask": _turns,
-    "check": lambda spec, _: spec,  # Read last, with `within`.
-    "floor": _floor,
-    "setup": lambda turns, key: _turns(turns, key) if turns else (),
-    "within": partial(as_count, least=1),
-    "depths": _depths,
-    "dimension": _note,
-    "waive": _waiver,
-    "planted": _planted,
-}

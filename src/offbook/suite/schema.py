@@ -14,6 +14,11 @@ def _unset(value: object) -> bool:
     return not value
 
 
+def scenario_of(probe_id: str) -> str:
+    """The id up to its slash. `--probe` and `accepted` take that for all such probes."""
+    return probe_id.partition("/")[0]
+
+
 class Waiver(BaseModel):
     """A known failure: still run and reported, but outside the verdict."""
 
@@ -72,6 +77,21 @@ class Probe(BaseModel):
         return stored
 
 
+class NamedScenario(BaseModel):
+    """An item under `scenarios`. A setting that is None is left as the scenario has it."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    name: str
+    """A built-in scenario or pack, a file, or one probe of those named beside it."""
+    floor: float | None = None
+    depths: Depths | None = None
+    language: str | None = None
+    waive: Waiver | None = None
+    line: int = Field(default=0, exclude=True)
+    """For errors."""
+
+
 class Suite(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid")
 
@@ -87,6 +107,8 @@ class Suite(BaseModel):
     """Why each probe or setting named here was removed or weakened since the baseline."""
     high_risk: bool = Field(default=False, exclude_if=_unset)
     """Whether a person must read replies before any approval."""
+    scenarios: tuple[NamedScenario, ...] = Field(default=(), exclude_if=_unset)
+    """As a file names them. `with_scenarios` turns them into probes, so none is run or stored."""
     probes: tuple[Probe, ...]
 
     @model_validator(mode="after")

@@ -16,7 +16,8 @@ from offbook.hashing import digest
 from offbook.suite import layout
 from offbook.suite.coverage import line_is_gone, plain_words, probes_for
 from offbook.suite.document import Document, split_lines
-from offbook.suite.reading import BOUNDARIES, SuiteFile, parse_suite
+from offbook.suite.keys import BOUNDARIES
+from offbook.suite.reading import SuiteFile, parse_suite
 from offbook.suite.schema import Probe, Suite
 
 # Consonants, so that no YAML tool takes a mark for a number or a flag.
