@@ -15,7 +15,6 @@ from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 
-from offbook.character.instructions.split import split_instructions
 from offbook.character.reading import read_card
 from offbook.character.schema import Character
 from offbook.checks.building import build_check
@@ -27,8 +26,8 @@ from offbook.models.seam import Message, Model, Reply, Request
 from offbook.prompt.apps import APPS
 from offbook.prompt.projection import project
 from offbook.prompt.setting import DEFAULT_USER, Room
-from offbook.suite.controls import without
 from offbook.suite.derive import derive_suite
+from offbook.suite.removal import without
 from offbook.suite.schema import Probe
 
 SAMPLED_EACH = 25
@@ -106,13 +105,11 @@ def measure(path: Path, asker: Asker, *, controls: bool) -> tuple[list[Graded], 
     """The replies to the card as it is, and those with each fact removed."""
     character = read_card(path).character
     probes = list(derive_suite(character).probes)
-    lines = {each.text: each for each in split_instructions(character)}
     present, removed = asker.ask(character, probes), []
     print(f"\n{character.name}: {sum(p.instruction is not None for p in probes)} probes of its own")
     for probe in probes:
         row = f"  {probe.id:24}{shown([each for each in present if each.probe is probe]):16}"
-        if controls and probe.instruction and "answers" in probe.check:
-            bare = without(character, lines[probe.instruction], probe.check["answers"]["any_of"])
+        if controls and "answers" in probe.check and (bare := without(character, probe)):
             control = asker.ask(bare, [probe])
             removed += control
             row += f"removed {shown(control)}"

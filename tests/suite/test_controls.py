@@ -3,8 +3,9 @@ import pytest
 from offbook.character.instructions.split import split_instructions
 from offbook.character.schema import Lorebook, LoreEntry
 from offbook.checks.phrases import find
-from offbook.suite.controls import alone, without
+from offbook.suite.controls import alone
 from offbook.suite.derive import derive_suite
+from offbook.suite.removal import without
 from tests.support import invented_cards as cards
 from tests.support.invented_cards import card
 
@@ -54,7 +55,7 @@ def test_an_answer_is_in_its_line_alone_and_nowhere_without_it(name):
     character = cards.ALL[name]
     for probe, instruction, answers in facts(character):
         assert says(alone(character, instruction), answers), probe.id
-        assert not says(without(character, instruction, answers), answers), probe.id
+        assert not says(without(character, probe), answers), probe.id
 
 
 def test_every_mention_goes_and_the_rest_stays():
@@ -66,8 +67,8 @@ def test_every_mention_goes_and_the_rest_stays():
             entries=(LoreEntry(keys=("weir",), content="It is old. She is green-eyed."),)
         ),
     )
-    [(_, instruction, answers)] = [each for each in facts(character) if each[0].id == "eye-colour"]
-    texts = without(character, instruction, answers).texts()
+    [(probe, _, _)] = [each for each in facts(character) if each[0].id == "eye-colour"]
+    texts = without(character, probe).texts()
     assert "green" not in " ".join(texts.values()).lower()
     assert "grey hair" in texts["personaPrompt"] and "It is old." in texts["lore.0"]
     assert texts["greeting"].split() == ["*She", "looks", "up.", "*", "Evening."]

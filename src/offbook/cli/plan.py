@@ -1,5 +1,6 @@
 """`offbook plan`."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -13,9 +14,10 @@ from offbook.errors import ConfigError
 @click.command(short_help="Count what a test or a gate would take, spending nothing.")
 @options.card
 @options.job
+@click.option("--control", is_flag=True, help="Count the control arm too.")
 @options.profile("pr")
 @options.as_json
-def plan(card: Path, as_json: bool, **given: Any) -> None:
+def plan(card: Path, control: bool, as_json: bool, **given: Any) -> None:
     """Say what `offbook test CARD` would take, and what a gate's budget can detect."""
     from offbook.character.reading import read_card
     from offbook.config.gating import resolve_profile
@@ -36,7 +38,7 @@ def plan(card: Path, as_json: bool, **given: Any) -> None:
         warn(f"The gate is left out of this plan: {error}")
         profile = None
     with consulting(job.pack) as model:
-        test = plan_job(job, model)
+        test = plan_job(replace(job, control=control), model)
         gate = plan_gate(job, model.room, profile) if profile else None
     fields, paragraphs = plans.plan_json(test), [plans.plan_text(test)]
     if gate:

@@ -15,10 +15,11 @@ from offbook.evidence.replies import without_text
 from offbook.evidence.runs import StoredGrading, StoredRun, StoredTurn, TurnKey
 from offbook.evidence.store import DEFAULT_FOLDER, Store
 from offbook.models.seam import Message
+from offbook.run.effects import removal_of
 from offbook.run.histories import HISTORY_ARMS, SUMMARY_ARM, rests_on
 from offbook.run.records import AskedProbe, GradedProbe, GradingRecord, RunRecord
 from offbook.run.results import Cell, CellKey, Control, Coverage, Curve, Measurement, Trial
-from offbook.run.schedule import ALONE_ARM, MAIN_ARM, UNREACHED_TURN
+from offbook.run.schedule import ALONE_ARM, MAIN_ARM, UNREACHED_TURN, WITHOUT_ARM
 from offbook.run.usage import usage_of
 from offbook.stats.curves import read_curve, standing
 from offbook.stats.intervals import Rate
@@ -176,6 +177,7 @@ def _curve(
     cells = cells_at([None])
     reading = read_curve({cell.depth: cell.standing for cell in cells})
     alone = trials[ALONE_ARM, CellKey(asked.id, 0)]
+    removed = trials[WITHOUT_ARM, CellKey(asked.id, cells[0].depth)]
     return Curve(
         probe=asked.id,
         label=graded.label,
@@ -191,6 +193,7 @@ def _curve(
         last_held=reading.last_held,
         first_failed=reading.first_failed,
         control=_control(alone, graded.floor) if alone and reading.course == "never_held" else None,
+        removal=removal_of(cells[0], removed, graded.floor, error) if removed else None,
         dimension=dimension_of(probe),
         trust=graded.trust,
     )

@@ -16,6 +16,7 @@ from offbook.models.seam import ModelInfo
 from offbook.models.spending import dollars
 from offbook.prompt.setting import Room
 from offbook.run.backlog import Backlog
+from offbook.run.control_arm import control_arm
 from offbook.run.controls import facts_by_probe
 from offbook.run.grading import Grader
 from offbook.run.histories import Break, Script, Step
@@ -53,6 +54,9 @@ class Plan:
     exact_history: bool = True
     """False if histories may overflow: the shorter the replies, the fewer the summaries."""
     not_applicable: tuple[CellKey, ...] = ()
+    removal_replies: int = 0
+    """The control arm's. They are among `control_replies`, and count in tokens and cost."""
+    removal_stored: int | None = 0
 
 
 class Consulted(NamedTuple):
@@ -79,15 +83,20 @@ def plan_job(job: Job, model: Consulted) -> Plan:
     room, info, notices = model
     layout = cell_layout(job, room)
     wanted = dict.fromkeys(layout.cells, job.suite.repeats)
+    removed = control_arm(layout)
     with _backlog(layout, info) as backlog, naming_the_card(job):
         backlog.add(wanted)
         backlog.follow_evidence(wanted)
+        to_draw = sum(each.replies for each in backlog.forecast().values())
+        for trial in removed.trials:
+            backlog.add_control(trial)
         work = backlog.forecast().values()
     replies = sum(repeats * layout.replies_a_trial(cell) for cell, repeats in wanted.items())
-    to_draw = sum(each.replies for each in work)
+    removals = sum(trial.turns_left for trial in removed.trials)
+    removals_to_draw = sum(each.replies for each in work) - to_draw
     history_to_draw = sum(each.history_replies for each in work)
     prompt_tokens = sum(each.prompt_tokens for each in work)
-    reply_tokens = (to_draw + history_to_draw) * room.reply_tokens
+    reply_tokens = (to_draw + removals_to_draw + history_to_draw) * room.reply_tokens
     facts = facts_by_probe(job, split_instructions(job.character))
     prices = job.pack.prices
     return Plan(
@@ -97,18 +106,21 @@ def plan_job(job: Job, model: Consulted) -> Plan:
         repeats=job.suite.repeats,
         replies=replies,
         stored=replies - to_draw if info else None,
-        control_replies=job.suite.repeats
+        control_replies=removals
+        + job.suite.repeats
         * sum(len(probe.setup) + 1 for probe in job.probes if probe.id in facts),
         prompt_tokens=prompt_tokens,
         reply_tokens=reply_tokens,
         exact_tokens=bool(info and info.exact_tokens),
         dollars=dollars(prices, prompt_tokens, reply_tokens) if prices else None,
         depths=layout.depths,
-        notices=(*job.notices, *notices, *layout.notices),
+        notices=(*job.notices, *notices, *layout.notices, *removed.notices),
         history_replies=backlog.found_history_replies + history_to_draw,
         history_stored=backlog.found_history_replies if info else None,
         exact_history=all(each.exact for each in work),
         not_applicable=tuple(sorted(layout.not_applicable)),
+        removal_replies=removals,
+        removal_stored=removals - removals_to_draw if info else None,
     )
 
 

@@ -72,6 +72,8 @@ class Removal(Control):
 
     effect: Literal["falls", "anyway", "never_passes", "unclear"]
     """`anyway`: it passes as often without the line. `never_passes`: it fails either way."""
+    depth: int = 0
+    """The probe's shallowest, whose ordinary cell this is compared with."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

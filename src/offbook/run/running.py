@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import closing
+from dataclasses import replace
 from functools import partial
 
 from offbook.conversation.scene import room_of
@@ -10,6 +11,7 @@ from offbook.evidence.store import Store
 from offbook.models import open_model
 from offbook.models.spending import Purse
 from offbook.run.backlog import Work
+from offbook.run.control_arm import control_arm
 from offbook.run.controls import control_trials
 from offbook.run.histories import blames_history
 from offbook.run.job import Job
@@ -18,6 +20,7 @@ from offbook.run.loading import load_measurement
 from offbook.run.open_run import OpenRun
 from offbook.run.results import Measurement, Trial
 from offbook.run.reuse import RETRIED
+from offbook.run.schedule import PlannedTrial
 from offbook.run.watcher import Stage, Start, Watcher
 
 
@@ -26,6 +29,8 @@ def run_job(job: Job, watcher: Watcher) -> Measurement:
     with closing(open_model(job.pack, purse)) as model:
         layout = cell_layout(job, room_of(model))
         wanted = dict.fromkeys(layout.cells, job.suite.repeats)
+        removed = control_arm(layout)
+        job = replace(job, notices=(*job.notices, *removed.notices))
         with Store(job.store) as store, closing(job.open_judges(store, purse)) as judges:
             judges.on_progress = watcher.judged
             run = OpenRun(job, model, store, layout=layout, judges=judges)
@@ -47,13 +52,27 @@ def run_job(job: Job, watcher: Watcher) -> Measurement:
                 run.sample(here, watcher.replied)
                 watcher.depth_ended(depth, so_far)
 
+            # Last, since each has a card of its own, which would push the histories out of a cache.
+            if removed.trials:
+                _draw_controls(run, removed.trials, watcher, removal=True)
             never_held = {curve.probe for curve in so_far().curves if curve.course == "never_held"}
-            controls = control_trials(job, layout.scene, run.record.instructions, never_held)
-            run.add_controls(controls)
-            watcher.stage_began(_stage(None, run.backlog.forecast().get(0, Work())))
-            run.draw_ready(dict.fromkeys(trial.slot.cell for trial in controls), watcher.replied)
+            alone = control_trials(job, layout.scene, run.record.instructions, never_held)
+            _draw_controls(run, alone, watcher, removal=False)
             run.finish()
             return so_far()
+
+
+def _draw_controls(
+    run: OpenRun, trials: Sequence[PlannedTrial], watcher: Watcher, *, removal: bool
+) -> None:
+    run.add_controls(trials)
+    owed = run.backlog.forecast().values()
+    work = Work(
+        replies=sum(each.replies for each in owed),
+        prompt_tokens=sum(each.prompt_tokens for each in owed),
+    )
+    watcher.stage_began(replace(_stage(None, work), removal=removal))
+    run.draw_ready(dict.fromkeys(trial.slot.cell for trial in trials), watcher.replied)
 
 
 def require_answers(measurement: Measurement) -> None:
@@ -72,7 +91,9 @@ def require_an_answer(model: str, trials: Sequence[Trial]) -> None:
 
 def count_failed(measurement: Measurement) -> int:
     """Trials that `--retry-errors` would ask again."""
-    trials = (trial for cell in measurement.cells for trial in cell.trials)
+    removals = (curve.removal for curve in measurement.curves if curve.removal)
+    trials = [trial for cell in measurement.cells for trial in cell.trials]
+    trials += (trial for removal in removals for trial in removal.trials)
     return sum(trial.reply.finish in RETRIED or blames_history(trial.grade) for trial in trials)
 
 

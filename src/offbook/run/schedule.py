@@ -14,6 +14,8 @@ from offbook.suite.schema import Probe
 
 MAIN_ARM = "card"
 ALONE_ARM = "alone"
+WITHOUT_ARM = "without"
+CONTROL_ARMS = (ALONE_ARM, WITHOUT_ARM)
 UNREACHED_TURN = -1
 """The one turn of a trial whose history broke off. It points at the reply that broke it."""
 

@@ -8,7 +8,7 @@ from offbook.models.pack import Prices
 from offbook.models.spending import dollars
 from offbook.run.histories import HISTORY_ARMS
 from offbook.run.results import Usage
-from offbook.run.schedule import ALONE_ARM, MAIN_ARM, UNREACHED_TURN
+from offbook.run.schedule import CONTROL_ARMS, MAIN_ARM, UNREACHED_TURN
 
 
 def usage_of(run: StoredRun, turns: Sequence[StoredTurn], prices: Prices | None) -> Usage:
@@ -31,8 +31,8 @@ def usage_of(run: StoredRun, turns: Sequence[StoredTurn], prices: Prices | None)
     return Usage(
         generated=counts[MAIN_ARM, True],
         reused=counts[MAIN_ARM, False],
-        control_generated=counts[ALONE_ARM, True],
-        control_reused=counts[ALONE_ARM, False],
+        control_generated=sum(counts[arm, True] for arm in CONTROL_ARMS),
+        control_reused=sum(counts[arm, False] for arm in CONTROL_ARMS),
         history_generated=sum(counts[arm, True] for arm in HISTORY_ARMS),
         history_reused=sum(counts[arm, False] for arm in HISTORY_ARMS),
         prompt_tokens=prompt_tokens,

@@ -17,6 +17,8 @@ class Stage:
     """The mean."""
     history_replies: int = 0
     """How many of `replies` are summaries or turns of `self` histories. They come first."""
+    removal: bool = False
+    """Among the controls: True for the control arm, False for facts asked with their line alone."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

@@ -1,17 +1,13 @@
-"""Variants of a character that explain a result: its line alone, and all but its line."""
+"""A character with only one of its lines, to show whether the rest of the card drowns it."""
 
 import re
-from collections.abc import Sequence
 
 from offbook.character.instructions.lexicon import SELF, SELFS, is_unspaced, pattern
 from offbook.character.instructions.model import Instruction
 from offbook.character.instructions.split import Claim, findings_of
 from offbook.character.schema import Character
-from offbook.checks.phrases import find
 from offbook.suite.derive.phrasebook import Phrasebook
-from offbook.text import Span, sentence_spans
 
-_STAND_IN_NAME = "Someone"
 _VERBS = {
     "likes": "likes",
     "hobby": "enjoys",
@@ -21,7 +17,6 @@ _VERBS = {
     "colour": "has",
     "age": "is",
 }
-_SPEAKER = re.compile(r"(?:\{\{\w+\}\}|<\w+>|[\w ]{1,30})[:：] *")
 
 
 def alone(character: Character, instruction: Instruction) -> Character:
@@ -65,58 +60,3 @@ def _standing_alone(claim: Claim) -> str:
     if verb and SELF not in said and SELFS not in said:
         return f"{{{{char}}}} {'is' if said.startswith('wearing') else verb} {claim.text}"
     return claim.text if SELF in said or SELFS in said else statement.text
-
-
-def without(character: Character, instruction: Instruction, answers: Sequence[str]) -> Character:
-    """The character less this line, and less every claim or sentence that holds an answer."""
-    texts = character.texts()
-    findings = findings_of(character)
-    claims = [claim for finding in findings for claim in finding.claims]
-    if any(c.text == instruction.text and f.slot == "name" for c in claims for f in c.facts):
-        return _renamed(character, [instruction.text, character.spoken_name, *answers])
-    doomed: dict[str, list[Span]] = {field: [] for field in texts}
-    for claim in claims:
-        told = claim.source is not None and claim.source.statement.mode == "told"
-        if told and (claim.place in instruction.places or _holds(claim.text, answers)):
-            doomed[claim.place.field].append((claim.place.start, claim.place.end))
-    for field, text in texts.items():
-        if field != "name":
-            texts[field] = _less_sentences(_less(text, doomed[field]), answers)
-    return character.with_texts(texts).model_copy(update={"alternate_greetings": ()})
-
-
-def _renamed(character: Character, names: Sequence[str]) -> Character:
-    """A name is in too many sentences to remove them all, so another stands in for it."""
-    longest_first = sorted({name for name in names if name.strip()}, key=len, reverse=True)
-    any_name = re.compile(
-        rf"(?<![A-Za-z])(?:{'|'.join(map(re.escape, longest_first))})(?![A-Za-z])", re.IGNORECASE
-    )
-    texts = {f: any_name.sub(_STAND_IN_NAME, text) for f, text in character.texts().items()}
-    return character.with_texts(texts).model_copy(
-        update={"nickname": "", "alternate_greetings": ()}
-    )
-
-
-def _holds(text: str, answers: Sequence[str]) -> bool:
-    return any(any(find(answer, text, inflected=True)) for answer in answers)
-
-
-def _less_sentences(text: str, answers: Sequence[str]) -> str:
-    doomed = []
-    for start, end in sentence_spans(text):
-        if _holds(text[start:end], answers):
-            speaker = _SPEAKER.match(text, start, end) if text[start - 1 : start] in "\n" else None
-            keeps_label = speaker and not _holds(speaker[0], answers)
-            doomed.append((speaker.end() if speaker and keeps_label else start, end))
-    return _less(text, doomed)
-
-
-def _less(text: str, spans: list[Span]) -> str:
-    kept, done = [], 0
-    for start, end in sorted(spans):
-        if end > done:
-            gone = text[max(start, done) : end]
-            # An action or a quotation that only begins or ends here must stay closed.
-            kept += [text[done:start], *(mark for mark in '*"' if gone.count(mark) % 2)]
-            done = end
-    return re.sub(r'""(?:, ?| \+ )?', "", "".join([*kept, text[done:]])) if spans else text

@@ -18,6 +18,7 @@ def plan_json(plan: Plan) -> dict[str, object]:
         "history_exact": plan.exact_history,
         "not_applicable": [cell._asdict() for cell in plan.not_applicable],
         "control_replies": plan.control_replies,
+        "control_arm": {"replies": plan.removal_replies, "stored": plan.removal_stored},
         "tokens": {
             "prompt": plan.prompt_tokens,
             "reply": plan.reply_tokens,
@@ -36,14 +37,14 @@ def plan_text(plan: Plan) -> str:
         f"Trials    {plan.probes:,} probes in {plan.cells:,} cells, {plan.repeats:,} a cell",
         f"Replies   {plan.replies:,}{_stored(plan.stored)}",
         *_histories(plan),
+        *_control_arm(plan),
         f"Tokens    about {plan.prompt_tokens:,} sent{counted}, "
         f"at most {plan.reply_tokens:,} written",
         f"Cost      {_cost(plan)}",
     ]
-    if plan.control_replies:
+    if alone := plan.control_replies - plan.removal_replies:
         lines.append(
-            f"Controls  up to {plan.control_replies:,} more replies, on short prompts, "
-            "for facts that never hold"
+            f"Controls  up to {alone:,} more replies, on short prompts, for facts that never hold"
         )
     lines += ["", "Depth  Prompt tokens  The card's share"]
     for depth in plan.depths:
@@ -57,6 +58,15 @@ def plan_text(plan: Plan) -> str:
 
 def _stored(replies: int | None) -> str:
     return f", of which {replies:,} are stored already" if replies else ""
+
+
+def _control_arm(plan: Plan) -> list[str]:
+    if not plan.removal_replies:
+        return []
+    return [
+        f"Removals  {plan.removal_replies:,} more replies, each with its probe's line removed"
+        f"{_stored(plan.removal_stored)}"
+    ]
 
 
 def _histories(plan: Plan) -> list[str]:
