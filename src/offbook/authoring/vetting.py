@@ -1,19 +1,23 @@
 """Whether a probe can fail: its check must pass a planted good reply, and fail a bad one."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from contextlib import closing, nullcontext
 from dataclasses import dataclass, replace
 from typing import Literal
 
 from offbook.character.schema import Character
-from offbook.checks.building import build_check
+from offbook.checks.building import build_check, is_judged
 from offbook.checks.judges.roster import Judges
 from offbook.checks.names import with_names
 from offbook.checks.seam import Grade, Subject
 from offbook.conversation.scene import Scene, room_stated_by
+from offbook.evidence.store import Store
 from offbook.models.pack import ModelPack
 from offbook.models.seam import Reply
+from offbook.models.spending import Purse
 from offbook.prompt.apps import APPS
 from offbook.prompt.setting import DEFAULT_USER
+from offbook.run.job import Job
 from offbook.run.judging import trust_in
 from offbook.run.schedule import user_turn
 from offbook.suite.schema import Probe
@@ -42,6 +46,21 @@ class Vetted:
     def faulty(self) -> bool:
         """Whether its check was shown not to tell the two replies apart."""
         return self.outcome in ("passes_the_bad", "fails_the_good")
+
+
+def vet_job(job: Job, progress: Callable[[int, int], None]) -> list[Vetted]:
+    """`progress` hears how many probes are done, and of how many. Evidence keeps judgements."""
+    needs_evidence = any(probe.planted and is_judged(probe.check) for probe in job.probes)
+    vetted: list[Vetted] = []
+    with (
+        Store(job.store) if needs_evidence else nullcontext() as store,
+        closing(job.open_judges(store, Purse(job.max_cost))) as judges,
+    ):
+        probes = job.probes
+        for probe in probes:
+            progress(len(vetted), len(probes))
+            vetted += vet_probes([probe], job.character, judges, job.user)
+    return vetted
 
 
 def vet_probes(

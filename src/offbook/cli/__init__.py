@@ -30,6 +30,7 @@ from offbook.cli import (
     show,
     status,
     test,
+    vet,
 )
 from offbook.cli.output import INTERRUPTED, warn
 from offbook.errors import CostLimitError, OffbookError, RunError
@@ -61,6 +62,7 @@ offbook = _Commands(
         approve.approve,
         demo.demo,
         init.init,
+        vet.vet,
         interrogate.interrogate,
         plan.plan,
         report.report,

@@ -1,0 +1,70 @@
+"""`offbook vet`."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from offbook.cli import options
+from offbook.cli.output import FAILED, console, print_json, say
+
+
+@click.command(short_help="Check that each probe can fail, on replies planted in the suite.")
+@options.card
+@options.suite
+@click.option("--probe", "probes", multiple=True, metavar="ID", help="Only this; repeatable.")
+@options.lore
+@options.user
+@options.store
+@click.option("--retry-errors", is_flag=True, help="Try failed judgements again.")
+@options.judge
+@options.max_cost
+@options.pack
+@options.as_json
+def vet(card: Path, as_json: bool, **given: Any) -> None:
+    """Put each probe's planted good and bad reply through its check. No reply is drawn.
+
+    With no suite file, it vets the suite that `offbook init` would write.
+    """
+    from dataclasses import replace
+
+    from offbook.authoring.coverage import guarded_instructions
+    from offbook.authoring.vetting import vet_job
+    from offbook.character.reading import read_card
+    from offbook.config.file import read_config
+    from offbook.config.options import checked
+    from offbook.config.resolving import job_for, resolve_character, resolve_judging
+    from offbook.report.listings.vetting import VettingListing
+    from offbook.report.meter import Meter
+    from offbook.suite.derive import derive_suite
+    from offbook.suite.reading import find_suite, read_suite
+
+    chosen, read = checked(given), read_card(card)
+    config = read_config(chosen.get("config"))
+    character = resolve_character(read, chosen)
+    path = find_suite(card, chosen.get("suite"))
+    suite = read_suite(path) if path else derive_suite(character, full=True)
+    # The only model here is the judge, so the server is the judge's.
+    job = job_for(
+        replace(read, character=character), suite, path, config, chosen | {"base_url": None}
+    )
+    job = replace(job, judging=resolve_judging(config, chosen))
+
+    meter = Meter(console(stderr=True))
+
+    def show(done: int, probes: int) -> None:
+        meter.show("Vetting", f"{done:,} of {probes:,} probes", done=done, total=probes)
+
+    meter.start()
+    try:
+        vetted = vet_job(job, show)
+    finally:
+        meter.stop()
+    guarded = None if job.only else guarded_instructions(character, job.probes, vetted)
+    listing = VettingListing(path, job.probes, vetted, guarded)
+    if as_json:
+        print_json(listing.as_json())
+    else:
+        say(listing.as_text())
+    if any(each.faulty for each in vetted):
+        raise SystemExit(FAILED)
