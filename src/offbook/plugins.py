@@ -9,7 +9,7 @@ from typing import Any
 
 from offbook.errors import ConfigError, OffbookError
 
-_OWN = "offbook"
+OWN_PACKAGE = "offbook"
 
 
 def installed(group: str) -> Mapping[str, EntryPoint]:
@@ -44,7 +44,7 @@ def package_of(entry: EntryPoint) -> str:
 @lru_cache(maxsize=16)
 def _claims(group: str, search_path: tuple[str, ...]) -> dict[str, list[EntryPoint]]:
     """Reading every package's metadata is slow, so it is done once for each `search_path`."""
-    found = sorted(entry_points(group=group), key=lambda entry: package_of(entry) != _OWN)
+    found = sorted(entry_points(group=group), key=lambda entry: package_of(entry) != OWN_PACKAGE)
     claims: dict[str, list[EntryPoint]] = defaultdict(list)
     for entry in found:
         claims[entry.name].append(entry)

@@ -2,11 +2,16 @@ import os
 
 import pytest
 
+SERVICES = (
+    *("OPENAI_", "OLLAMA_", "ANTHROPIC_", "GEMINI_", "GOOGLE_"),
+    *("OPENROUTER_", "VLLM_", "LM_API_"),
+)
+
 
 @pytest.fixture(autouse=True)
 def no_real_accounts(monkeypatch):
     for name in list(os.environ):
-        if name.startswith(("OPENAI_", "OLLAMA_")):
+        if name.startswith(SERVICES):
             monkeypatch.delenv(name)
 
 

@@ -16,6 +16,7 @@ from offbook.evidence.keeping import Keep
 from offbook.gate.profile import PROFILES, GateProfile
 from offbook.models.pack import ModelPack, Prices, Sampler, Turns
 from offbook.prompt.apps import APPS, AppProfile
+from offbook.suite.dimensions import dimension_named
 
 DEFAULT_PATH = Path("offbook.toml")
 
@@ -130,6 +131,8 @@ def _pack(name: str, table: dict[str, Any], path: Path) -> ModelPack:
         )
     given = _validated(_Pack, table, _Pack.model_fields, place).model_dump(exclude_none=True)
     sampler = {part.name: given.pop(part.name) for part in fields(Sampler) if part.name in given}
+    if "provider" in given and not given["model"].startswith("openrouter:"):
+        raise ConfigError(f"{place}: 'provider' is only for a model that begins with openrouter:.")
     prices = Prices(**given.pop("prices")) if "prices" in given else None
     return ModelPack(name=name, sampler=Sampler(**sampler), prices=prices, **given)
 
@@ -146,9 +149,15 @@ def _app(name: str, table: dict[str, Any], path: Path) -> AppProfile:
 
 def _gate(name: str, table: dict[str, Any], path: Path) -> GateProfile:
     base = asdict(PROFILES.get(name, PROFILES["pr"]))
+    usual = base.pop("usual_budget")
     del base["name"]
-    given = _validated(_Gate, base | table, base, f"{path}, [gates.{name}]")
-    return GateProfile(name=name, **given.model_dump())
+    place = f"{path}, [gates.{name}]"
+    given = _validated(_Gate, base | table, base, place).model_dump()
+    floors = {dimension_named(key): floor for key, floor in given["floors"].items()}
+    if len(floors) < len(given["floors"]):
+        raise ConfigError(f"{place}: 'floors' names one dimension twice. Keep one.")
+    given |= {"floors": floors, "usual_budget": None if "budget" in table else usual}
+    return GateProfile(name=name, **given)
 
 
 def _validated(
@@ -163,7 +172,7 @@ def _validated(
         # The value is not repeated: it might be a key in the wrong place.
         fault = error.errors()[0]
         setting = ".".join(map(str, fault["loc"]))
-        advice = _ADVICE.get(setting, fault["msg"])
+        advice = _ADVICE.get("floors" if setting.startswith("floors") else setting, fault["msg"])
         raise ConfigError(f"{place}: '{setting}' cannot be used. {advice}.") from None
 
 
@@ -172,6 +181,7 @@ _ADVICE = {
     "keep": 'Write "all", "failures" or "none"',
     "margin": "Write a share from 0.01 to 0.99, with no quotes: 0.2 is 20 points",
     "floor": "Write a share from 0 to 1, with no quotes: 0.8 is 80%",
+    "floors": "Write a share from 0 to 1 for each dimension, as in floors = {safety = 0.9}",
     "model": 'Give one, as in model = "ollama:llama3.2"',
     "api_key_env": "Give the name of an environment variable, never the key itself",
 }

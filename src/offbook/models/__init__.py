@@ -2,41 +2,59 @@
 
 from collections.abc import Callable
 
+from offbook import plugins
 from offbook.errors import ConfigError
 from offbook.models.pack import ModelPack
 from offbook.models.seam import Model
-from offbook.models.spending import Purse
+from offbook.models.spending import Meter, MetersItself, Purse
+from offbook.models.wrapping import Guarded, Metered, blaming
+
+GROUP = "offbook.backends"
+
+Opener = Callable[[ModelPack], Model]
 
 
-def _embedded(pack: ModelPack) -> Model:
-    from offbook.models.engine import open_embedded
+class _Backends(dict[str, Opener]):
+    """Whatever is installed. An opener that is put in here is used instead."""
 
-    return open_embedded(pack)
+    def __missing__(self, name: str) -> Opener:
+        opener: Opener = plugins.load(GROUP, name)
+        package = plugins.package_of(plugins.installed(GROUP)[name])
+        if package == plugins.OWN_PACKAGE:
+            return opener
 
+        def open_guarded(pack: ModelPack) -> Model:
+            with blaming(pack.model, package):
+                return Guarded(opener(pack), pack.model, package)
 
-def _openai(pack: ModelPack) -> Model:
-    from offbook.models.openai import OpenAIModel
-
-    return OpenAIModel(pack)
-
-
-def _ollama(pack: ModelPack) -> Model:
-    from offbook.models.ollama import OllamaModel
-
-    return OllamaModel(pack)
+        return open_guarded
 
 
-BACKENDS: dict[str, Callable[[ModelPack], Model]] = {
-    "hf": _embedded,
-    "openai": _openai,
-    "ollama": _ollama,
-}
+BACKENDS = _Backends()
 
 
 def open_model(pack: ModelPack, purse: Purse | None = None) -> Model:
-    if pack.backend not in BACKENDS or not pack.model_name:
+    """Whatever the model is asked is paid for from `purse`."""
+    if not (pack.model_name and (pack.backend in BACKENDS or pack.backend in _installed())):
+        others = ", ".join(f"{name}:NAME" for name in _installed() if name != "hf")
         raise ConfigError(
             f"'{pack.model}' is not a model that this version can run. Use hf:NAME_OR_FOLDER, "
-            "openai:NAME, ollama:NAME, or the name of a pack in offbook.toml."
+            f"{others}, or the name of a pack in offbook.toml."
         )
-    return BACKENDS[pack.backend](pack)
+    meter = Meter(pack, purse) if purse else None
+    model = BACKENDS[pack.backend](pack)
+    if not (meter and pack.prices):
+        return model
+    if isinstance(model, MetersItself):
+        model.spend_from(meter)
+        return model
+    return Metered(model, meter)
+
+
+def _installed() -> list[str]:
+    if "hf" not in (names := list(plugins.installed(GROUP))):
+        raise ConfigError(
+            "Offbook's own back ends are not registered, so it was copied or updated without "
+            "being installed. In its clone, run: pip install -e ."
+        )
+    return names

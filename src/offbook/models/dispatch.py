@@ -11,12 +11,15 @@ from collections import deque
 from collections.abc import Generator, Sequence
 from concurrent.futures import Future
 from dataclasses import dataclass, field
+from itertools import islice
 from typing import Literal, Protocol
 
 from offbook.errors import ModelError
 from offbook.models import health
+from offbook.models.caching import PromptCache
 from offbook.models.failures import NEVER_THE_PROMPT, TRIED_AGAIN, Failure
 from offbook.models.seam import Reply, Request
+from offbook.models.spending import Meter
 from offbook.models.transport import Response, Transport
 
 Outcome = Reply | Failure | Literal["again"]
@@ -25,6 +28,8 @@ Outcome = Reply | Failure | Literal["again"]
 TICK = 0.2  # On Windows, Ctrl-C is noticed only between waits.
 FEWEST_BEGUN = 4
 """However low the concurrency, so that one bad prompt does not hold up the rest."""
+LOOK_AHEAD = 256
+"""How far to look for a request that need not wait for another to fill the prompt cache."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,13 +44,16 @@ class Server(Protocol):
     transport: Transport
     health: health.Health
     concurrency: int
-    timeout_seconds: float
+    meter: Meter
+    cache: PromptCache | None
 
     def compose(self, request: Request) -> Sent: ...
 
     def compose_check(self) -> Sent:
         """A small request that a working server would answer."""
         ...
+
+    def send(self, sent: Sent) -> Future[Response]: ...
 
     def interpret(self, sent: Sent, response: Response) -> Outcome: ...
 
@@ -65,6 +73,8 @@ class _Flight:
     """None for a check of the server."""
     sent: Sent
     at: float
+    hold: float
+    """The money set aside for it."""
 
 
 class Dispatch:
@@ -94,8 +104,10 @@ class Dispatch:
                 if self._flying or not self._ready:
                     self._land()
         finally:
-            for future in self._flying:
+            for future, flight in self._flying.items():
                 future.cancel()
+                self._server.meter.release(flight.hold)
+                self._server.meter.charge(flight.sent.request, flight.sent.cap, None)
 
     @property
     def _busy(self) -> bool:
@@ -118,12 +130,28 @@ class Dispatch:
                 self._send(None, self._server.compose_check())
                 return
             if self._waiting and self._waiting[0].due <= now:
-                job = heapq.heappop(self._waiting)
-            elif self._may_begin_another:
-                job = self._unsent.popleft()
+                if not self._send_job(self._waiting[0]):
+                    return
+                heapq.heappop(self._waiting)
+            elif self._may_begin_another and (place := self._next_unsent()) is not None:
+                if not self._send_job(self._unsent[place]):
+                    return
+                del self._unsent[place]
             else:
                 return
-            self._send(job, self._server.compose(job.request))
+
+    def _next_unsent(self) -> int | None:
+        """A prefix can be read from the cache only once the first request with it is answered."""
+        if not (cache := self._server.cache):
+            return 0
+        flying = (flight.sent.request.messages for flight in self._flying.values())
+        awaited = {key for messages in flying for key in cache.unwritten(messages)}
+        free = (
+            place
+            for place, job in enumerate(islice(self._unsent, LOOK_AHEAD))
+            if awaited.isdisjoint(cache.unwritten(job.request.messages))
+        )
+        return next(free, None)
 
     def _needs_check(self) -> bool:
         """Whether only a request known to be good can tell a bad prompt from a bad server."""
@@ -134,11 +162,21 @@ class Dispatch:
             return False
         return failure.kind != "passing" or self._health.failing_for >= health.LONGEST_WAIT / 2
 
-    def _send(self, job: _Job | None, sent: Sent) -> None:
+    def _send_job(self, job: _Job) -> bool:
+        return self._send(job, self._server.compose(job.request))
+
+    def _send(self, job: _Job | None, sent: Sent) -> bool:
+        """False if it cannot be paid for yet. Whatever is in flight is given before stopping."""
+        hold = self._server.meter.reserve(sent.request, sent.cap)
+        if hold is None:
+            if self._flying or self._ready:
+                return False
+            raise self._server.meter.refusal(sent.request, sent.cap)
         at = time.perf_counter()
-        future = self._server.transport.send(sent.path, sent.body, self._server.timeout_seconds)
-        self._flying[future] = _Flight(job, sent, at)
+        future = self._server.send(sent)
+        self._flying[future] = _Flight(job, sent, at, hold)
         future.add_done_callback(self._landed.put)
+        return True
 
     def _land(self) -> None:
         next_due = self._waiting[0].due if self._waiting and not self._may_begin_another else 0
@@ -149,6 +187,7 @@ class Dispatch:
         except queue.Empty:
             return
         flight = self._flying.pop(future)
+        self._server.meter.release(flight.hold)
         job = flight.job
         if job:
             self._awaited.discard(job.index)

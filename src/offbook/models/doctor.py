@@ -9,7 +9,7 @@ from offbook.hashing import seed_from
 from offbook.models import open_model
 from offbook.models.failures import TOO_LONG
 from offbook.models.pack import ModelPack, Sampler, Turns
-from offbook.models.seam import Message, Model, Reply, Request
+from offbook.models.seam import Message, Model, Reply, Request, WeighsOptions
 from offbook.models.served import CHECK_TOKENS, ServedModel
 
 Seeds = Literal["honoured", "partly", "ignored", "cannot tell"]
@@ -52,6 +52,8 @@ class Checkup:
     reasoning: bool
     long_prompt: LongPrompt
     advice: tuple[str, ...]
+    logprobs: bool = False
+    """Whether a judge on this model can weigh its scores by their probability."""
 
 
 def examine(pack: ModelPack) -> Checkup:
@@ -64,6 +66,7 @@ def examine(pack: ModelPack) -> Checkup:
             raise ModelError(f"{pack.model} did not answer a plain request: {first.problem}.")
         seeds = _try_seeds(model)
         turns = _try_turns(model)
+        logprobs = _try_logprobs(model)
         served = model if isinstance(model, ServedModel) else None
         long_prompt = _try_long_prompt(served) if served else "not tried"
         info = model.info
@@ -87,6 +90,7 @@ def examine(pack: ModelPack) -> Checkup:
         reasoning=served.has_reasoned if served else bool(first.reasoning),
         long_prompt=long_prompt,
         advice=(),
+        logprobs=logprobs,
     )
     return replace(checkup, advice=(*info.notices, *_advise(checkup, info.turns)))
 
@@ -120,6 +124,15 @@ def _try_turns(model: Model) -> Turns | None:
         if _ask(model, _NEEDS[turns]).finish != "error":
             return turns
     return None
+
+
+def _try_logprobs(model: Model) -> bool:
+    if isinstance(model, WeighsOptions):
+        return True
+    if not model.info.capabilities.logprobs:
+        return False
+    [(_, reply)] = model.generate([Request((_ASK,), seed=1, logprobs=True)])
+    return reply.tokens is not None
 
 
 def _try_long_prompt(model: ServedModel) -> LongPrompt:

@@ -9,7 +9,8 @@ from urllib.parse import quote
 
 from yarl import URL
 
-from offbook.errors import ConfigError
+from offbook.errors import ConfigError, ModelError
+from offbook.models.pack import ModelPack
 
 HIDDEN = "[hidden]"
 _VARIABLE = re.compile(r"[A-Za-z_]\w{0,63}", re.ASCII)
@@ -26,6 +27,7 @@ class Endpoint:
     query: str = field(repr=False)
     headers: dict[str, str] = field(repr=False)
     secrets: tuple[str, ...] = field(repr=False)
+    key: str = field(default="", repr=False)
 
     @property
     def is_local(self) -> bool:
@@ -72,7 +74,24 @@ def read_endpoint(address: str, source: str, key_variable: str | None) -> Endpoi
         query=url.raw_query_string,
         headers=headers,
         secrets=tuple(sorted((s for s in secrets if len(s) >= 4), key=len, reverse=True)),
+        key=key,
     )
+
+
+def find_endpoint(
+    pack: ModelPack, default: str, key_variable: str | None, address_variable: str | None = None
+) -> Endpoint:
+    """What the pack says, else what the environment does, else the default."""
+    key_variable = pack.api_key_env or key_variable
+    if pack.base_url is not None:
+        return read_endpoint(pack.base_url, "The base URL", key_variable)
+    address = os.environ.get(address_variable) if address_variable else None
+    return read_endpoint(address or default, address_variable or "The base URL", key_variable)
+
+
+def require_key(endpoint: Endpoint, service: str) -> None:
+    if not (endpoint.headers or endpoint.is_local):
+        raise ModelError(f"{service} needs a key. {endpoint.key_advice}")
 
 
 def _read_url(address: str, source: str) -> URL:

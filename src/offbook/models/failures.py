@@ -17,7 +17,9 @@ NEVER_THE_PROMPT: tuple[Kind, ...] = ("unreachable", "rate_limited")
 TRIED_AGAIN: tuple[Kind, ...] = (*NEVER_THE_PROMPT, "passing")
 
 TOO_LONG = re.compile(
-    r"context[ _](length|size|window)|exceeds? .{0,20}context|(prompt|input) is too long", re.I
+    r"context[ _](length|size|window)|exceeds? .{0,20}context|(prompt|input) is too long"
+    r"|input token count .{0,20}exceeds",
+    re.I,
 )
 _TURNS_REFUSED = re.compile(
     r"roles must alternate|system (role|message).{0,30}(not supported|must be|only)", re.I

@@ -2,9 +2,12 @@
 
 import random
 import time
+from collections.abc import Callable
 from dataclasses import dataclass
 
-from offbook.models.failures import NEVER_THE_PROMPT, TRIED_AGAIN, Failure
+from offbook.errors import ModelError
+from offbook.models.failures import NEVER_THE_PROMPT, TRIED_AGAIN, Failure, status_of
+from offbook.models.transport import Response, Transport
 
 ATTEMPTS = 7
 DOUBT = 12
@@ -22,6 +25,24 @@ RATE_LIMIT_PATIENCE = (15.0, 75.0)  # Most limits are by the minute.
 def back_off(failures: int) -> float:
     wait: float = min(FIRST_WAIT * 2 ** min(max(failures - 1, 0), 20), LONGEST_WAIT)
     return wait * random.uniform(0.75, 1)
+
+
+def ask_until_told(transport: Transport, ask: Callable[[], Response]) -> Response:
+    """For what keys the evidence, which must not depend on whether the server was busy."""
+    for attempt in range(1, ATTEMPTS + 1):
+        response = ask()
+        status, wait = status_of(response), response.retry_after or 0
+        if response.fault == "unreachable":
+            raise ModelError(transport.unreachable(response.message))
+        if not (response.fault or status in (408, 429) or (status >= 500 and status != 501)):
+            return response
+        if attempt == ATTEMPTS or wait > LONGEST_RETRY_AFTER or response.fault == "timeout":
+            break
+        time.sleep(max(wait, back_off(attempt)))
+    cause = response.message if response.fault else f"HTTP {status}: {response.message}"
+    raise ModelError(
+        f"{transport.endpoint.url} cannot describe its model just now ({cause}). Try again later."
+    )
 
 
 @dataclass(slots=True)

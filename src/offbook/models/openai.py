@@ -2,7 +2,6 @@
 
 import json
 import logging
-import os
 import re
 from dataclasses import replace
 from functools import lru_cache
@@ -10,10 +9,10 @@ from functools import lru_cache
 from offbook.errors import ConfigError, ModelError
 from offbook.hashing import digest
 from offbook.models.dispatch import Sent
-from offbook.models.endpoint import Endpoint, read_endpoint
+from offbook.models.endpoint import Endpoint, find_endpoint
 from offbook.models.failures import TOO_LONG, status_of
 from offbook.models.openai_chat import CompletionReader
-from offbook.models.pack import ModelPack, Sampler
+from offbook.models.pack import NO_EFFECT, ModelPack, Sampler
 from offbook.models.seam import Capabilities, ModelInfo, Request
 from offbook.models.served import Completion, ServedModel, smaller_context
 from offbook.models.survey import Survey, survey
@@ -25,8 +24,6 @@ OPENAI_HOST = "api.openai.com"
 OPENROUTER_HOST = "openrouter.ai"
 ANTHROPIC_HOST = "api.anthropic.com"
 
-_NO_EFFECT = {"temperature": 1, "top_k": 0, "top_p": 1, "min_p": 0}
-"""Each sampler field, with the value at which it changes nothing."""
 _REFUSAL = re.compile(
     r"unsupported|not support|unrecogni[sz]ed|unknown|unexpected|extra.(input|field|forbidden)"
     r"|not (allowed|permitted|accepted)|invalid (param|field|argument)|additional propert",
@@ -34,15 +31,19 @@ _REFUSAL = re.compile(
 )
 # Unless told otherwise, OpenRouter spreads requests over providers, lets them skip fields, and
 # cuts the middle out of long prompts.
-_OPENROUTER_FIELDS: dict[str, object] = {
+OPENROUTER_FIELDS: dict[str, object] = {
     "provider": {"sort": "price", "allow_fallbacks": False, "require_parameters": True},
     "plugins": [{"id": "context-compression", "enabled": False}],
 }
 
 
 class OpenAIModel(ServedModel):
+    default_address = f"https://{OPENAI_HOST}/v1"
+    address_variable: str | None = "OPENAI_BASE_URL"
+    key_variable: str | None = "OPENAI_API_KEY"
+
     def __init__(self, pack: ModelPack) -> None:
-        endpoint = _find_endpoint(pack)
+        endpoint = self._find_endpoint(pack)
         self._host = endpoint.url.host
         given = endpoint.url.path.removesuffix("/chat/completions").rstrip("/")
         self._api = given or "/v1"
@@ -58,13 +59,17 @@ class OpenAIModel(ServedModel):
             return estimate_tokens(text)
         return self._count_exactly(text)
 
+    def _find_endpoint(self, pack: ModelPack) -> Endpoint:
+        return find_endpoint(pack, self.default_address, self.key_variable, self.address_variable)
+
+    def _find_model(self) -> Survey:
+        if self._host == OPENAI_HOST:
+            return Survey(name=self.pack.model_name)
+        return survey(self.transport, self._api, self.pack.model_name)
+
     def _survey(self) -> None:
         pack, tidy = self.pack, self.transport.tidy
-        found = (
-            Survey(name=pack.model_name)
-            if self._host == OPENAI_HOST
-            else survey(self.transport, self._api, pack.model_name)
-        )
+        found = self._find_model()
         address = str(self.transport.endpoint.url.with_path(self._api))
         by_name = () if found.weights_known else (address, pack.model_name, found.name)
         self.server_context = found.context_tokens or None
@@ -74,7 +79,7 @@ class OpenAIModel(ServedModel):
         complete = self._host != ANTHROPIC_HOST
         self.info = ModelInfo(
             name=tidy(found.name),
-            identity="openai:" + digest(*by_name, *found.fingerprint, pack.quantisation),
+            identity=f"{pack.backend}:" + digest(*by_name, *found.fingerprint, pack.quantisation),
             weights_known=found.weights_known,
             context_tokens=context,
             sampler=self._choose_sampler(found),
@@ -137,7 +142,7 @@ class OpenAIModel(ServedModel):
                 f"OpenAI needs a key. {self.transport.endpoint.key_advice} "
                 "For a server of your own, give --base-url."
             )
-        fields = {name: getattr(self.info.sampler, name) for name in _NO_EFFECT}
+        fields = {name: getattr(self.info.sampler, name) for name in NO_EFFECT}
         fields["seed"] = request.seed
         body: dict[str, object] = {
             "model": self.pack.model_name,
@@ -147,14 +152,23 @@ class OpenAIModel(ServedModel):
             **{k: v for k, v in fields.items() if v is not None and k not in self._left_out},
             **self._logprobs.fields(request),
         }
-        if f".{self._host}".endswith(f".{OPENROUTER_HOST}"):
-            body |= _OPENROUTER_FIELDS
-        return Sent(request, f"{self._api}/chat/completions", body, cap)
+        return Sent(request, f"{self._api}/chat/completions", body | self._own_fields(request), cap)
+
+    def _own_fields(self, request: Request) -> dict[str, object]:
+        """What this server wants besides, or instead."""
+        return OPENROUTER_FIELDS if f".{self._host}".endswith(f".{OPENROUTER_HOST}") else {}
 
     def _read(self, data: object) -> Completion | None:
         completion = self._reader.read(data)
         tokens = self._logprobs.read(list_at(data, "choices", 0, "logprobs", "content"))
+        if completion and not self._prices_cache_writes:
+            completion = replace(completion, cache_write_tokens=None)
         return completion and replace(completion, tokens=tokens)
+
+    @property
+    def _prices_cache_writes(self) -> bool:
+        """Servers differ in whether they charge more for them, so only a pack can say."""
+        return bool(self.pack.prices and self.pack.prices.cache_write is not None)
 
     def _adapt(self, sent: Sent, response: Response) -> bool:
         status = status_of(response)
@@ -184,7 +198,7 @@ class OpenAIModel(ServedModel):
             complaint = json.dumps([(dig(fault, "type"), dig(fault, "loc")) for fault in faults])
         if not _REFUSAL.search(complaint):
             return []
-        optional = ("max_tokens", "seed", *_NO_EFFECT)
+        optional = ("max_tokens", "seed", *NO_EFFECT)
         return [
             name for name in optional if name in sent.body and re.search(rf"\b{name}\b", complaint)
         ]
@@ -194,7 +208,7 @@ class OpenAIModel(ServedModel):
         if name == "seed":
             info = replace(info, capabilities=replace(info.capabilities, seeds=False))
             self._announce(info, f"{url} refuses seeds, so its replies cannot be repeated.")
-        elif (value := getattr(info.sampler, name)) != _NO_EFFECT[name]:
+        elif (value := getattr(info.sampler, name)) != NO_EFFECT[name]:
             if getattr(self.pack.sampler, name) is not None:
                 raise ModelError(f"{url} refuses {name} ({complaint}). Take it out of the pack.")
             if self.health.has_replied:
@@ -209,11 +223,3 @@ class OpenAIModel(ServedModel):
         self.info = replace(info, notices=(*info.notices, notice))
         # The run has begun, so the notices have been shown already.
         logging.getLogger("offbook").warning(notice)
-
-
-def _find_endpoint(pack: ModelPack) -> Endpoint:
-    key_variable = pack.api_key_env or "OPENAI_API_KEY"
-    if pack.base_url is not None:
-        return read_endpoint(pack.base_url, "The base URL", key_variable)
-    address = os.environ.get("OPENAI_BASE_URL") or f"https://{OPENAI_HOST}/v1"
-    return read_endpoint(address, "OPENAI_BASE_URL", key_variable)

@@ -30,6 +30,8 @@ class CompletionReader:
             # Usage that is all zeros is a placeholder.
             reply_tokens=reply_tokens if prompt_tokens else reply_tokens or None,
             cached_tokens=cached_tokens,
+            cache_write_tokens=count_at(usage, "prompt_tokens_details", "cache_write_tokens")
+            or count_at(usage, "cache_creation_input_tokens"),
             reasoning_tokens=count_at(usage, "completion_tokens_details", "reasoning_tokens"),
         )
 

@@ -9,6 +9,9 @@ assistant in strict turn (Gemma 3); or the same with no system message at all (G
 
 DEFAULT_MODEL = "hf:HuggingFaceTB/SmolLM2-360M-Instruct"
 
+NO_EFFECT = {"temperature": 1, "top_k": 0, "top_p": 1, "min_p": 0}
+"""Each sampler field, with the value at which it changes nothing."""
+
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Sampler:
@@ -19,6 +22,11 @@ class Sampler:
     top_k: int | None = None
     top_p: float | None = None
     min_p: float | None = None
+
+    def in_effect(self) -> dict[str, float]:
+        """The fields that are set, to a value that changes something."""
+        values = {name: getattr(self, name) for name in NO_EFFECT}
+        return {name: v for name, v in values.items() if v not in (None, NO_EFFECT[name])}
 
     def filled(self) -> "Sampler":
         """Every value made explicit, since each local back end has defaults of its own."""

@@ -118,3 +118,21 @@ class WatchesForCuts(Protocol):
     def reconsider(self, messages: Sequence[Message], reply: Reply) -> Reply:
         """The reply, marked as cut if the counts seen since show that its prompt was."""
         ...
+
+
+@dataclass(frozen=True, slots=True)
+class Choice:
+    """A reply that has been begun for the model, and the only ways in which it may go on."""
+
+    messages: tuple[Message, ...]
+    opening: str
+    options: tuple[str, ...]
+
+
+@runtime_checkable
+class WeighsOptions(Protocol):
+    """A model whose probabilities can be read directly, with no sampling and no sampler."""
+
+    def weigh(self, choice: Choice) -> tuple[float, ...] | Reply:
+        """Each option's chance, were the model held to them; or the reply that says why not."""
+        ...

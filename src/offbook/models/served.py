@@ -2,19 +2,22 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Generator, Sequence
+from concurrent.futures import Future
 from contextlib import closing
 from dataclasses import dataclass, replace
 
 from offbook.errors import ModelError
+from offbook.models.caching import PromptCache
 from offbook.models.cutting import TOKENS_A_TURN, CutDetector
 from offbook.models.dispatch import Dispatch, Outcome, Sent
 from offbook.models.endpoint import Endpoint
-from offbook.models.failures import diagnose, status_of
+from offbook.models.failures import Failure, diagnose, status_of
 from offbook.models.health import Health
 from offbook.models.logprobs import Logprobs
 from offbook.models.pack import ModelPack
 from offbook.models.reasoning import split_reasoning
 from offbook.models.seam import Finish, Message, ModelInfo, Reply, Request, Token
+from offbook.models.spending import Meter, Purse
 from offbook.models.tokens import estimate_tokens
 from offbook.models.transport import Response, Transport
 from offbook.text import count_words
@@ -53,12 +56,16 @@ class ServedModel(ABC):
     info: ModelInfo
     server_context: int | None
     """What the server says that one request may hold, whatever the pack says."""
+    cache: PromptCache | None = None
+    may_cut = True
+    """False if the server is known to refuse a prompt that is too long."""
 
     def __init__(self, pack: ModelPack, endpoint: Endpoint) -> None:
         self.pack = pack
         self.concurrency = pack.concurrency or DEFAULT_CONCURRENCY
         self.timeout_seconds = pack.timeout_seconds
         self.health = Health()
+        self.meter = Meter(pack, Purse())
         self.has_reasoned = False
         self.reported_model = ""
         self._cuts = CutDetector()
@@ -86,10 +93,18 @@ class ServedModel(ABC):
         """Whether a failure has changed how to ask, so that the request should go again."""
         return False
 
+    def _diagnose(self, sent: Sent, response: Response) -> Failure:
+        return diagnose(response, self.transport.endpoint, self.pack.model_name)
+
+    def spend_from(self, meter: Meter) -> None:
+        self.meter = meter
+
     def count_tokens(self, text: str) -> int:
         return estimate_tokens(text)
 
     def generate(self, requests: Sequence[Request]) -> Generator[tuple[int, Reply], None, None]:
+        if self.cache:
+            self.cache.expect(requests)
         order, together = self._order(requests)
         dispatch = Dispatch(self, [(index, requests[index]) for index in order], together)
         with closing(dispatch.replies()) as replies:
@@ -120,16 +135,25 @@ class ServedModel(ABC):
         request = Request(self._known_good.messages, seed=1)
         return self._write(request, min(CHECK_TOKENS, self.info.sampler.max_tokens))
 
+    def send(self, sent: Sent) -> Future[Response]:
+        return self.transport.send(sent.path, sent.body, self.timeout_seconds)
+
     def interpret(self, sent: Sent, response: Response) -> Outcome:
         completion = self._read(response.data) if status_of(response) == 200 else None
         if completion is None:
+            # The model may have done the work, unless the server turned the request away.
+            if response.status == 200 or response.fault not in (None, "unreachable"):
+                self.meter.charge(sent.request, sent.cap, None)
             if self._adapt(sent, response) or self._asks_for_fewer_logprobs(sent, response):
                 return "again"
-            return diagnose(response, self.transport.endpoint, self.pack.model_name)
+            return self._diagnose(sent, response)
+        reply = self._as_reply(completion, sent)
+        self.meter.charge(sent.request, sent.cap, reply)
         self._require_same_model(self.transport.tidy(completion.model))
         self._known_good = sent.request
         self._cuts.observe(sent.request.messages, completion.prompt_tokens)
-        reply = self._as_reply(completion, sent)
+        if self.cache:
+            self.cache.note(sent.request.messages)
         reasoned = bool(reply.reasoning or completion.reasoning_tokens)
         self.has_reasoned |= reasoned
         lowered = sent.request.within is not None and sent.cap < self.info.sampler.max_tokens
@@ -212,7 +236,7 @@ class ServedModel(ABC):
         )
 
     def _mark_if_cut(self, reply: Reply) -> Reply:
-        if not self._cuts.is_cut(reply.prompt_tokens):
+        if not (self.may_cut and self._cuts.is_cut(reply.prompt_tokens)):
             return reply
         # The same words for every trial, so that reports can count them together.
         return replace(

@@ -27,10 +27,15 @@ class Survey:
     context_tokens: int | None = None
     template: str = ""
     details: dict[str, str] = field(default_factory=dict)
+    models: tuple[object, ...] = ()
+    """The server's list of them."""
 
 
-def survey(transport: Transport, api: str, name: str) -> Survey:
-    """`api` is the path of the OpenAI routes, such as /v1; a program's own lie beside it."""
+def survey(transport: Transport, api: str, name: str, owner: str = "") -> Survey:
+    """`api` is the path of the OpenAI routes, such as /v1; a program's own lie beside it.
+
+    Each program gives its models an `owner` of its own. Passing one says which program it is.
+    """
     root = api.removesuffix("/v1")
     listing = transport.look_up(f"{api}/models")
     if listing.status == 503 and "loading" in listing.message.lower():
@@ -45,8 +50,9 @@ def survey(transport: Transport, api: str, name: str) -> Survey:
         context_tokens=count_at(entry, "max_model_len")
         or count_at(entry, "context_length")
         or count_at(entry, "context_window"),
+        models=tuple(entries),
     )
-    match text_at(entry, "owned_by"):
+    match owner or text_at(entry, "owned_by"):
         case "vllm":
             return replace(found, program="vLLM", details={"weights": text_at(entry, "root")})
         case "koboldcpp":

@@ -9,11 +9,11 @@ import threading
 import time
 import urllib.request
 import weakref
-from collections.abc import Mapping
+from collections.abc import Coroutine, Mapping
 from concurrent.futures import Future
 from dataclasses import dataclass
 from email.utils import mktime_tz, parsedate_tz
-from typing import Literal
+from typing import Any, Literal
 
 import aiohttp
 from yarl import URL
@@ -68,6 +68,16 @@ def count_at(data: object, *path: str | int) -> int | None:
     return int(value) if 0 <= value < 2**50 else None
 
 
+def number_at(data: object, *path: str | int) -> float | None:
+    """Never negative. Prices are often written as text."""
+    value = dig(data, *path)
+    try:
+        number = float(value) if isinstance(value, int | float | str) else math.nan
+    except (ValueError, OverflowError):
+        return None
+    return number if 0 <= number < math.inf else None
+
+
 def list_at(data: object, *path: str | int) -> list[object]:
     value = dig(data, *path)
     return value if isinstance(value, list) else []
@@ -87,7 +97,10 @@ class Transport:
         """POST `body`, or GET if it is None. Cancelling the future drops the connection."""
         url = self.endpoint.url.with_path(path).with_query(self.endpoint.query)
         payload = None if body is None else json.dumps(body).encode()
-        return asyncio.run_coroutine_threadsafe(self._exchange(url, payload, seconds), self._loop)
+        return self.start(self.exchange(url, payload, seconds))
+
+    def start(self, work: Coroutine[Any, Any, Response]) -> Future[Response]:
+        return asyncio.run_coroutine_threadsafe(work, self._loop)
 
     def look_up(self, path: str, body: object = None) -> Response:
         """Ask a route that may not exist. Only a server that cannot be reached is an error."""
@@ -110,10 +123,17 @@ class Transport:
         line = " ".join("".join(c if c.isprintable() else " " for c in text).split())
         return line if len(line) <= MESSAGE_CHARS else line[:MESSAGE_CHARS] + "…"
 
-    async def _exchange(self, url: URL, payload: bytes | None, seconds: float) -> Response:
+    async def exchange(
+        self,
+        url: URL,
+        payload: bytes | None,
+        seconds: float,
+        headers: Mapping[str, str] | None = None,
+    ) -> Response:
+        kind = {} if payload is None else {"Content-Type": "application/json"}
         try:
             async with asyncio.timeout(seconds):
-                return await self._follow(url, payload)
+                return await self._follow(url, payload, {**kind, **(headers or {})})
         except aiohttp.ClientConnectorError as error:
             return Response(fault="unreachable", message=self.tidy(_why_not_connected(error)))
         except aiohttp.ConnectionTimeoutError:
@@ -124,13 +144,13 @@ class Transport:
             # The library's own message would quote the URL, query and all.
             return Response(fault="dropped", message="the connection broke before a whole answer")
 
-    async def _follow(self, url: URL, payload: bytes | None) -> Response:
+    async def _follow(self, url: URL, payload: bytes | None, headers: dict[str, str]) -> Response:
         for _ in range(REDIRECTS):
             async with self._session.request(
                 "GET" if payload is None else "POST",
                 url,
                 data=payload,
-                headers=None if payload is None else {"Content-Type": "application/json"},
+                headers=headers,
                 proxy=self._proxy,
                 allow_redirects=False,
             ) as answer:

@@ -32,6 +32,7 @@ def checkup_text(checkup: Checkup) -> str:
         "Token counts": "exact" if checkup.exact_tokens else "estimated",
         "Token usage": "reported" if checkup.usage_reported else "not reported",
         "Reasoning": "seen" if checkup.reasoning else "not seen",
+        "Log-probabilities": "given" if checkup.logprobs else "not given",
         "Sampler": ", ".join(f"{name} {v}" for name, v in sampler.items() if v is not None),
     }
     width = max(map(len, rows))
