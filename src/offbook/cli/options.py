@@ -96,31 +96,42 @@ pack = _together(
 )
 model = _together(click.option("--model", metavar="SPEC", help=f"{_MODELS}."), pack)
 
-scene = _together(
+setting = _together(
     app,
     user,
     click.option("--greeting", type=int, metavar="N", help="0 is the main one, 1 the next."),
     lore,
     click.option("--seed", type=int, metavar="N", help="The run's seed.  [default: 0]"),
+)
+scene = _together(
+    setting,
     suite,
     click.option("--probe", "probes", multiple=True, metavar="ID", help="Only this; repeatable."),
 )
 
 
+retry_errors = click.option("--retry-errors", is_flag=True, help="Try failed requests again.")
+keep = click.option(
+    "--keep",
+    type=click.Choice(["all", "failures", "none"]),
+    help="Which conversations evidence holds; grades always stay.  [default: all]",
+)
+
+
+def depths(meaning: str) -> Decorator:
+    return click.option("--depths", metavar="0,10,40", callback=_depths, help=meaning)
+
+
 def _trials(repeats: str) -> Decorator:
     return _together(
-        click.option("--depths", metavar="0,10,40", callback=_depths, help="Override the suite's."),
+        depths("Override the suite's."),
         click.option("--repeats", type=int, metavar="N", help=repeats),
         store,
         click.option(
             "--fresh", is_flag=True, help="Draw new trials instead of reusing stored ones."
         ),
-        click.option("--retry-errors", is_flag=True, help="Try failed requests again."),
-        click.option(
-            "--keep",
-            type=click.Choice(["all", "failures", "none"]),
-            help="Which conversations evidence holds; grades always stay.  [default: all]",
-        ),
+        retry_errors,
+        keep,
         judge,
         max_cost,
     )

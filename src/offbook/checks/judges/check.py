@@ -38,7 +38,7 @@ class JudgedCheck:
                 asked, self.judges.decide(kind, cases, replies=replies), strict=True
             ):
                 if not made.passed:
-                    grades[at] = _grade(made)
+                    grades[at] = as_grade(made)
         return grades
 
 
@@ -76,7 +76,7 @@ def _named(value: object, subject: Subject) -> object:
     return with_names(value, subject) if isinstance(value, str) else value
 
 
-def _grade(made: Judgement) -> Grade:
+def as_grade(made: Judgement) -> Grade:
     # A judgement that was stored without its text has no reason.
     unsaid = "the judge gave no usable answer" if made.passed is None else "failed by the judge"
     return Grade(made.passed, made.reason or unsaid, made.span)

@@ -1,0 +1,78 @@
+"""`offbook interrogate`."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from offbook.cli import options
+from offbook.cli.output import INTERRUPTED, UNDECIDED, console, print_json, warn
+
+
+@click.command(short_help="Question a character in a chain, and see if its story holds.")
+@options.card
+@options.model
+@options.setting
+@options.depths("Exchanges before an interview begins.  [default: 0,20]")
+@click.option("--repeats", type=int, metavar="N", help="Interviews a depth.  [default: 4]")
+@click.option(
+    "--questions",
+    type=click.IntRange(0, 1_000),
+    default=40,
+    metavar="N",
+    help="Chained questions in each.  [default: 40]",
+)
+@click.option(
+    "--interrogator", metavar="SPEC", help="A model to word the follow-ups.  [default: rules]"
+)
+@options.store
+@options.retry_errors
+@options.keep
+@options.max_cost
+@click.option("--replies", is_flag=True, help="Also print every interview.")
+@options.as_json
+def interrogate(
+    card: Path, questions: int, interrogator: str | None, replies: bool, as_json: bool, **given: Any
+) -> None:
+    """Interview CARD's character, and report how consistent it is with itself and its card.
+
+    Each question builds on the last answer. A character that dodges scores low, not high.
+    """
+    from offbook.character.reading import read_card
+    from offbook.config.file import read_config
+    from offbook.config.options import checked
+    from offbook.config.resolving import resolve_job, resolve_second_pack
+    from offbook.interrogation.running import Terms, interrogate
+    from offbook.report.listings.interrogations import interrogation_json, print_interrogation
+    from offbook.report.meter import Meter
+
+    chosen = checked(given)
+    config = read_config(chosen.get("config"))
+    second = interrogator and resolve_second_pack(config, chosen, interrogator, "--interrogator")
+    terms = Terms(
+        depths=tuple(sorted(set(chosen.get("depths") or (0, 20)))),
+        interviews=chosen.get("repeats") or 4,
+        chained=questions,
+        interrogator=second or None,
+    )
+    # As the judge, the interrogator may be the one model that --base-url is for.
+    job = resolve_job(read_card(card), chosen | {"judge": interrogator})
+    meter = Meter(console(stderr=True))
+
+    def progress(doing: str, done: int, total: int) -> None:
+        meter.show(doing, f"{done:,} of {total:,} replies", done=done, total=total)
+
+    meter.start()
+    try:
+        found = interrogate(job, terms, progress)
+    except KeyboardInterrupt:
+        warn("Stopped. The same command continues from here.")
+        raise SystemExit(INTERRUPTED) from None
+    finally:
+        meter.stop()
+    if as_json:
+        print_json(interrogation_json(found))
+    else:
+        print_interrogation(found, console(), replies=replies)
+    if any(each.internal is None for each in found.scores):
+        raise SystemExit(UNDECIDED)

@@ -1,0 +1,49 @@
+"""Asking a model outside a run. Evidence still sees to it that nothing is paid for twice."""
+
+import time
+from collections.abc import Callable, Sequence
+from contextlib import closing
+from dataclasses import asdict
+
+from offbook.evidence.store import Tables
+from offbook.hashing import digest
+from offbook.models.seam import Model, Reply, Request
+from offbook.run.reuse import NAME_ONLY_SECONDS, RETRIED, goes_far_enough
+
+
+class Asker:
+    """With no `store`, nothing is kept or reused."""
+
+    def __init__(self, model: Model, store: Tables | None, *, retry_errors: bool) -> None:
+        self._model = model
+        self._store = store
+        self._retry_errors = retry_errors
+        self._key = digest(model.info.identity, asdict(model.info.sampler))
+        self._since = 0 if model.info.weights_known else time.time() - NAME_ONLY_SECONDS
+        self.generated = self.reused = 0
+
+    def __call__(
+        self, requests: Sequence[Request], replied: Callable[[], None] = lambda: None
+    ) -> list[Reply]:
+        replies = {at: found for at, each in enumerate(requests) if (found := self._stored(each))}
+        self.reused += len(replies)
+        owed = [at for at in range(len(requests)) if at not in replies]
+        if owed:
+            with closing(self._model.generate([requests[at] for at in owed])) as arriving:
+                for sent, reply in arriving:
+                    replies[owed[sent]] = reply
+                    self._keep(requests[owed[sent]], reply)
+                    self.generated += 1
+                    replied()
+        return [replies[at] for at in range(len(requests))]
+
+    def _stored(self, request: Request) -> Reply | None:
+        found = self._store and self._store.replies.find(self._key, request, since=self._since)
+        if not found or (self._retry_errors and found.reply.finish in RETRIED):
+            return None
+        return found.reply if goes_far_enough(found.reply, request.within) else None
+
+    def _keep(self, request: Request, reply: Reply) -> None:
+        if self._store:
+            with self._store.transaction():
+                self._store.replies.add(self._key, request, reply)
