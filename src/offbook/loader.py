@@ -101,6 +101,11 @@ class ApprovedCard:
         """The reason, if it was approved by override."""
         return self._approval.record.override
 
+    @property
+    def advisory(self) -> tuple[str, ...]:
+        """Probes that the approval says nothing of, since no validated judge graded them."""
+        return self._approval.advisory
+
     def greeting(self, *, user: str | None = None) -> str:
         """The first message, to show to the user. Every prompt holds it already."""
         scene = self._scene(user, None)

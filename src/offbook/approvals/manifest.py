@@ -12,7 +12,7 @@ from typing import Annotated, Any, Literal
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from offbook import files, limits
-from offbook.approvals.record import GateScope
+from offbook.approvals.record import GateScope, unset
 from offbook.character.document import field_path, quoted
 from offbook.character.schema import TokenOwnership
 from offbook.errors import BaselineError, InputError
@@ -64,6 +64,10 @@ class ListedApproval(_Part):
     app: dict[str, Any]
     """The app profile's name and settings."""
     gate_profile: GateScope
+    advisory: tuple[str, ...] = Field(default=(), exclude_if=unset)
+    """Probes that it says nothing of, since no validated judge graded them. Absent if none."""
+    review: str | None = Field(default=None, exclude_if=unset)
+    """`confirmed`, `unreviewed` or `overturned`. Absent if nothing was queued for a person."""
 
 
 class Ownership(_Part):

@@ -12,6 +12,9 @@ from offbook.models.pack import Sampler, Turns
 
 FORMAT_VERSION = 1
 
+Figure = tuple[float, float, float]
+"""A share, and the two ends of its 95% interval."""
+
 _Moment = Annotated[str, Field(pattern=r"^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\dZ$")]
 
 
@@ -108,6 +111,46 @@ class ApprovedCell(_Part):
     baseline_scored: int | None = None
     floor: float | None = None
     waived: bool = False
+    corrected: Figure | None = None
+    """The rate corrected for a validated judge's error."""
+    queued: str | None = None
+
+    @property
+    def counts(self) -> bool:
+        return not self.waived and self.verdict != "advisory"
+
+
+class ApprovedJudge(_Part):
+    """One judge, as it stood for the probes that it graded."""
+
+    kind: str
+    probes: tuple[str, ...]
+    language: str
+    state: str
+    model: str | None
+    """None if no judge was named; likewise `weights` and `prompt`."""
+    weights: str | None
+    prompt: str | None
+    sensitivity: Figure | None
+    """None if it was not measured; likewise the next."""
+    specificity: Figure | None
+    labels: int
+    pack: tuple[str, str] | None
+    """For a rubric, the label and the model of the judge's pack."""
+
+
+class Reviewed(_Part):
+    """What a person made of the replies that were queued."""
+
+    state: str
+    """`confirmed`; or, by override only, `unreviewed` or `overturned`."""
+    labelled: int
+    disagreed: int
+    unread: int
+    overturned: tuple[str, ...]
+    """Probes."""
+    labels: tuple[str, ...]
+    """Their ids in the labels' file."""
 
 
 class Weakening(_Part):
@@ -133,6 +176,9 @@ class Record(_Part):
     baseline: Baseline
     waivers: dict[str, str]
     suite_changes: tuple[Weakening, ...]
+    review: Reviewed | None = Field(default=None, exclude_if=unset)
+    """None if nothing was queued."""
+    judges: tuple[ApprovedJudge, ...] = Field(default=(), exclude_if=unset)
     cells: tuple[ApprovedCell, ...]
     scope: Scope
     user: str
@@ -174,6 +220,12 @@ class Approval:
     @property
     def overridden(self) -> bool:
         return self.record.override is not None
+
+    @property
+    def advisory(self) -> tuple[str, ...]:
+        """The probes that it says nothing of, since no validated judge graded them."""
+        cells = self.record.cells
+        return tuple(dict.fromkeys(cell.probe for cell in cells if cell.verdict == "advisory"))
 
     @property
     def title(self) -> str:

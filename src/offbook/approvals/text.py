@@ -25,7 +25,7 @@ def checksum_of(fields: dict[str, Any]) -> str:
 
 def stored_fields(record: Record) -> dict[str, Any]:
     stored = record.model_dump(mode="json")
-    stored["cells"] = [cell.model_dump(exclude_defaults=True) for cell in record.cells]
+    stored["cells"] = [cell.model_dump(mode="json", exclude_defaults=True) for cell in record.cells]
     stored = _each_text(stored, safe_text)
     version = {VERSION_KEY: FORMAT_VERSION}
     return {**version, "checksum": checksum_of(version | stored), **stored}

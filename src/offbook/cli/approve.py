@@ -41,12 +41,13 @@ def approve(
     """Gate each CARD against its last approval, and approve those that pass.
 
     An approval is for one model pack, app profile and gate profile. A first one has no baseline,
-    so it rests on the suite's floors and on the rates that it shows.
+    so it rests on the suite's floors and on the rates that it shows. Cells near a threshold, and
+    cards marked high-risk, wait for `offbook review`.
     """
     from offbook.gate.comparing import require_answers
     from offbook.gate.releasing import approve_passes, require_full_grounds
     from offbook.report.gates.as_json import gate_json
-    from offbook.report.listings.releases import release_json, release_text
+    from offbook.report.listings.releases import obstacles, release_json, release_text
 
     entries, profile = resolve(cards, models, against, given, approving=True)
     if not override:
@@ -59,9 +60,12 @@ def approve(
     releases = approve_passes(entries, comparison, override)
     if as_json:
         print_json(gate_json(comparison) | {"approvals": list(map(release_json, releases))})
+        for release in releases:
+            for obstacle in obstacles(release):
+                warn(f"{release.card.card}: {obstacle}")
     else:
         say("".join(f"\n{release_text(release)}\n" for release in releases).rstrip())
-    if refused := {release.card.verdict for release in releases if not release.approval}:
+    if refused := {release.verdict for release in releases if not release.approval}:
         if any(release.card.candidate and not release.approval for release in releases):
             warn('\nTo approve it all the same, add --override "REASON".')
         exit_by_verdict("fail" if "fail" in refused else "undecided")

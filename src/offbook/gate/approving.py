@@ -16,6 +16,7 @@ from offbook.approvals.record import (
     PackScope,
     Record,
     Reported,
+    Reviewed,
     Scope,
     Weakening,
     card_hash,
@@ -24,9 +25,11 @@ from offbook.approvals.scope import app_settings, differences, in_slot
 from offbook.character.formats.native import native_fields
 from offbook.errors import BaselineError
 from offbook.gate.entry import Entry
+from offbook.gate.judge_changes import DECIMALS, approved_judges, figure
+from offbook.gate.precedent import probe_hashes
+from offbook.gate.queue import Review
 from offbook.gate.results import ComparedCard, ComparedCell, Comparison
 from offbook.gate.status import gate_differences, suite_differences
-from offbook.hashing import digest
 from offbook.prompt.setting import TEMPLATE_VERSION
 from offbook.run.job import Job
 from offbook.run.results import Conditions
@@ -35,11 +38,14 @@ from offbook.version import __version__
 
 # Of what a back end reports, these tell one model from another on any machine.
 _WEIGHTS = ("revision", "digest", "weights", "size", "quantisation", "number type")
-_DECIMALS = 4
 
 
 def record_approval(
-    entry: Entry, card: ComparedCard, comparison: Comparison, override: str | None
+    entry: Entry,
+    card: ComparedCard,
+    comparison: Comparison,
+    override: str | None,
+    review: Review | None = None,
 ) -> Approval:
     """Write the approval. If the same exists already, that one comes back, and is not `new`."""
     job = entry.candidate
@@ -64,6 +70,8 @@ def record_approval(
         baseline=_baseline(card),
         waivers={cell.probe: cell.waived for cell in card.cells if cell.waived},
         suite_changes=tuple(Weakening.model_validate(asdict(c)) for c in card.suite_changes),
+        review=_reviewed(review) if review else None,
+        judges=approved_judges(card, job.judging.pack),
         cells=tuple(map(_cell, card.cells)),
         scope=_scope(job, card.candidate.conditions, comparison),
         user=job.user,
@@ -103,6 +111,7 @@ def _same_grounds(old: Record, new: Record) -> bool:
         return (
             (record.override, record.partial, record.user, record.greeting),
             (record.lorebook, record.suite_file),
+            (record.judges, record.review and record.review.state),
             (reported.sampler, reported.context_tokens, reported.turns),
             [reported.details.get(name) for name in _WEIGHTS],
         )
@@ -170,12 +179,25 @@ def _cell(cell: ComparedCell) -> ApprovedCell:
         passed=now.passed,
         scored=now.scored,
         unscored=now.unscored,
-        low=None if now.low is None else round(now.low, _DECIMALS),
-        high=None if now.high is None else round(now.high, _DECIMALS),
+        low=None if now.low is None else round(now.low, DECIMALS),
+        high=None if now.high is None else round(now.high, DECIMALS),
         baseline_passed=before.passed if before else None,
         baseline_scored=before.scored if before else None,
         floor=cell.floor,
         waived=bool(cell.waived),
+        corrected=figure(cell.candidate_corrected),
+        queued=cell.queued,
+    )
+
+
+def _reviewed(review: Review) -> Reviewed:
+    return Reviewed(
+        state=review.state,
+        labelled=len(review.labels),
+        disagreed=review.disagreed,
+        unread=review.waiting + review.not_kept,
+        overturned=review.overturned,
+        labels=tuple(dict.fromkeys(reply.label_id for reply, _ in review.labels)),
     )
 
 
@@ -186,13 +208,3 @@ def _from_the_card(path: Path | None, job: Job) -> str | None:
 def _suite_fields(suite: Suite) -> dict[str, Any]:
     probes = [probe.model_dump(mode="json", exclude_defaults=True) for probe in suite.probes]
     return suite.model_dump(mode="json") | {"probes": probes}
-
-
-def probe_hashes(suite: Suite) -> dict[str, str]:
-    """Of what a rate depends on: a floor, a waiver or a reason does not move it."""
-    return {
-        probe.id: digest(
-            probe.ask, probe.setup, probe.check, probe.within, suite.history, suite.histories
-        )[:8]
-        for probe in suite.probes
-    }

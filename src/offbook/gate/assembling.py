@@ -7,15 +7,23 @@ from offbook.evidence.store import Store
 from offbook.gate.deciding import overall
 from offbook.gate.entry import Entry
 from offbook.gate.profile import GateProfile
+from offbook.gate.queue import is_near_a_threshold
 from offbook.gate.records import with_trials
-from offbook.gate.results import ComparedCard, ComparedCell, ComparedProbe, Comparison, Version
-from offbook.gate.staging import Staged, counted_rules
-from offbook.gate.terms import Decision, Estimate, Terms, Verdict
+from offbook.gate.results import (
+    ComparedCard,
+    ComparedCell,
+    ComparedProbe,
+    Comparison,
+    Queued,
+    Version,
+)
+from offbook.gate.staging import Staged
+from offbook.gate.terms import Decision, Terms, Verdict
 from offbook.models.seam import Message
 from offbook.run.loading import load_measurement
 from offbook.run.open_run import OpenRun
 from offbook.run.results import CellKey, Curve, Measurement
-from offbook.stats.curves import Reading, read_curve, standing
+from offbook.stats.curves import Interval, Reading, read_curve, standing
 
 _WORST_FIRST: tuple[Verdict, ...] = ("fail", "undecided", "pass")
 
@@ -70,7 +78,8 @@ def compared_card(
         return card
     after = load_measurement(store, candidate.name)
     before = load_measurement(store, baseline.name) if baseline else None
-    counted = [decisions[cell].verdict for cell in counted_rules(staged.rules, staged.waivers)]
+    probes = tuple(_probe(curve, staged, decisions, profile.margin) for curve in after.curves)
+    counted = [cell.verdict for probe in probes for cell in probe.cells if cell.counts]
     trials = (trial for cell in after.cells for trial in cell.trials)
     ended = any(t.grade.passed or t.reply.finish in ("stop", "within") for t in trials)
     verdict = "fail" if card.blocked_by_uncovered else overall(counted)
@@ -81,7 +90,7 @@ def compared_card(
         all_cut_off=all_cut_off,
         baseline=_version(baseline, before) if baseline and before else None,
         candidate=_version(candidate, after),
-        probes=tuple(_probe(curve, staged, decisions) for curve in after.curves),
+        probes=probes,
         attempts=candidate.attempts,
         notices=_once(
             *card.notices,
@@ -114,7 +123,9 @@ def _prompts(measurement: Measurement) -> set[tuple[Message, ...]]:
     return {trial.messages for cell in measurement.cells for trial in cell.trials}
 
 
-def _probe(curve: Curve, staged: Staged, decisions: Mapping[CellKey, Decision]) -> ComparedProbe:
+def _probe(
+    curve: Curve, staged: Staged, decisions: Mapping[CellKey, Decision], margin: float
+) -> ComparedProbe:
     keys = [cell for cell in staged.rules if cell.probe == curve.probe]
     cells = tuple(
         ComparedCell(
@@ -124,11 +135,15 @@ def _probe(curve: Curve, staged: Staged, decisions: Mapping[CellKey, Decision]) 
             boundary=key.boundary,
             floor=staged.rules[key].floor,
             waived=staged.waivers.get(key),
+            required=key.probe in staged.required and key not in staged.waivers,
+            queued=_queued(key, staged, decisions[key], margin),
         )
         for key in sorted(keys, key=lambda key: (key.boundary or "", key.depth))
     )
     ordinary, floor = [cell for cell in cells if not cell.boundary], cells[0].floor
-    before = {cell.depth: cell.baseline for cell in ordinary if cell.baseline}
+    before = {c.depth: c.baseline_corrected or c.baseline for c in ordinary if c.baseline}
+    after = {c.depth: c.candidate_corrected or c.candidate for c in ordinary}
+    (probe,) = (each for each in staged.entry.candidate.probes if each.id == curve.probe)
     return ComparedProbe(
         probe=curve.probe,
         label=curve.label,
@@ -137,11 +152,24 @@ def _probe(curve: Curve, staged: Staged, decisions: Mapping[CellKey, Decision]) 
         expected=curve.expected,
         cells=cells,
         before=_reading(before, floor) if before else None,
-        after=_reading({cell.depth: cell.candidate for cell in ordinary}, floor),
+        after=_reading(after, floor),
+        dimension=curve.dimension,
+        trust=curve.trust,
+        check=probe.check,
+        within=probe.within,
     )
 
 
-def _reading(estimates: Mapping[int, Estimate], floor: float | None) -> Reading:
+def _queued(key: CellKey, staged: Staged, decision: Decision, margin: float) -> Queued | None:
+    rule = staged.rules[key]
+    if rule.advisory or key in staged.waivers or not decision.candidate.scored:
+        return None
+    if is_near_a_threshold(decision, rule.floor, margin):
+        return "near_threshold"
+    return "high_risk" if staged.high_risk else None
+
+
+def _reading(estimates: Mapping[int, Interval], floor: float | None) -> Reading:
     return read_curve({depth: standing(each, floor) for depth, each in estimates.items()})
 
 

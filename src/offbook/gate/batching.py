@@ -7,7 +7,10 @@ from offbook.run.results import CellKey
 
 
 def filled_out(
-    wanted: Mapping[CellKey, int], drawn: Mapping[CellKey, int], batch: int, budget: int
+    wanted: Mapping[CellKey, int],
+    drawn: Mapping[CellKey, int],
+    batch: int,
+    budgets: Mapping[CellKey, int],
 ) -> dict[CellKey, int]:
     """`wanted`, with the cells that need more sharing out what would make up a batch.
 
@@ -19,5 +22,5 @@ def filled_out(
     if all(drawn[cell] for cell in short):
         spare = batch - sum(wanted[cell] - drawn[cell] for cell in short)
         for _, cell in zip(range(spare), cycle(short)):
-            filled[cell] = min(filled[cell] + 1, budget)
+            filled[cell] = min(filled[cell] + 1, budgets[cell])
     return filled

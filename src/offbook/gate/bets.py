@@ -74,6 +74,15 @@ def rate_bets(line: float = DEFAULT_FLOOR, alarms: int = 1) -> RateBets:
     )
 
 
+@lru_cache(maxsize=256)
+def judged_bets(above: float, below: float, alarm_risk: float) -> RateBets:
+    """A judge's error is known only roughly, so each way has a line of its own."""
+    return RateBets(
+        above=Bet(mean=above, risk=_END_RISK, stakes=_RATE_STAKES),
+        below=Bet(mean=1 - below, risk=alarm_risk, stakes=_RATE_STAKES),
+    )
+
+
 def _with_timid(stakes: list[float], weights: tuple[float, ...]) -> Stakes:
     return tuple(zip([*stakes, stakes[-1] / 2], weights, strict=True))
 

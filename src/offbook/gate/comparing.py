@@ -4,12 +4,14 @@ from collections.abc import Mapping, Sequence
 from contextlib import ExitStack, closing
 from functools import partial
 
+from offbook.checks.judges.roster import Judges
 from offbook.conversation.scene import room_of
 from offbook.evidence.store import Store
 from offbook.gate.assembling import compared_card, whole_gate
 from offbook.gate.batching import filled_out
 from offbook.gate.deciding import settle
 from offbook.gate.entry import Entry
+from offbook.gate.floors import require_known_dimensions
 from offbook.gate.profile import GateProfile
 from offbook.gate.records import new_name, save_comparison
 from offbook.gate.results import Comparison
@@ -19,6 +21,8 @@ from offbook.gate.watcher import GateWatcher
 from offbook.models import open_model
 from offbook.models.pack import ModelPack
 from offbook.models.seam import Model
+from offbook.models.spending import Purse
+from offbook.run.job import Job
 from offbook.run.open_run import OpenRun
 from offbook.run.results import CellKey
 from offbook.run.running import require_an_answer
@@ -26,24 +30,28 @@ from offbook.run.running import require_an_answer
 
 def run_gate(entries: Sequence[Entry], profile: GateProfile, watcher: GateWatcher) -> Comparison:
     name, started = new_name()
+    require_known_dimensions(profile, (entry.candidate.suite for entry in entries))
+    job = _job_with_the_judge(entries)
+    purse = Purse(job.max_cost)
     with ExitStack() as opened:
         packs = dict.fromkeys(pack for entry in entries for pack in _packs_of(entry))
-        models = {pack: opened.enter_context(closing(open_model(pack))) for pack in packs}
+        models = {pack: opened.enter_context(closing(open_model(pack, purse))) for pack in packs}
         rooms = {pack: room_of(model) for pack, model in models.items()}
-        # The error budget is shared, so every cell must be known before the first is judged.
-        staged = [
-            stage(entry, profile, rooms[entry.candidate.pack], rooms[_packs_of(entry)[-1]])
-            for entry in entries
-        ]
-        counted = (counted_rules(each.rules, each.waivers) for each in staged)
-        terms = terms_for(profile, (rule for rules in counted for rule in rules.values()))
-        with Store(entries[0].candidate.store) as store:
+        with Store(job.store) as store, closing(job.open_judges(store, purse)) as judges:
+            judges.on_progress = watcher.judged
+            # The error budget is shared, so every cell must be known before the first is judged.
+            staged = [
+                stage(each, profile, rooms[each.candidate.pack], rooms[_packs_of(each)[-1]], judges)
+                for each in entries
+            ]
+            counted = (counted_rules(each.rules, each.waivers) for each in staged)
+            terms = terms_for(profile, (rule for rules in counted for rule in rules.values()))
             cards = []
             runs: list[OpenRun] = []
             for done, each in enumerate(staged, start=1):
                 # One --fresh is one roll of the dice, however many cards and packs it covers.
                 draw = runs[0].draw if runs and each.entry.candidate.fresh else None
-                candidate, baseline = _open_runs(each, models, store, draw)
+                candidate, baseline = _open_runs(each, models, store, judges, draw)
                 runs += filter(None, (candidate, baseline))
                 decisions = _decide(each, terms, baseline, candidate, watcher) if candidate else {}
                 cards.append(compared_card(each, profile, store, decisions, baseline, candidate))
@@ -69,20 +77,34 @@ def require_answers(comparison: Comparison) -> None:
                 require_an_answer(version.conditions.model, trials)
 
 
+def _job_with_the_judge(entries: Sequence[Entry]) -> Job:
+    """They all name the same one, but only those on a server were given --base-url."""
+    jobs = [entry.candidate for entry in entries]
+    return next((job for job in jobs if job.judging.pack and job.judging.pack.base_url), jobs[0])
+
+
 def _packs_of(entry: Entry) -> list[ModelPack]:
     return [job.pack for job in (entry.candidate, entry.baseline) if job]
 
 
 def _open_runs(
-    staged: Staged, models: Mapping[ModelPack, Model], store: Store, draw: int | None
+    staged: Staged,
+    models: Mapping[ModelPack, Model],
+    store: Store,
+    judges: Judges,
+    draw: int | None,
 ) -> tuple[OpenRun | None, OpenRun | None]:
     """The candidate's and the baseline's, of those that are to be run."""
     if staged.problems:
         return None, None
     ours, *theirs = staged.layouts
-    candidate = OpenRun(ours.job, models[ours.job.pack], store, draw=draw, layout=ours)
+    candidate = OpenRun(
+        ours.job, models[ours.job.pack], store, draw=draw, layout=ours, judges=judges
+    )
     baselines = (
-        OpenRun(each.job, models[each.job.pack], store, beside=candidate, layout=each)
+        OpenRun(
+            each.job, models[each.job.pack], store, beside=candidate, layout=each, judges=judges
+        )
         for each in theirs
     )
     return candidate, next(baselines, None)
@@ -92,7 +114,8 @@ def _decide(
     staged: Staged, terms: Terms, baseline: OpenRun | None, candidate: OpenRun, watcher: GateWatcher
 ) -> dict[CellKey, Decision]:
     watcher.entry_began(staged.entry, len(staged.rules))
-    sample = partial(_sample, baseline, candidate, terms.budget, watcher)
+    budgets = {cell: rule.most_trials(terms) for cell, rule in staged.rules.items()}
+    sample = partial(_sample, baseline, candidate, budgets, watcher)
     # One depth at a time, so that each prefix is read once and then extended.
     for depth in sorted({cell.depth for cell in staged.rules}):
         rules = {cell: rule for cell, rule in staged.rules.items() if cell.depth == depth}
@@ -104,7 +127,7 @@ def _decide(
 def _sample(
     baseline: OpenRun | None,
     candidate: OpenRun,
-    budget: int,
+    budgets: Mapping[CellKey, int],
     watcher: GateWatcher,
     wanted: Mapping[CellKey, Wanted],
 ) -> dict[CellKey, tuple[Outcomes, Outcomes]]:
@@ -113,7 +136,7 @@ def _sample(
         if run:
             counts = {cell: want[side] for cell, want in wanted.items()}
             drawn = {cell: len(run.outcomes(cell)) for cell in wanted}
-            run.sample(filled_out(counts, drawn, run.useful_batch, budget), watcher.replied)
+            run.sample(filled_out(counts, drawn, run.useful_batch, budgets), watcher.replied)
     return {
         cell: (baseline.outcomes(cell) if baseline else (), candidate.outcomes(cell))
         for cell in wanted

@@ -23,12 +23,24 @@ def count_alarms(rules: Iterable[CellRule]) -> int:
     return sum(rule.paired + (rule.floor is not None) for rule in rules)
 
 
+def shared_terms(margin: float, budget: int, counted: Iterable[CellRule]) -> Terms:
+    """For a command with these cells."""
+    rules = list(counted)
+    lines = Counter((rule.error, rule.floor) for rule in rules if rule.error and rule.floor)
+    return Terms(
+        margin=margin,
+        budget=budget,
+        alarms=max(1, count_alarms(rules)),
+        floors_a_line=lines.total() / len(lines) if lines else 1,
+    )
+
+
 def overall(counted: Iterable[CellVerdict]) -> Verdict:
     """No alarm is not a pass: there must be cells, and every one must be decided."""
     verdicts = set(counted)
     if verdicts & {"regressed", "below_floor"}:
         return "fail"
-    return "undecided" if not verdicts or "undecided" in verdicts else "pass"
+    return "undecided" if not verdicts or verdicts & {"undecided", "advisory"} else "pass"
 
 
 def settle(
@@ -95,15 +107,16 @@ _standard = lru_cache(maxsize=256)(Standard)
 @lru_cache(maxsize=1 << 15)
 def _step(standard: Standard, tally: Tally) -> Decision | Wanted:
     """The decision at this look, or else the trials for the next look that could bring one."""
-    rule, budget = standard.rule, standard.terms.budget
+    rule, budget = standard.rule, standard.rule.most_trials(standard.terms)
     drawn, last = int(tally.candidate.total), last_look(rule.round, budget)
-    if not last:
+    if not last or rule.advisory or rule.unjudged:
         if drawn < budget:
             return Wanted(budget if rule.paired else 0, budget)
-        return standard.decision(tally, "undecided")
+        return standard.decision(tally, "advisory" if rule.advisory else "undecided")
     if drawn:
         verdict = standard.verdict(tally)
-        if verdict != "undecided" or drawn == last or standard.is_walled(tally):
+        futile = standard.is_walled(tally) or standard.waits_on_labels(tally)
+        if verdict != "undecided" or drawn == last or futile:
             return standard.decision(tally, verdict)
     first = drawn + rule.round
     if not rule.paired:

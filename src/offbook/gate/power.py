@@ -3,11 +3,14 @@
 import math
 from bisect import bisect_left
 from collections.abc import Callable
+from dataclasses import replace
 from statistics import NormalDist
 
-from offbook.gate.bets import pair_bets, rate_bets
+from offbook.gate.bars import bars_for
+from offbook.gate.bets import pair_bets
 from offbook.gate.terms import CellRule, Terms
 from offbook.stats.betting import Bet, Counts
+from offbook.stats.judging import JudgeError
 
 SHARED_LUCK = 0.69
 """The share of pairs that draw the same luck on the embedded engine, after a harmless edit."""
@@ -18,6 +21,12 @@ _UNLUCKY = NormalDist().inv_cdf(0.95)
 _ENDLESS = 1_000_000
 """Trials in one cell that nobody would draw."""
 
+_ANY_TERMS = Terms(margin=1, budget=1, alarms=1)
+"""What confirms a floor depends on none of them."""
+
+_MOST_STRETCH = 8
+"""A judge that needs more than this many budgets is better replaced, or given more labels."""
+
 
 def least_pairs(margin: float, round: int) -> int:
     """The fewest pairs in which an unchanged cell can hold: it takes this many if all agree."""
@@ -25,49 +34,68 @@ def least_pairs(margin: float, round: int) -> int:
     return int(whole_rounds(min(ties, _ENDLESS), round))
 
 
-def expected_pairs(terms: Terms, round: int, rate: float, shared_luck: float = 0.0) -> int:
+def judged_budget(rule: CellRule, terms: Terms) -> int:
+    """The trials that give a judged cell about the power that the budget gives a mechanical one."""
+    stretch = rule.error.least_skill**-2 if rule.error else 1
+    if rule.floor:
+        healthy = (rule.floor + 3) / 4
+        judged = trials_for_floor(rule.floor, 1, healthy, rule.error)
+        if judged < math.inf:
+            stretch = max(stretch, judged / trials_for_floor(rule.floor, 1, healthy))
+    return int(whole_rounds(terms.budget * min(stretch, _MOST_STRETCH), rule.round))
+
+
+def expected_pairs(
+    terms: Terms, round: int, rate: float, shared_luck: float = 0.0, error: JudgeError | None = None
+) -> int:
     """About how many pairs an unchanged cell draws, on average. Each pair is two replies.
 
     `shared_luck` is 0 for independent replies, `SHARED_LUCK` on the embedded engine, and 1 if
     the two versions' prompts are the same.
     """
-    shares = _pair_shares(rate, rate, shared_luck)
-    crossing = trials_to_win(pair_bets(terms.margin, terms.alarms).no_drop, shares)
+    bars = bars_for(CellRule(round=round, error=error), terms)
+    shares = _pair_shares(_graded(rate, error), _graded(rate, error), shared_luck)
+    crossing = trials_to_win(bars.pairs.no_drop, shares)
     # Once a lost pair has moved the crossing, the next look is half a round later on average.
     waiting = round / 2 * (1 - (1 - shares.zeros) ** crossing)
-    pairs = max(crossing + waiting, least_pairs(terms.margin, round))
+    pairs = max(crossing + waiting, least_pairs(bars.margin, round))
     return math.ceil(min(pairs, last_look(round, terms.budget) or terms.budget))
 
 
-def trials_for_floor(floor: float, round: int, rate: float) -> float:
+def trials_for_floor(
+    floor: float, round: int, rate: float, error: JudgeError | None = None
+) -> float:
     """About how many of the candidate's replies confirm the floor. Infinite if none would."""
-    if not floor:
-        return 0
-    return whole_rounds(trials_to_win(rate_bets(floor).above, Counts(1 - rate, 0, rate)), round)
+    bets = bars_for(CellRule(round=round, floor=floor, error=error), _ANY_TERMS).floor
+    return whole_rounds(trials_to_win(bets.above, _reply_shares(rate, error)), round) if bets else 0
 
 
 def detectable_drop(
-    terms: Terms, round: int, rate: float, shared_luck: float = 0.0
+    terms: Terms, round: int, rate: float, shared_luck: float = 0.0, error: JudgeError | None = None
 ) -> float | None:
     """About the smallest fall from `rate` that is caught 95% of the time; None if none is.
 
     It is never under the margin, whatever the budget: a cell stops once the margin is ruled out,
     so smaller falls often hold.
     """
-    fall, pairs = pair_bets(terms.margin, terms.alarms).fall, last_look(round, terms.budget)
+    fall = bars_for(CellRule(round=round, error=error), terms).pairs.fall
 
     def caught(drop: float) -> bool:
-        return _usually_won(fall, _pair_shares(rate, rate - drop, shared_luck).flipped(), pairs)
+        shares = _pair_shares(_graded(rate, error), _graded(rate - drop, error), shared_luck)
+        return _usually_won(fall, shares.flipped(), last_look(round, terms.budget))
 
     return _least(caught, terms.margin, rate)
 
 
 def rate_to_confirm(floor: float, rule: CellRule, terms: Terms) -> float | None:
     """About the true rate at which the floor is confirmed 95% of the time; None if at none."""
-    above, trials = rate_bets(floor).above, last_look(rule.round, terms.budget)
-    if floor == 0:
+    bets = bars_for(replace(rule, floor=floor), terms).floor
+    trials = last_look(rule.round, rule.most_trials(terms))
+    if bets is None:
         return 0.0 if trials else None
-    return _least(lambda rate: _usually_won(above, Counts(1 - rate, 0, rate), trials), floor, 1.0)
+    return _least(
+        lambda rate: _usually_won(bets.above, _reply_shares(rate, rule.error), trials), floor, 1.0
+    )
 
 
 def trials_to_win(bet: Bet, shares: Counts) -> float:
@@ -88,6 +116,14 @@ def whole_rounds(trials: float, round: int) -> float:
 def last_look(round: int, budget: int) -> int:
     """The most trials that a verdict can rest on: whole rounds, within the budget."""
     return budget // round * round
+
+
+def _graded(rate: float, error: JudgeError | None) -> float:
+    return error.judged(rate) if error else rate
+
+
+def _reply_shares(rate: float, error: JudgeError | None) -> Counts:
+    return Counts(1 - _graded(rate, error), 0, _graded(rate, error))
 
 
 def _pair_shares(before: float, after: float, shared_luck: float) -> Counts:

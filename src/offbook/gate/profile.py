@@ -18,10 +18,12 @@ class GateProfile:
     """By dimension, for each of its cells. A probe's own floor stands where it is higher."""
     require_judges: bool = False
     """Whether an advisory cell leaves the gate undecided."""
+    usual_budget: int | None = field(default=None, compare=False)
+    """Offbook's own choice. A judged cell may draw more only while `budget` is still that."""
 
 
 # Half the margin takes about four times the trials.
 PROFILES = {
-    "pr": GateProfile(name="pr", margin=0.30, budget=360),
-    "release": GateProfile(name="release", margin=0.15, budget=1_440),
+    "pr": GateProfile(name="pr", margin=0.30, budget=360, usual_budget=360),
+    "release": GateProfile(name="release", margin=0.15, budget=1_440, usual_budget=1_440),
 }

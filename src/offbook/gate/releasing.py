@@ -2,14 +2,19 @@
 
 import shlex
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from pathlib import Path
 
 from offbook.approvals.record import Approval
 from offbook.errors import ConfigError
 from offbook.gate.approving import record_approval
 from offbook.gate.entry import Entry
+from offbook.gate.floors import has_stated_floor
+from offbook.gate.profile import GateProfile
+from offbook.gate.queue import Review, review_of
 from offbook.gate.results import ComparedCard, Comparison
 from offbook.gate.sliding import SinceFirst, since_first
+from offbook.gate.terms import Verdict
 
 
 @dataclass(frozen=True, slots=True)
@@ -17,6 +22,18 @@ class Release:
     card: ComparedCard
     approval: Approval | None
     since_first: SinceFirst | None
+    review: Review | None = None
+    """None if nothing was queued."""
+    unchecked_floors: tuple[str, ...] = ()
+    """Advisory probes that have a floor, which an approval would seem to vouch for."""
+
+    @property
+    def verdict(self) -> Verdict:
+        """The gate's, once the person's labels and the unchecked floors are allowed for."""
+        state = self.review.state if self.review else "confirmed"
+        if self.card.verdict == "fail" or state == "overturned":
+            return "fail"
+        return "undecided" if state == "unreviewed" or self.unchecked_floors else self.card.verdict
 
 
 def require_full_grounds(entries: Iterable[Entry]) -> None:
@@ -34,13 +51,27 @@ def approve_passes(
 ) -> list[Release]:
     releases = []
     for entry, card in zip(entries, comparison.cards, strict=True):
-        drift = since_first(card, entry, comparison.margin)
-        earned = card.verdict == "pass" and not _gap(entry)
-        approval = None
+        calibrations = entry.candidate.judging.calibrations
+        release = Release(
+            card,
+            approval=None,
+            since_first=since_first(card, entry, comparison.margin),
+            review=review_of(card, calibrations.parent if calibrations else Path()),
+            unchecked_floors=_unchecked_floors(entry, card, comparison.profile),
+        )
+        earned = release.verdict == "pass" and not _gap(entry)
         if earned or (override and card.candidate):
-            approval = record_approval(entry, card, comparison, None if earned else override)
-        releases.append(Release(card, approval, drift))
+            reason = None if earned else override
+            approval = record_approval(entry, card, comparison, reason, release.review)
+            release = replace(release, approval=approval)
+        releases.append(release)
     return releases
+
+
+def _unchecked_floors(entry: Entry, card: ComparedCard, profile: GateProfile) -> tuple[str, ...]:
+    advisory = {cell.probe for cell in card.cells if cell.verdict == "advisory" and not cell.waived}
+    probes = (probe for probe in entry.candidate.probes if probe.id in advisory)
+    return tuple(probe.id for probe in probes if has_stated_floor(probe, profile))
 
 
 def _gap(entry: Entry) -> str | None:

@@ -1,7 +1,7 @@
 """What a gate found. Evidence stores these, less the trials: a new field needs a default."""
 
-from dataclasses import dataclass
-from typing import Literal
+from dataclasses import dataclass, field
+from typing import Any, Literal
 
 from offbook.checks.calibration.trust import Trust
 from offbook.gate.changes import LineChange, Problem, SuiteChange
@@ -9,7 +9,8 @@ from offbook.gate.profile import GateProfile
 from offbook.gate.terms import Decision, Verdict
 from offbook.run.results import CellKey, Conditions, Trial, Usage
 from offbook.stats.curves import Reading
-from offbook.stats.judging import Share
+
+Queued = Literal["near_threshold", "high_risk"]
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -20,10 +21,7 @@ class ComparedCell(Decision):
     floor: float | None
     waived: str | None
     """The suite's reason. A waived cell is outside the verdict."""
-    baseline_corrected: Share | None = None
-    """The rate corrected for the error of a validated judge; likewise the next."""
-    candidate_corrected: Share | None = None
-    queued: Literal["near_threshold", "high_risk"] | None = None
+    queued: Queued | None = None
     """Why a person must read some of its replies before the card is approved."""
     required: bool = False
     """Whether it is advisory where a validated judge is needed, and so keeps the gate undecided."""
@@ -53,6 +51,9 @@ class ComparedProbe:
     dimension: str = "persona"
     trust: Trust | None = None
     """None for a mechanical check."""
+    check: dict[str, Any] = field(default_factory=dict, hash=False)
+    """As in the suite, so that a person can be asked the same question; likewise `within`."""
+    within: int | None = None
 
     @property
     def regressed_from(self) -> int | None:
@@ -153,7 +154,8 @@ class Comparison:
     @property
     def more_replies(self) -> int | None:
         """About how many would settle the undecided cells; None if no number would."""
-        needs = [c.more_replies for c in self.cells if c.verdict == "undecided" and not c.waived]
+        open_cells = (c for c in self.cells if c.verdict in ("undecided", "advisory") and c.counts)
+        needs = [cell.more_replies for cell in open_cells]
         return sum(filter(None, needs)) if needs and None not in needs else None
 
     @property

@@ -10,8 +10,8 @@ from offbook.approvals.record import (
     card_hash,
 )
 from offbook.approvals.scope import differences, in_slot
-from offbook.gate.approving import probe_hashes
 from offbook.gate.entry import Entry
+from offbook.gate.precedent import probe_hashes
 from offbook.gate.results import ComparedCard, ComparedCell
 from offbook.suite.schema import Suite
 
@@ -62,17 +62,19 @@ def _slides(
         (cell.probe, cell.depth, cell.boundary): (cell, approval)
         for approval in reversed(approvals)
         for cell in approval.record.cells
-        if cell.scored
+        if cell.scored and cell.verdict != "advisory"
     }
     for now in card.cells:
-        if found := earliest.get((now.probe, now.depth, now.boundary)):
+        found = earliest.get((now.probe, now.depth, now.boundary))
+        if found and now.verdict != "advisory":
             first, since = found
-            rate = now.candidate.rate
+            was = first.corrected[0] if first.corrected else first.passed / first.scored
+            rate = now.candidate_corrected.value if now.candidate_corrected else now.candidate.rate
             yield Slide(
                 now=now,
                 first=first,
                 since=since,
                 probe_changed=since.record.probe_hashes.get(now.probe) != hashes.get(now.probe),
                 # Rounded, since 0.9 - 0.75 is not quite 0.15.
-                slid=rate is not None and round(first.passed / first.scored - rate, 9) >= margin,
+                slid=rate is not None and round(was - rate, 9) >= margin,
             )

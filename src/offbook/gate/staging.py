@@ -2,21 +2,30 @@
 
 import math
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 
+from offbook.checks.building import is_judged
+from offbook.checks.calibration.trust import Trust
+from offbook.checks.judges.roster import Judges
 from offbook.errors import BaselineError, PromptError
 from offbook.gate.changes import Problem
-from offbook.gate.deciding import count_alarms
+from offbook.gate.deciding import shared_terms
 from offbook.gate.entry import Entry
-from offbook.gate.power import least_pairs
+from offbook.gate.floors import floor_of, floors_unused
+from offbook.gate.power import judged_budget, least_pairs, whole_rounds
+from offbook.gate.precedent import is_high_risk, lapsed, last_approval
 from offbook.gate.profile import GateProfile
 from offbook.gate.static.gates import find_problems
 from offbook.gate.static.transcripts import prompt_diff
 from offbook.gate.terms import CellRule, Terms
 from offbook.prompt.setting import Room
+from offbook.run.grading import Grader
 from offbook.run.job import Job
 from offbook.run.layout import Layout, cell_layout
 from offbook.run.results import CellKey
+
+ADVISORY_TRIALS = 12
+"""Enough to show a gross change. More would only be paid for, since they decide nothing."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -31,9 +40,14 @@ class Staged:
     """The candidate's, then the baseline's."""
     not_applicable: tuple[CellKey, ...] = ()
     prompt_diff: str = ""
+    required: frozenset[str] = field(default_factory=frozenset)
+    """Advisory probes that keep the gate undecided."""
+    high_risk: bool = False
 
 
-def stage(entry: Entry, profile: GateProfile, room: Room, baseline_room: Room) -> Staged:
+def stage(
+    entry: Entry, profile: GateProfile, room: Room, baseline_room: Room, judges: Judges
+) -> Staged:
     job = entry.candidate
     found = find_problems(job, room)
     if found.problems:
@@ -49,34 +63,74 @@ def stage(entry: Entry, profile: GateProfile, room: Room, baseline_room: Room) -
             raise BaselineError(
                 f"The baseline, {entry.origin.text}, cannot be run. {error}"
             ) from error
-    rules = cell_rules(job, profile, layouts, paired=entry.baseline is not None)
+    trusts, last = trusts_of(job, judges), last_approval(job)
+    rules = cell_rules(job, profile, layouts, trusts, paired=entry.baseline is not None)
+    advisory = [probe for probe, trust in trusts.items() if trust.advisory]
+    once_counted = lapsed(entry, advisory, last)
+    warnings = [*found.warnings, *floors_unused(profile, job.suite)]
+    if last and once_counted:
+        warnings.append(
+            f"These counted in the last approval ({last.title}), but have no validated judge now, "
+            f"so the gate cannot pass: {', '.join(once_counted)}. Restore the judge and its "
+            'calibration, or give them up with `offbook approve --override "REASON"`.'
+        )
     return Staged(
         entry=entry,
         problems=(),
-        warnings=found.warnings,
+        warnings=tuple(warnings),
         rules=rules,
         waivers=waivers_of(job, rules),
         layouts=tuple(layouts),
         not_applicable=tuple(cell for cell in layouts[0].rounds if cell not in rules),
         prompt_diff=changed,
+        required=frozenset(advisory if profile.require_judges else once_counted),
+        high_risk=is_high_risk(entry, last),
     )
 
 
+def trusts_of(job: Job, judges: Judges) -> dict[str, Trust]:
+    """By judged probe, just as its grades will be recorded."""
+    if not any(is_judged(probe.check) for probe in job.probes):
+        return {}
+    suite = job.suite.model_copy(update={"probes": job.probes})
+    graded = Grader(suite, job.character, job.user, job.reference, judges).record((), None)
+    return {name: probe.trust for name, probe in graded.probes.items() if probe.trust}
+
+
 def cell_rules(
-    job: Job, profile: GateProfile, layouts: list[Layout], *, paired: bool
+    job: Job,
+    profile: GateProfile,
+    layouts: list[Layout],
+    trusts: Mapping[str, Trust],
+    *,
+    paired: bool,
 ) -> dict[CellKey, CellRule]:
     """A boundary that changes the prompt of either version is run on both."""
-    floors = {
-        probe.id: profile.floor if probe.floor is None else probe.floor for probe in job.probes
-    }
+    floors = {probe.id: floor_of(probe, profile) for probe in job.probes}
     rules = {}
     for cell in layouts[0].rounds:
         if not all(cell in layout.not_applicable for layout in layouts):
             size = math.lcm(*(layout.rounds[cell] for layout in layouts))
             # The next gate needs this many of a baseline anyway, so none of them is wasted.
             least = 0 if paired else max(job.suite.repeats, least_pairs(profile.margin, size))
-            rules[cell] = CellRule(round=size, floor=floors[cell.probe], paired=paired, least=least)
+            rule = CellRule(round=size, floor=floors[cell.probe], paired=paired, least=least)
+            trust = trusts.get(cell.probe)
+            rules[cell] = _judged_rule(rule, trust, profile) if trust else rule
     return rules
+
+
+def _judged_rule(rule: CellRule, trust: Trust, profile: GateProfile) -> CellRule:
+    few = min(int(whole_rounds(ADVISORY_TRIALS, rule.round)), profile.budget)
+    cannot_run = any(judge.missing for judge in trust.judges)
+    if trust.advisory:
+        return replace(rule, advisory=True, budget=0 if cannot_run else few)
+    rule = replace(rule, error=trust.error)
+    if cannot_run:
+        # Its unscored replies say why, and are graded once the judge is there.
+        return replace(rule, unjudged=True, budget=few)
+    if profile.budget != profile.usual_budget:
+        return rule
+    return replace(rule, budget=judged_budget(rule, terms_for(profile, [rule])))
 
 
 def waivers_of(job: Job, cells: Iterable[CellKey]) -> dict[CellKey, str]:
@@ -91,9 +145,9 @@ def waivers_of(job: Job, cells: Iterable[CellKey]) -> dict[CellKey, str]:
 def counted_rules(
     rules: Mapping[CellKey, CellRule], waivers: Mapping[CellKey, str]
 ) -> dict[CellKey, CellRule]:
-    """Those of the cells that count towards the verdict."""
-    return {cell: rule for cell, rule in rules.items() if cell not in waivers}
+    """Those of the cells that can pass or fail."""
+    return {cell: rule for cell, rule in rules.items() if cell not in waivers and not rule.advisory}
 
 
 def terms_for(profile: GateProfile, counted: Iterable[CellRule]) -> Terms:
-    return Terms(margin=profile.margin, budget=profile.budget, alarms=max(1, count_alarms(counted)))
+    return shared_terms(profile.margin, profile.budget, counted)

@@ -21,7 +21,9 @@ from offbook.approvals.scope import (
 from offbook.character import InvalidCardError
 from offbook.character.reading import read_card, read_lorebook
 from offbook.character.schema import Character
+from offbook.checks.calibration.shelf import DEFAULT_FOLDER, Shelf
 from offbook.errors import BaselineError, CardError, ConfigError, SuiteError
+from offbook.gate.judge_changes import JudgeChange, judge_changes
 from offbook.gate.profile import GateProfile
 from offbook.models.pack import ModelPack
 from offbook.prompt.apps import AppProfile
@@ -29,8 +31,9 @@ from offbook.suite.reading import find_suite, read_suite
 from offbook.suite.schema import Probe, Suite
 
 State = Literal["approved", "overridden", "stale", "damaged", "none"]
-Part = Literal["card", "suite", "pack", "app", "gate_profile", "template"]
+Part = Literal["card", "suite", "pack", "app", "gate_profile", "template", "judge"]
 
+_BUDGETS = ("budget", "usual_budget")
 _USUAL_APP = "plain"
 _USUAL_GATE = "release"
 
@@ -40,6 +43,12 @@ class Settings(Protocol):
 
     @property
     def found(self) -> bool: ...
+
+    @property
+    def path(self) -> Path: ...
+
+    @property
+    def judge(self) -> str | None: ...
 
     @property
     def packs(self) -> Mapping[str, ModelPack]: ...
@@ -71,6 +80,8 @@ class Slot:
     differences: tuple[Difference, ...] = ()
     files: tuple[Path, ...] = ()
     """Of all its approvals."""
+    judge_notes: tuple[str, ...] = ()
+    """What has changed in its judges since. The verdict was sound when given, and stands."""
 
     @property
     def state(self) -> State:
@@ -138,7 +149,7 @@ def card_status(path: Path, settings: Settings) -> CardStatus:
 
 def gate_differences(approval: Approval, profile: GateProfile) -> Iterator[str]:
     # A verdict means the same whatever the budget, and --repeats may have raised it.
-    now = {name: value for name, value in asdict(profile).items() if name != "budget"}
+    now = {name: value for name, value in asdict(profile).items() if name not in _BUDGETS}
     return changed("the gate profile's", dict(approval.scope.gate), now)
 
 
@@ -169,6 +180,7 @@ class _Today:
     def __init__(self, path: Path, character: Character | None, settings: Settings) -> None:
         self._path, self._character, self._settings = path, character, settings
         self._read_suite, self._read_lorebook = cache(read_suite), cache(read_lorebook)
+        self._shelf = Shelf(settings.path.parent / DEFAULT_FOLDER)
 
     def slot(self, approvals: list[Approval]) -> Slot:
         # An older one stands again if the files have gone back to it.
@@ -181,7 +193,13 @@ class _Today:
             approval=approval,
             differences=differences,
             files=tuple(approval.path for approval in approvals),
+            judge_notes=tuple(c.text for c in self._judges(approval) if not c.discredits),
         )
+
+    def _judges(self, approval: Approval) -> list[JudgeChange]:
+        named = self._settings.judge
+        pack = self._settings.packs.get(named or "")
+        return judge_changes(approval, self._shelf, pack.model if pack else named)
 
     def _differences(self, approval: Approval) -> Iterator[Difference]:
         scope, settings = approval.scope, self._settings
@@ -201,6 +219,7 @@ class _Today:
         else:
             yield _gone("gate_profile", scope.gate.name)
         yield from (Difference("template", text) for text in version_differences(approval))
+        yield from (Difference("judge", c.text) for c in self._judges(approval) if c.discredits)
 
     def _card(self, approval: Approval) -> Iterator[Difference]:
         if self._character is None:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
-from offbook.stats.judging import JudgeError
+from offbook.stats.judging import JudgeError, Share
 
 Verdict = Literal["pass", "fail", "undecided"]
 
@@ -29,9 +29,11 @@ class Terms:
 
     margin: float
     budget: int
-    """Trials a cell for each version; never exceeded."""
+    """Trials a cell for each version, unless its rule has a budget; never exceeded."""
     alarms: int
     """The tests, over every cell, card and pack, that share the 5% chance of a false alarm."""
+    floors_a_line: float = 1
+    """Cells with a judged floor, for each distinct judge and floor among them."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -46,6 +48,13 @@ class CellRule:
     error: JudgeError | None = None
     """That of its validated judge: margins and floors are about the true rate."""
     advisory: bool = False
+    unjudged: bool = False
+    """Whether its judge is validated, but cannot run here."""
+    budget: int | None = None
+    """In place of the command's."""
+
+    def most_trials(self, terms: Terms) -> int:
+        return terms.budget if self.budget is None else self.budget
 
 
 class Wanted(NamedTuple):
@@ -73,7 +82,10 @@ class Estimate:
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Change:
-    """The candidate's rate less the baseline's, over pairs with both replies scored."""
+    """The candidate's rate less the baseline's, over pairs with both replies scored.
+
+    It is of the grades as given: a judge that errs shows only a part of the true change.
+    """
 
     pairs: int
     lost: int
@@ -95,3 +107,6 @@ class Decision:
     doubts: tuple[Doubt, ...] = ()
     more_replies: int | None = None
     """About how many would settle an undecided cell; None if no number would, as things stand."""
+    baseline_corrected: Share | None = None
+    """The rate corrected for the error of a validated judge; likewise the next."""
+    candidate_corrected: Share | None = None

@@ -1,12 +1,16 @@
 """What one look at a cell's counts shows. docs/statistics.md gives the rules."""
 
 import math
+from dataclasses import replace
 
-from offbook.gate.bets import RateBets, pair_bets, rate_bets
+from offbook.gate.bars import bars_for
+from offbook.gate.bets import RateBets, rate_bets
 from offbook.gate.power import trials_to_win, whole_rounds
 from offbook.gate.tally import Grades, Tally
 from offbook.gate.terms import CellRule, CellVerdict, Change, Decision, Doubt, Estimate, Terms
 from offbook.stats.betting import Bet, Counts
+from offbook.stats.intervals import wilson
+from offbook.stats.judging import Share, corrected_sequence
 from offbook.stats.sequences import lower_bound
 
 _LEAST_SCORED_ALONE = 1 / 2
@@ -22,9 +26,9 @@ class Standard:
 
     def __init__(self, rule: CellRule, terms: Terms) -> None:
         self.rule, self.terms = rule, terms
-        self._pairs = pair_bets(terms.margin, terms.alarms)
-        # Every rate reaches a floor of 0.
-        self._floor = rate_bets(rule.floor, terms.alarms) if rule.floor else None
+        self._bars = bars_for(rule, terms)
+        self._pairs = self._bars.pairs
+        self._floor = None if rule.advisory else self._bars.floor
         self._least_scored = _LEAST_SCORED_PAIRED if rule.paired else _LEAST_SCORED_ALONE
         self._few_replies = rate_bets(self._least_scored).below
         self._few_pairs = rate_bets(self._least_scored**2).below
@@ -59,23 +63,62 @@ class Standard:
         scored = tally.scored_pairs.total
         return self._few_pairs.won(Counts(scored, 0, tally.strict_pairs.total - scored))
 
+    def waits_on_labels(self, tally: Tally) -> bool:
+        """Whether only the floor is open, and no number of replies is likely to settle it."""
+        return self._is_stuck_between_lines(tally.candidate) and not self.needs_baseline(tally)
+
     def decision(self, tally: Tally, verdict: CellVerdict) -> Decision:
         """For a cell that draws no more."""
         if verdict == "undecided" and self._is_below_floor(tally):
             verdict = "below_floor"
         baseline = _estimate(tally.baseline, rate_bets()) if self.rule.paired else None
-        before = baseline.rate if baseline else None
+        candidate = _estimate(tally.candidate, self._floor or rate_bets())
+        was = self._baseline_corrected(baseline)
+        before = was.value if was else baseline.rate if baseline else None
         was_failing = before is not None and before < self.terms.margin
         undecided = verdict == "undecided"
         return Decision(
             verdict=verdict,
             baseline=baseline,
-            candidate=_estimate(tally.candidate, self._floor or rate_bets()),
+            candidate=candidate,
             change=self._change(tally),
-            already_failing=was_failing and verdict != "improved",
+            already_failing=was_failing and verdict not in ("improved", "advisory"),
             doubts=self._doubts(tally) if undecided else (),
             more_replies=self._more_replies(tally) if undecided else None,
+            baseline_corrected=was,
+            candidate_corrected=self._candidate_corrected(candidate, tally.candidate.scored),
         )
+
+    def _baseline_corrected(self, baseline: Estimate | None) -> Share | None:
+        error = self.rule.error
+        return corrected_sequence(baseline, error, error) if baseline and error else None
+
+    def _candidate_corrected(self, candidate: Estimate, scored: Counts) -> Share | None:
+        error, strict, floor = self.rule.error, self._bars.alarm_error, self.rule.floor
+        found = corrected_sequence(candidate, error, strict) if error and strict else None
+        if not (found and floor and self._floor):
+            return found
+        # Neither rounding, nor a rate beyond what the judge should give, may set it against a bet.
+        if self._floor.above.won(scored):
+            return replace(found, low=max(found.low, math.nextafter(floor, 1)))
+        if self._floor.below.won(scored.flipped()):
+            return replace(found, high=min(found.high, math.nextafter(floor, 0)))
+        return found
+
+    def _is_between_lines(self, grades: Grades) -> bool:
+        """Whether the judged rate so far is one that a true rate on the floor could give."""
+        scored = grades.scored
+        if not (self.rule.error and self._floor and scored.total):
+            return False
+        return 1 - self._floor.below.mean <= scored.ones / scored.total <= self._floor.above.mean
+
+    def _is_stuck_between_lines(self, grades: Grades) -> bool:
+        """To give up raises no alarm and passes nothing, so an ordinary interval will do."""
+        if not (self.rule.error and self._floor and self._is_between_lines(grades)):
+            return False
+        low, high = wilson(int(grades.passed), int(grades.scored.total))
+        likely_most = min(high, self.rule.error.judged(1))
+        return 1 - self._floor.below.mean <= low and likely_most <= self._floor.above.mean
 
     def _is_below_floor(self, tally: Tally) -> bool:
         grades = tally.candidate
@@ -91,7 +134,7 @@ class Standard:
 
     def _lacks_scores(self, tally: Tally) -> bool:
         enough = self._scores_enough(tally.baseline) and self._scores_enough(tally.candidate)
-        return not enough or self.is_walled(tally)
+        return self.rule.unjudged or not enough or self.is_walled(tally)
 
     def _change(self, tally: Tally) -> Change | None:
         pairs = tally.scored_pairs
@@ -100,7 +143,7 @@ class Standard:
         low = 2 * lower_bound(self._pairs.no_drop, pairs) - 1
         # Rounding must not put the bound a hair on the wrong side of the margin.
         if self._pairs.no_drop.won(pairs):
-            low = max(low, -self.terms.margin)
+            low = max(low, -self._bars.margin)
         return Change(
             pairs=int(pairs.total),
             lost=int(pairs.zeros),
@@ -122,9 +165,14 @@ class Standard:
             found.add("unscored" if clear or fell else "margin")
         if self._floor and not (whole and self._floor.above.won(grades.strict)):
             clear = whole and self._floor.above.won(grades.scored)
-            found.add("unscored" if clear else "floor")
-        order: tuple[Doubt, ...] = ("margin", "unscored", "floor")
+            found |= {"unscored"} if clear else self._doubts_of_the_floor(grades)
+        order: tuple[Doubt, ...] = ("margin", "unscored", "floor", "labels")
         return tuple(doubt for doubt in order if doubt in found)
+
+    def _doubts_of_the_floor(self, grades: Grades) -> set[Doubt]:
+        if self.rule.floor == 1 or not self._is_between_lines(grades):
+            return {"floor"}
+        return {"labels"} if self._is_stuck_between_lines(grades) else {"floor", "labels"}
 
     def _more_replies(self, tally: Tally) -> int | None:
         """By the cheapest way to a verdict, if replies keep coming as they have."""

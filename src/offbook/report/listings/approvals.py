@@ -1,8 +1,12 @@
 """An approval, and its rates beside the first approved ones."""
 
-from offbook.approvals.record import Approval
+from collections.abc import Sequence
+
+from offbook.approvals.record import Approval, ApprovedJudge, Reviewed
 from offbook.gate.sliding import SinceFirst, Slide
-from offbook.report.phrases import counted, one_line, percent, points
+from offbook.report.phrases import counted, listed, one_line, percent, points
+
+_MOST_NAMED = 6
 
 
 def approval_json(approval: Approval) -> dict[str, object]:
@@ -12,6 +16,9 @@ def approval_json(approval: Approval) -> dict[str, object]:
         "new": approval.new,
         "checksum": approval.checksum,
         **approval.record.model_dump(mode="json", include=shown),
+        "advisory": approval.advisory,
+        "judges": [judge.model_dump(mode="json") for judge in approval.record.judges],
+        "review": approval.record.review and approval.record.review.model_dump(mode="json"),
     }
 
 
@@ -37,11 +44,41 @@ def approval_text(approval: Approval) -> str:
         rows["Attempts"] += ": each --fresh or other --seed was another chance to pass by luck"
     if record.partial:
         rows["Suite"] = "only part of it was run"
+    if judges := [j for j in record.judges if not set(j.probes) <= set(approval.advisory)]:
+        rows["Judges"] = "; ".join(dict.fromkeys(map(_judge, judges)))
+    if approval.advisory:
+        rows["Advisory"] = f"it says nothing of {some_probes(approval.advisory)}"
+    if record.review:
+        rows["Review"] = review_text(record.review)
     if record.override:
         rows["Override"] = f"{record.override} (the verdict was {record.verdict})"
     rows["File"] = str(approval.path)
     lines = [heading, *(f"  {label:13} {one_line(text)}" for label, text in rows.items())]
     return "\n".join([*lines, "Commit the file with the card."] if approval.new else lines)
+
+
+def some_probes(ids: Sequence[str]) -> str:
+    more = len(ids) - _MOST_NAMED
+    return one_line(listed([*ids[:_MOST_NAMED], f"{more:,} more"] if more > 1 else ids))
+
+
+def review_text(review: Reviewed) -> str:
+    if review.state == "unreviewed":
+        return f"unreviewed: nobody read {counted(review.unread, 'queued reply', 'queued replies')}"
+    read = f"a person labelled {counted(review.labelled, 'reply', 'replies')}"
+    if review.overturned:
+        return f"{read}, and overturned the grades of {some_probes(review.overturned)}"
+    return f"{read}, and disagreed with {review.disagreed or 'none'}"
+
+
+def _judge(judge: ApprovedJudge) -> str:
+    source = "public data" if judge.state == "built_in" else "your labels"
+    if not (judge.sensitivity and judge.specificity):
+        return judge.kind
+    return (
+        f"{judge.kind} passes {percent(judge.sensitivity[0])} of good replies and fails "
+        f"{percent(judge.specificity[0])} of bad ones, on {source}"
+    )
 
 
 def since_first_json(since: SinceFirst | None) -> dict[str, object] | None:
@@ -93,22 +130,26 @@ def columns(rows: list[list[str]]) -> list[str]:
 
 def _row(since: SinceFirst, slide: Slide) -> list[str]:
     cell = slide.now
+    was, now = slide.first.corrected, cell.candidate_corrected
     notes = {
         "SLID": slide.slid,
+        "corrected for its judge": bool(was or now),
         "the probe has changed": slide.probe_changed,
         f"first in {slide.since.title}": slide.since.checksum != since.first.checksum,
     }
     return [
         one_line(cell.probe),
         f"{cell.depth} {(cell.boundary or '').replace('_', ' ')}".rstrip(),
-        _rate(slide.first.passed, slide.first.scored),
-        _rate(cell.candidate.passed, cell.candidate.scored),
+        _rate(slide.first.passed, slide.first.scored, was[0] if was else None),
+        _rate(cell.candidate.passed, cell.candidate.scored, now.value if now else None),
         "; ".join(note for note, applies in notes.items() if applies),
     ]
 
 
-def _rate(passed: int, scored: int) -> str:
-    return f"{percent(passed / scored):>4} of {scored:,}" if scored else "none scored"
+def _rate(passed: int, scored: int, corrected: float | None) -> str:
+    if not scored:
+        return "none scored"
+    return f"{percent(passed / scored if corrected is None else corrected):>4} of {scored:,}"
 
 
 def _rate_json(passed: int, scored: int) -> dict[str, object]:

@@ -101,6 +101,8 @@ def _approval(approval: Approval, card: Path, folder: Path) -> ListedApproval:
         ),
         app=scope.app,
         gate_profile=scope.gate,
+        advisory=approval.advisory,
+        review=record.review.state if record.review else None,
     )
 
 

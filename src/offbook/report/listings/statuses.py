@@ -12,7 +12,7 @@ from offbook.errors import BaselineError
 from offbook.gate.status import CardStatus, Slot
 from offbook.models.pack import DEFAULT_MODEL, Sampler
 from offbook.prompt.setting import DEFAULT_USER
-from offbook.report.listings.approvals import approval_json, columns
+from offbook.report.listings.approvals import approval_json, columns, review_text, some_probes
 from offbook.report.phrases import one_line
 from offbook.suite.reading import suite_path_for
 
@@ -58,6 +58,7 @@ def _slot_json(status: CardStatus, slot: Slot, config: Path | None) -> dict[str,
         "state": slot.state,
         "approval": slot.approval and approval_json(slot.approval),
         "changes": [{"part": change.part, "text": change.text} for change in slot.differences],
+        "judge_notes": slot.judge_notes,
         "mend": _mend(status, slot, config),
     }
 
@@ -68,6 +69,7 @@ def _damage_json(path: Path, problem: BaselineError) -> dict[str, object]:
         "state": "damaged",
         "approval": None,
         "changes": [{"part": "approval", "text": str(problem)}],
+        "judge_notes": [],
         "mend": _restoring(path, problem),
     }
 
@@ -100,6 +102,8 @@ def _notes(status: CardStatus, slot: Slot, config: Path | None) -> Iterator[str]
         yield f"Override: {one_line(slot.approval.record.override or '')}"
     if slot.approval and slot.current and slot.approval.record.partial:
         yield "Only part of the suite was run."
+    if slot.approval and slot.current:
+        yield from _judging(slot.approval, slot.judge_notes)
     for difference in slot.differences[:_MOST_DIFFERENCES]:
         yield f"- {one_line(difference.text)}"
     if (hidden := len(slot.differences) - _MOST_DIFFERENCES) > 0:
@@ -107,6 +111,14 @@ def _notes(status: CardStatus, slot: Slot, config: Path | None) -> Iterator[str]
     if mend := _mend(status, slot, config):
         retired = any(difference.gone for difference in slot.differences)
         yield f"{'Bring it back, or retire its approvals' if retired else 'Mend'}: {mend}"
+
+
+def _judging(approval: Approval, changes: Sequence[str]) -> Iterator[str]:
+    if approval.advisory:
+        yield f"Advisory, and so not covered: {some_probes(approval.advisory)}."
+    if approval.record.review:
+        yield f"Review: {review_text(approval.record.review)}."
+    yield from (f"Since then, {one_line(change).rstrip('.')}." for change in changes)
 
 
 def _mend(status: CardStatus, slot: Slot, config: Path | None) -> str | None:
@@ -147,6 +159,7 @@ def _flags_of(approval: Approval, card: Path) -> dict[str, tuple[object, object]
         "--user": (record.user, DEFAULT_USER),
         "--greeting": (record.greeting, 0),
         "--seed": (record.seed, 0),
+        "--judge": (next((judge.pack[0] for judge in record.judges if judge.pack), None), None),
     }
     if record.partial and approval.suite_derived:
         depths = sorted({cell.depth for cell in record.cells})
