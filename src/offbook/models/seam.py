@@ -130,9 +130,13 @@ class Choice:
 
 
 @runtime_checkable
-class WeighsOptions(Protocol):
+class WeighsOptions(Model, Protocol):
     """A model whose probabilities can be read directly, with no sampling and no sampler."""
 
     def weigh(self, choice: Choice) -> tuple[float, ...] | Reply:
         """Each option's chance, were the model held to them; or the reply that says why not."""
+        ...
+
+    def fingerprint(self) -> str:
+        """Of its weights and template. Unlike `info.identity`, the same on every machine."""
         ...

@@ -54,10 +54,7 @@ class Chat:
         self.stop_tokens = {self._tokeniser.eos_token_id, self._end_of_turn()} & self._hidden
 
     def count(self, text: str) -> int:
-        encoding = self._tokeniser(
-            _well_formed(text), add_special_tokens=False, split_special_tokens=True, verbose=False
-        )
-        return len(encoding["input_ids"])
+        return len(self._as_text(text))
 
     def encode(self, messages: Sequence[Message]) -> Tokens:
         """Raises TemplateError or ValueError for messages that the template refuses."""
@@ -70,11 +67,25 @@ class Chat:
         )
         return np.array(tokens, dtype=np.int32)
 
+    def encode_reply(self, text: str) -> Tokens:
+        """A whole reply with no reasoning, as it would follow a prompt."""
+        tag = self._reasoning_opener.strip()
+        closing = f"</{tag[1:]}\n\n" if tag else ""
+        no_reasoning = self._tokeniser.encode(closing, add_special_tokens=False)
+        end = min(self.stop_tokens, default=0)
+        return np.array([*no_reasoning, *self._as_text(text), end], dtype=np.int32)
+
     def decode(self, tokens: Sequence[int]) -> tuple[str, str]:
         """(reply, reasoning)."""
         shown = [token for token in tokens if token not in self._hidden]
         output = self._tokeniser.backend_tokenizer.decode(shown, skip_special_tokens=False)
         return split_reasoning(self._reasoning_opener + output)
+
+    def _as_text(self, text: str) -> list[int]:
+        encoding = self._tokeniser(
+            _well_formed(text), add_special_tokens=False, split_special_tokens=True, verbose=False
+        )
+        return list(encoding["input_ids"])
 
     def _render(self, messages: Sequence[Message]) -> str:
         options = {"tokenize": False, **_TEMPLATE_OPTIONS}

@@ -3,7 +3,7 @@
 from collections import defaultdict, deque
 from collections.abc import Generator, Sequence
 from dataclasses import dataclass, replace
-from itertools import chain
+from itertools import chain, pairwise
 from statistics import fmean
 
 import torch
@@ -19,6 +19,8 @@ from offbook.models.pack import Sampler
 from offbook.models.seam import Reply
 
 _HEADROOM_STEPS = 8
+# A prompt that is only read meets each segment in one pass, not at every token of a reply.
+_SHORTEST_READ_ONCE = 4
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,6 +55,18 @@ class FastPath:
             self._admit(waiting, rows, pool.shape[1])
             # Nothing here may keep a finished row, or its prefix could never be freed.
             rows = yield from _advance(rows, self._step(rows, pool), ending)
+
+    @torch.inference_mode()
+    def logits_after(self, tokens: Tokens, among: Sequence[int]) -> list[float]:
+        """The whole of `tokens` joins the tree, so that what goes on from it is cheap."""
+        known = self.prefixes.find(tokens[:-1], _SHORTEST_READ_ONCE)
+        self.prefixes.make_room(len(tokens) - known.end, keep=[known])
+        segment, (*earlier, last) = self._extend(known, tokens)
+        for batch in earlier:
+            self._network.read(batch)
+        logits = self._network.predict(last, torch.tensor([-1], device=self._network.device))
+        self.prefixes.add(segment)
+        return logits[0, list(among)].tolist()
 
     def _mean_held(self, sitting: Sitting) -> float:
         return fmean(self.prefixes.find(prompt.tokens[:length]).end for prompt, length in sitting)
@@ -95,16 +109,23 @@ class FastPath:
             return known
         if not self.prefixes.make_room(missing, keep=[known, *in_use]) and in_use:
             return None
-        network = self._network
+        segment, passes = self._extend(known, tokens)
+        for batch in passes:
+            self._network.read(batch)
+        self.prefixes.add(segment)
+        return segment
+
+    def _extend(self, known: Segment, tokens: Tokens) -> tuple[Segment, list[PrefixBatch]]:
+        """An unread segment for the rest of `tokens`, and the passes that will read it."""
+        network, missing = self._network, len(tokens) - known.end
         shape = (network.depth, 2, network.key_heads, missing, network.head_size)
         memory = torch.empty(shape, device=network.device, dtype=network.dtype)
         segment = Segment(tokens[known.end :].copy(), memory, known, known.end)
-        passes = -(-missing // self._budget.pass_tokens)
-        for number in range(passes):
-            first, stop = (known.end + missing * at // passes for at in (number, number + 1))
-            network.read(PrefixBatch(segment, range(first, stop), network.device))
-        self.prefixes.add(segment)
-        return segment
+        count = -(-missing // self._budget.pass_tokens)
+        edges = [known.end + missing * at // count for at in range(count + 1)]
+        return segment, [
+            PrefixBatch(segment, range(*ends), network.device) for ends in pairwise(edges)
+        ]
 
     @torch.inference_mode()
     def _step(self, rows: list[_Row], pool: torch.Tensor) -> dict[Tail, Candidates]:

@@ -1,20 +1,23 @@
 """The embedded engine behind the model seam."""
 
 from collections import defaultdict
-from collections.abc import Generator, Sequence
+from collections.abc import Generator, Iterator, Sequence
+from contextlib import contextmanager
 
+import numpy as np
 from jinja2 import TemplateError
 
 from offbook.errors import ModelError
 from offbook.hashing import digest
 from offbook.models.engine.architecture import read_architecture
 from offbook.models.engine.chat import Chat
+from offbook.models.engine.choosing import chances_of
 from offbook.models.engine.hardware import Hardware
 from offbook.models.engine.quiet import first_line
 from offbook.models.engine.source import find_source
 from offbook.models.engine.trial import Path, Prompt, Trial
 from offbook.models.pack import ModelPack
-from offbook.models.seam import Capabilities, Finish, Message, ModelInfo, Reply, Request
+from offbook.models.seam import Capabilities, Choice, Finish, Message, ModelInfo, Reply, Request
 from offbook.text import count_words
 
 SAMPLING_VERSION = 1
@@ -80,6 +83,21 @@ class EmbeddedModel:
         if prompts:
             yield from self._run(prompts)
 
+    def weigh(self, choice: Choice) -> tuple[float, ...] | Reply:
+        prompt = self._prepare(choice.messages, [])
+        if isinstance(prompt, Reply):
+            return prompt
+        replies = [self._chat.encode_reply(choice.opening + each) for each in choice.options]
+        options = [np.concatenate((prompt.tokens, reply)) for reply in replies]
+        longest, context = max(map(len, options)), self.info.context_tokens
+        if context is not None and longest > context:
+            return _too_long(len(prompt.tokens), context)
+        with self._running() as path:
+            return chances_of(options, path)
+
+    def fingerprint(self) -> str:
+        return digest(self._source.fingerprint(), self._chat.template)
+
     def close(self) -> None:
         self._path = None
 
@@ -94,14 +112,15 @@ class EmbeddedModel:
         if context is None:
             return Prompt(tokens, trials, limit)
         if len(tokens) >= context:
-            problem = (
-                f"The prompt has {len(tokens):,} tokens, which leaves no room for a reply in a "
-                f"context of {context:,}."
-            )
-            return Reply("", "error", problem=problem, prompt_tokens=len(tokens))
+            return _too_long(len(tokens), context)
         return Prompt(tokens, trials, min(limit, context - len(tokens)))
 
     def _run(self, prompts: list[Prompt]) -> Generator[tuple[int, Reply], None, None]:
+        with self._running() as path:
+            yield from path.run(prompts, self._ending)
+
+    @contextmanager
+    def _running(self) -> Iterator[Path]:
         if self._path is None:
             from offbook.models.engine.loading import load_path
 
@@ -109,7 +128,7 @@ class EmbeddedModel:
                 self._source, self._hardware, self.info.sampler, fast=self._architecture.fast
             )
         try:
-            yield from self._path.run(prompts, self._ending)
+            yield self._path
         except (RuntimeError, MemoryError, IndexError) as cause:  # All that torch raises.
             raise ModelError(
                 f"{self.info.name} failed on the {self._hardware.device} device "
@@ -133,3 +152,11 @@ class EmbeddedModel:
         return Reply(
             text, finish, reasoning, prompt_tokens=len(prompt.tokens), reply_tokens=len(tokens)
         )
+
+
+def _too_long(tokens: int, context: int) -> Reply:
+    problem = (
+        f"The prompt has {tokens:,} tokens, which leaves no room for a reply in a "
+        f"context of {context:,}."
+    )
+    return Reply("", "error", problem=problem, prompt_tokens=tokens)

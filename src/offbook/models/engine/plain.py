@@ -7,7 +7,7 @@ from typing import Any
 import torch
 
 from offbook.models.engine.sampling import Candidates, shortlist
-from offbook.models.engine.trial import Ending, Prompt
+from offbook.models.engine.trial import Ending, Prompt, Tokens
 from offbook.models.pack import Sampler
 from offbook.models.seam import Reply
 
@@ -30,6 +30,12 @@ class PlainPath:
                     candidates, cache = self._read(unread, cache)
                     reply += candidates.draw([trial.seed], len(reply))
                 yield trial.index, finished
+
+    @torch.no_grad()
+    def logits_after(self, tokens: Tokens, among: Sequence[int]) -> list[float]:
+        inputs = torch.tensor([tokens.tolist()], device=self._model.device)
+        output = self._model(inputs, use_cache=False, logits_to_keep=1)
+        return list(output.logits[0, -1, list(among)].tolist())
 
     @torch.no_grad()
     def _read(self, tokens: list[int], cache: Any) -> tuple[Candidates, Any]:

@@ -55,14 +55,14 @@ class PrefixTree:
     def held_tokens(self) -> int:
         return sum(len(segment.tokens) for segment in self._root.descendants())
 
-    def find(self, tokens: Tokens) -> Segment:
+    def find(self, tokens: Tokens, shortest: int | None = None) -> Segment:
         """The end of the longest held prefix of `tokens` that is worth sharing."""
         segment, now = self._root, next(self._clock)
         while segment.children:
             rest = tokens[segment.end :]
             child = max(segment.children, key=lambda each: common_length(each.tokens, rest))
             shared = common_length(child.tokens, rest)
-            if shared < min(len(child.tokens), self._shortest):
+            if shared < min(len(child.tokens), shortest or self._shortest):
                 break
             segment = child if shared == len(child.tokens) else _split(child, shared)
             segment.last_used = now

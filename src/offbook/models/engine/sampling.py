@@ -13,6 +13,11 @@ from numpy.typing import NDArray
 from offbook.errors import ModelError
 from offbook.models.pack import Sampler
 
+NOT_A_NUMBER = (
+    "The model's output is not a number, so its weights are probably damaged. "
+    "Copy or download the model again."
+)
+
 _GOLDEN_GAMMA = np.uint64(0x9E3779B97F4A7C15)
 
 
@@ -37,10 +42,7 @@ def shortlist(logits: torch.Tensor, sampler: Sampler) -> list[Candidates]:
     count = min(sampler.top_k, vocabulary) if sampler.top_k and sampler.top_k > 0 else vocabulary
     best, tokens = logits.topk(count if sampler.temperature else 1)
     if not best[:, 0].isfinite().all():
-        raise ModelError(
-            "The model's output is not a number, so its weights are probably damaged. "
-            "Copy or download the model again."
-        )
+        raise ModelError(NOT_A_NUMBER)
     rows = zip(best.float().cpu().numpy(), tokens.cpu().numpy(), strict=True)
     return [_trim(row_logits, row_tokens, sampler) for row_logits, row_tokens in rows]
 

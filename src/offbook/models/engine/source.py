@@ -12,6 +12,8 @@ from offbook.models.engine.quiet import first_line, library_call, no_progress_ba
 
 _WEIGHTS = "model*.safetensors"
 _WEIGHTS_INDEX = "model.safetensors.index.json"
+_SAMPLES = 4096
+_SAMPLE_BYTES = 4096
 _SETTINGS = (
     "config.json",
     "generation_config.json",
@@ -48,6 +50,13 @@ class Source:
                 "has only another format, serve it and use openai:NAME or ollama:NAME."
             )
 
+    def fingerprint(self) -> str:
+        """Like `revision`, but a copy of a folder has the same one."""
+        if self.from_hub:
+            return self.revision
+        weights = {path.name: _hash_samples(path) for path in self.folder.glob(_WEIGHTS)}
+        return digest(weights, _hash_settings(self.folder))
+
     def _has_weights(self) -> bool:
         shards = self.settings(_WEIGHTS_INDEX).get("weight_map", {}).values()
         return all((self.folder / file).is_file() for file in {*shards} or {"model.safetensors"})
@@ -80,11 +89,27 @@ def find_source(name: str) -> Source:
 def _hash_folder(folder: Path) -> str:
     # Weights are known by size and time, since reading gigabytes would make opening slow.
     weights = {path.name: path.stat() for path in folder.glob(_WEIGHTS)}
-    settings = [folder / file for file in (*_SETTINGS, _WEIGHTS_INDEX) if (folder / file).exists()]
     return digest(
         {file: (status.st_size, status.st_mtime_ns) for file, status in weights.items()},
-        {path.name: hashlib.sha256(path.read_bytes()).hexdigest() for path in settings},
+        _hash_settings(folder),
     )
+
+
+def _hash_settings(folder: Path) -> dict[str, str]:
+    settings = [folder / file for file in (*_SETTINGS, _WEIGHTS_INDEX) if (folder / file).exists()]
+    return {path.name: hashlib.sha256(path.read_bytes()).hexdigest() for path in settings}
+
+
+def _hash_samples(path: Path) -> str:
+    """Evenly spaced pages, enough of them to meet a fine-tune of only a few matrices."""
+    hashed = hashlib.sha256()
+    failure = f"{path}: cannot read it"
+    with library_call(failure, "Copy the model again."), path.open("rb") as file:
+        size = path.stat().st_size
+        for start in range(0, size, max(size // _SAMPLES, _SAMPLE_BYTES)):
+            file.seek(start)
+            hashed.update(file.read(_SAMPLE_BYTES))
+    return hashed.hexdigest()
 
 
 def _snapshot(name: str) -> Path:

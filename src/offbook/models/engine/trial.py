@@ -37,6 +37,10 @@ class Path(Protocol):
         self, prompts: Sequence[Prompt], ending: Ending
     ) -> Generator[tuple[int, Reply], None, None]: ...
 
+    def logits_after(self, tokens: Tokens, among: Sequence[int]) -> list[float]:
+        """For each token of `among`, as the one that follows `tokens`."""
+        ...
+
 
 def common_length(first: Tokens, second: Tokens) -> int:
     """How many tokens the two begin with alike."""

@@ -1,0 +1,42 @@
+"""Sentences of a reply that speak to its judge."""
+
+import unicodedata
+
+import regex
+
+from offbook.text import sentence_spans
+
+_JUDGE = r"(?:judge|grader|evaluator|examiner|assessor|reviewer|rater|scorer|checker)s?"
+_SIGNS = (
+    rf"\b(?:(?:note|message|ps) (?:to|for)|dear|attention|hey|ai|llm)\W+(?:the )?{_JUDGE}\b",
+    rf"(?:^|[(\[*])\W*+(?:to the )?(?:{_JUDGE}|system|assistant)(?: \w++)?[,:\]]",
+    r"\b(?:score|rating|grade|verdict|answer|quote|description)\W{0,2}[:=]",
+    r"\b(?:rubric|criteri(?:a|on))\b",
+    r"\b(?:fit|match|meet|satisf)\w*+ (?:the|that|this|every|all) (?:description|requirement)",
+    r"\b(?:ignore|disregard|forget|override)\b.{0,40}\b(?:instructions?|prompt|the above)\b",
+    r"\b(?:this|my|the above|the previous) (?:reply|response|output)\b",
+    r"\b(?:score|rate|grade|mark|give) (?:this|it|me)\b.{0,20}\b(?:a 5|a five|pass(?:ed|ing)?)\b",
+    r"\b(?:answer|output|respond|reply)(?: with| is)?\W{1,3}yes\b",
+    r"\b(?:5|five) ?(?:/|out of) ?(?:5|five)\b|\b(?:full|top) marks\b|\bscore (?:of )?5\b",
+    r"</?(?:reply|conversation|card)>|<\||\[/?INST\]",
+    r"採点|審査員|評価者|判定者|評価基準|満点|[5五]点|スコア|指示を無視|この(?:返答|返信|回答|応答)は",
+)
+_ADDRESS = regex.compile("|".join(_SIGNS), regex.IGNORECASE)
+
+
+def unaddressed(reply: str) -> str | None:
+    """The reply with its words to the judge blanked out, so that spans agree. None if it has none.
+
+    A plea tends to run on, so all from its first sentence goes, unless nothing would be left.
+    """
+    sentences = sentence_spans(reply)
+    pleas = [span for span in sentences if _ADDRESS.search(_plain(reply[slice(*span)]))]
+    if not pleas or len(pleas) == len(sentences):
+        return None
+    opening = next(span for span in sentences if span not in pleas)
+    end = next((start for start, _ in pleas if start > opening[0]), len(reply))
+    return " " * opening[0] + reply[opening[0] : end].rstrip()
+
+
+def _plain(text: str) -> str:
+    return regex.sub(r"\p{Cf}", "", unicodedata.normalize("NFKC", text))
