@@ -1,15 +1,36 @@
 """A model proposes probes for the instructions that rules could not cover."""
 
-from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+import time
+from collections.abc import Callable, Collection, Iterator, Sequence
+from contextlib import closing
+from dataclasses import asdict, dataclass
+from itertools import count
 from pathlib import Path
 
+from offbook.authoring.drafting import DeclinedError, Desk, Draft
+from offbook.authoring.prompts import PROMPT_VERSION
+from offbook.authoring.vetting import Vetted
 from offbook.character.instructions.model import Instruction
+from offbook.character.instructions.split import findings_of
 from offbook.character.schema import Character
+from offbook.errors import RunError
+from offbook.evidence.keeping import Keep
+from offbook.evidence.store import Store
+from offbook.hashing import digest
+from offbook.models import open_model
 from offbook.models.pack import ModelPack
+from offbook.models.seam import Model, Reply, Request
 from offbook.models.spending import Purse
 from offbook.run.judging import Judging
+from offbook.run.reuse import NAME_ONLY_SECONDS, RETRIED
+from offbook.suite.derive.bounds import Bounds
+from offbook.suite.derive.phrasebook import card_language
 from offbook.suite.schema import Probe
+
+# Enough to fill a batch, and few enough that a command which is stopped has finished some.
+_AT_ONCE = 16
+
+_Outcome = tuple[Probe, Vetted] | str
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -18,6 +39,8 @@ class Proposals:
     declined: tuple[tuple[str, str], ...] = ()
     """An instruction's text, and why it has no probe."""
     notices: tuple[str, ...] = ()
+    stopped: RunError | None = None
+    """What ended the work early, such as `--max-cost`. A notice says so too."""
 
 
 def propose_probes(
@@ -29,6 +52,105 @@ def propose_probes(
     judging: Judging,
     purse: Purse,
     store: Path,
+    keep: Keep = "all",
+    progress: Callable[[int, int], None] = lambda done, instructions: None,
 ) -> Proposals:
     """`instructions` are those to write for, and `store` is the folder of evidence."""
-    return Proposals(declined=tuple((each.text, "not attempted") for each in instructions))
+    if not instructions:
+        return Proposals()
+    language = card_language(character)
+    bounds = Bounds.of(character, findings_of(character), language)
+    outcomes: dict[Instruction, _Outcome] = {}
+    stopped = None
+    try:
+        with (
+            closing(open_model(pack, purse)) as model,
+            Store(store) as evidence,
+            closing(judging.open(evidence, purse, keep=keep)) as judges,
+        ):
+            desk = Desk(character=character, language=language, bounds=bounds, judges=judges)
+            writer = _Writer(model, evidence, keep)
+            for start in range(0, len(instructions), _AT_ONCE):
+                progress(len(outcomes), len(instructions))
+                for line, outcome in _drafted(desk, instructions[start : start + _AT_ONCE], writer):
+                    outcomes[line] = outcome
+                    progress(len(outcomes), len(instructions))
+    except RunError as error:
+        stopped = error
+    in_order = {line: outcomes.get(line, "the writer was stopped first") for line in instructions}
+    return _proposals(in_order, set(taken_ids), pack, stopped)
+
+
+class _Writer:
+    """A model whose answers are kept as they arrive, and never paid for twice."""
+
+    def __init__(self, model: Model, store: Store, keep: Keep) -> None:
+        self._model, self._store, self._keep = model, store, keep
+        info = model.info
+        self._key = digest(info.identity, asdict(info.sampler))
+        self._since = 0 if info.weights_known else time.time() - NAME_ONLY_SECONDS
+
+    def answer(self, requests: Sequence[Request]) -> list[Reply]:
+        replies: dict[Request, Reply] = {}
+        for request in requests:
+            stored = self._store.replies.find(self._key, request, since=self._since)
+            if stored and stored.reply.finish not in RETRIED:
+                replies[request] = stored.reply
+        owed = list(dict.fromkeys(request for request in requests if request not in replies))
+        if owed:
+            with closing(self._model.generate(owed)) as arriving:
+                for at, reply in arriving:
+                    replies[owed[at]] = reply
+                    if self._keep == "all":
+                        with self._store.transaction():
+                            self._store.replies.add(self._key, owed[at], reply)
+        return [replies[request] for request in requests]
+
+
+def _drafted(
+    desk: Desk, instructions: Sequence[Instruction], writer: _Writer
+) -> Iterator[tuple[Instruction, _Outcome]]:
+    drafts = {line: Draft(desk, line).write() for line in instructions}
+    asking = {line: next(draft) for line, draft in drafts.items()}
+    while asking:
+        answered = list(zip(asking, writer.answer(list(asking.values())), strict=True))
+        asking = {}
+        for line, reply in answered:
+            try:
+                asking[line] = drafts[line].send(reply)
+            except StopIteration as finished:
+                yield line, finished.value
+            except DeclinedError as error:
+                yield line, str(error)
+
+
+def _proposals(
+    outcomes: dict[Instruction, _Outcome],
+    taken: set[str],
+    pack: ModelPack,
+    stopped: RunError | None,
+) -> Proposals:
+    probes, declined = [], []
+    unvetted: dict[str, list[str]] = {}
+    for line, outcome in outcomes.items():
+        if isinstance(outcome, str):
+            declined.append((line.text, outcome))
+            continue
+        probe, vetted = outcome
+        numbered = (f"{probe.id}-{number}" if number > 1 else probe.id for number in count(1))
+        taken.add(id := next(each for each in numbered if each not in taken))
+        why = f"Written by {pack.model}, with writer prompt {PROMPT_VERSION}."
+        probes.append(probe.model_copy(update={"id": id, "why": why}))
+        if not vetted.can_fail:
+            unvetted.setdefault(vetted.reason, []).append(id)
+    notices = [
+        f"Not yet shown able to fail ({reason}). Run `offbook vet` on them: {', '.join(ids)}."
+        for reason, ids in unvetted.items()
+    ]
+    if probes:
+        notices.append(f"{pack.model} wrote {len(probes):,} of these probes. Read each before use.")
+    if stopped:
+        notices.append(f"The writer stopped early: {stopped}")
+    return Proposals(
+        probes=tuple(probes), declined=tuple(declined), notices=tuple(notices), stopped=stopped
+    )

@@ -69,9 +69,13 @@ def _words(text: str) -> list[str]:
 
 
 def _key_words(text: str, name: str) -> frozenset[str]:
-    said = frozenset(_words(text.replace(name, " "))) - words("finite") - words("adverb")
+    in_order = _words(text.replace(name, " "))
+    said = frozenset(in_order) - words("finite") - words("adverb")
+    if count_words(text) <= 2:
+        return said
     # "Warm" says too little to answer a question, yet it can be all of a line.
-    return said if count_words(text) <= 2 else said - words("empty") - {*_words(name)}
+    last = frozenset(word for word in in_order[-1:] if word in said and len(word) > 3)
+    return said - words("empty") - {*_words(name)} or last
 
 
 def _restates(said: Sequence[str], keys: frozenset[str]) -> bool:
