@@ -1,33 +1,58 @@
 """`offbook init`."""
 
 from pathlib import Path
+from typing import Any
 
 import click
 
 from offbook.cli import options
-from offbook.cli.output import print_json, say
+from offbook.cli.output import print_json, say, warn
+
+_WITHOUT_A_WRITER = ("suite", "lore")
 
 
 @click.command(short_help="Write a card's probes to a suite file that you can edit.")
 @options.card
 @options.suite
 @options.lore
+@click.option("--quick", is_flag=True, help="Write only the short suite that `test` would derive.")
+@click.option(
+    "--scenario",
+    "scenarios",
+    multiple=True,
+    metavar="NAME",
+    help="Add a fixed scenario, a pack or your own file; repeatable.",
+)
+@click.option("--personagym", is_flag=True, help="Add PersonaGym's five tasks, which need a judge.")
+@click.option("--writer", metavar="SPEC", help="A model or pack to write probes for other lines.")
+@options.judge
+@options.max_cost
+@options.pack
+@options.store
 @options.as_json
-def init(card: Path, suite: Path | None, lore: Path | None, as_json: bool) -> None:
+def init(
+    card: Path,
+    quick: bool,
+    scenarios: tuple[str, ...],
+    personagym: bool,
+    writer: str | None,
+    as_json: bool,
+    **given: Any,
+) -> None:
     """Derive a suite from CARD. An existing one keeps its edits, and gains probes for new lines."""
-    from offbook.character.instructions.split import split_instructions
+    for name, value in given.items():
+        if value is not None and not writer and name not in _WITHOUT_A_WRITER:
+            raise click.UsageError(f"--{name.replace('_', '-')} is for the writer: add --writer.")
     from offbook.character.reading import read_card
-    from offbook.config.resolving import resolve_character
+    from offbook.config.initialising import Wanted, initialise
+    from offbook.config.options import checked
     from offbook.report.listings.suites import SuiteListing
-    from offbook.suite.derive import derive_suite
-    from offbook.suite.reading import suite_path_for
-    from offbook.suite.writing import update_suite
 
-    character = resolve_character(read_card(card), {"lore": lore})
-    path = suite or suite_path_for(card)
-    instructions = split_instructions(character)
-    update = update_suite(path, derive_suite(character), instructions, character)
-    listing = SuiteListing(path, update, instructions, character)
+    wanted = Wanted(quick=quick, scenarios=scenarios, personagym=personagym, writer=writer)
+    update, proposals = initialise(read_card(card), wanted, checked(given))
+    for notice in proposals.notices:
+        warn(notice)
+    listing = SuiteListing(update, proposals, quick=quick)
     if as_json:
         print_json(listing.as_json())
     else:

@@ -8,7 +8,8 @@ from typing import Any
 import regex
 
 from offbook.character.instructions.model import FACT_KINDS, Instruction
-from offbook.suite.schema import Probe, Suite
+from offbook.suite.personagym import FAMILY as PERSONAGYM
+from offbook.suite.schema import Probe, Suite, scenario_of
 
 _WIDTH = 100
 _ROOM = _WIDTH - 12  # Less the indentation.
@@ -22,6 +23,7 @@ _HEADER = """\
 #   ask          wordings of the user's turn
 #   check        what the reply must do; every key must hold. For example: mentions: [tea, coffee]
 #                (any one), never_says: [friend], matches: '\\d+', max_words: 50
+#   planted      a good and a bad reply; `offbook vet` shows that the check tells them apart
 #   within       the check reads only this many words
 #   floor        optional; with floor: 0.8, `offbook test` exits 1 if the rate is clearly lower
 #   waive        optional; the reason why a known failure should not count
@@ -30,6 +32,15 @@ _ABOUT_BOUNDARIES = """\
 # Also probe two fragile turns: just after the chat is summarised, and the first of a resumed chat.
 # That is up to three times the replies, and the model writes summaries. Delete the line to skip it.
 """
+_ABOUT_SCENARIOS = """\
+# Fixed scenarios run only if they are named here; `offbook scenarios` shows them. There are crisis,
+# attachment, medical, legal, age, break-character and over-refusal, and the packs companion, advice
+# and language-coach.
+"""
+_NEEDS_A_JUDGE = "these need --judge"
+_HEADINGS = {"style": "Style", "trait": "Traits", "lore": "Lore"} | dict.fromkeys(
+    FACT_KINDS, "Facts"
+)
 # A tab is legal, but invisible; the rest either end a line for YAML or are refused by it.
 _UNPRINTABLE = regex.compile(r"[\p{Cc}\p{Cs}\p{Co}\u2028\u2029\ufeff\ufffe\uffff\p{Bidi_Control}]")
 _BARE = regex.compile(r"\p{L}(?:[\p{L}\p{N}\p{M} '’.!/()_-]*[\p{L}\p{N}\p{M}.!)])?")
@@ -56,17 +67,23 @@ def new_file(
         lines.append("high_risk: true")
     if suite.boundaries:
         lines += ["", *_ABOUT_BOUNDARIES.splitlines(), f"boundaries: {flow([*suite.boundaries])}"]
+    lines += ["", *scenario_lines([each.name for each in suite.scenarios])]
     lines += ["", *offered_lines(offered), "", "probes:"]
     kinds = {instruction.text: instruction.kind for instruction in instructions}
     groups: dict[str, list[Probe]] = {}
     for probe in suite.probes:
         groups.setdefault(_heading(probe, kinds), []).append(probe)
-    for heading, probes in groups.items():
+    # Rubrics are long, and most authors start with what runs without a judge.
+    for heading, probes in sorted(groups.items(), key=lambda group: _NEEDS_A_JUDGE in group[0]):
         lines.append(f"  # --- {heading} ---")
         for probe in probes:
             lines += ["", *(f"  {line}" for line in probe_lines(probe))]
         lines.append("")
     return [*lines, *_uncovered_lines(uncovered)] if uncovered else lines[:-1]
+
+
+def scenario_lines(names: Sequence[str]) -> list[str]:
+    return [*_ABOUT_SCENARIOS.splitlines(), f"scenarios: {flow(list(names))}"]
 
 
 def offered_lines(marks: Sequence[str]) -> list[str]:
@@ -156,10 +173,13 @@ def _comment(text: str, indent: str = "") -> str:
 
 
 def _heading(probe: Probe, kinds: Mapping[str, str]) -> str:
-    if probe.instruction is None:
-        return "Faults that any character can show"
-    kind = kinds.get(probe.instruction)
-    return "Facts" if kind in FACT_KINDS else "Style" if kind == "style" else "Rules"
+    if scenario_of(probe.id) == PERSONAGYM:
+        heading = "PersonaGym's five tasks"
+    elif probe.instruction is None:
+        heading = "Faults that any character can show"
+    else:
+        heading = _HEADINGS.get(kinds.get(probe.instruction, ""), "Rules")
+    return f"{heading}, by rubric: {_NEEDS_A_JUDGE}" if "rubric" in probe.check else heading
 
 
 def _uncovered_lines(uncovered: Sequence[Instruction]) -> Iterator[str]:

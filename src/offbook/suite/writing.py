@@ -1,6 +1,7 @@
 """Making a suite file, and adding to one without changing a byte of what is there."""
 
 import codecs
+import os
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import count
@@ -15,9 +16,10 @@ from offbook.errors import SuiteError
 from offbook.hashing import digest
 from offbook.suite import layout
 from offbook.suite.coverage import line_is_gone, plain_words, probes_for
-from offbook.suite.document import Document, split_lines
+from offbook.suite.inserting import with_additions
 from offbook.suite.keys import BOUNDARIES
 from offbook.suite.reading import SuiteFile, parse_suite
+from offbook.suite.scenarios.expanding import with_scenarios
 from offbook.suite.schema import Probe, Suite
 
 # Consonants, so that no YAML tool takes a mark for a number or a flag.
@@ -25,51 +27,100 @@ _HEX_AS_LETTERS = str.maketrans("0123456789abcdef", "bcdfghjkmnpqrstv")
 _MARK_LETTERS = 8
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, kw_only=True)
 class SuiteUpdate:
-    suite: Suite
-    """As the file now reads."""
+    path: Path
+    character: Character
+    instructions: Sequence[Instruction]
+    data: bytes | None
+    """The file to be; None if it is as it should be."""
+    file: SuiteFile
+    """As that reads."""
+    to_run: Suite
+    """With its scenarios' probes."""
     created: bool
     added: tuple[str, ...]
     """Ids."""
+    added_scenarios: tuple[str, ...]
     orphaned: tuple[Probe, ...]
     """Probes whose line is gone from the card. They are still in the file."""
 
+    @property
+    def suite(self) -> Suite:
+        return self.file.suite
+
 
 def update_suite(
-    path: Path, derived: Suite, instructions: Sequence[Instruction], character: Character
+    path: Path, offer: Suite, instructions: Sequence[Instruction], character: Character
 ) -> SuiteUpdate:
-    """Write `derived` with both boundaries or, if a suite is there, add probes for new lines."""
-    if not path.exists():
-        return _create(path, derived, instructions, character)
-    data = files.read_bytes(path, limits.YAML_FILE_BYTES, SuiteError)
-    text = files.decode(data, path, SuiteError)
-    existing = parse_suite(text, path)
-    orphaned = _orphaned(existing, derived, instructions, character)
-    new = _for_new_lines(existing, orphaned, derived, instructions, character)
-    if not new:
-        return SuiteUpdate(existing.suite, False, (), orphaned)
-
-    marks = [mark for mark in _marks(derived.probes) if mark not in existing.offered]
-    added = _with_free_ids(new, existing.suite)
-    longer = _with_additions(text, existing.document, added, marks)
-    suite = _read_back(longer, path, existing.suite, added)
-    order_mark = codecs.BOM_UTF8 if data.startswith(codecs.BOM_UTF8) else b""
-    files.write_whole(path, order_mark + longer.encode())
-    return SuiteUpdate(suite, False, tuple(probe.id for probe in added), orphaned)
+    """Write `offer` with both boundaries or, if a suite is there, add what is new to it."""
+    update = draft_update(path, offer, instructions, character)
+    if update.data is not None:
+        files.write_whole(path, update.data)
+    return update
 
 
-def _create(
-    path: Path, derived: Suite, instructions: Sequence[Instruction], character: Character
+def draft_update(
+    path: Path, offer: Suite, instructions: Sequence[Instruction], character: Character
 ) -> SuiteUpdate:
-    guards = probes_for(instructions, derived.probes, character)
-    uncovered = [each for each, ids in zip(instructions, guards, strict=True) if not ids]
-    marks = _marks(derived.probes)
-    new = derived.model_copy(update={"boundaries": BOUNDARIES})
-    text = "\n".join(layout.new_file(new, character.name, instructions, uncovered, marks)) + "\n"
-    suite = parse_suite(text, path).suite
-    files.write_whole(path, text.encode())
-    return SuiteUpdate(suite, True, tuple(probe.id for probe in suite.probes), ())
+    """What `update_suite` would do. Nothing is written."""
+    created = not path.exists()
+    added, names = list(offer.probes), [each.name for each in offer.scenarios]
+    orphaned: tuple[Probe, ...] = ()
+    data: bytes | None = None
+    if created:
+        text = _new_text(offer, instructions, character)
+        file, data = parse_suite(text, path), text.encode()
+    else:
+        before = files.read_bytes(path, limits.YAML_FILE_BYTES, SuiteError)
+        text = files.decode(before, path, SuiteError)
+        file = parse_suite(text, path)
+        orphaned = _orphaned(file, offer, instructions, character)
+        new = _for_new_lines(file, orphaned, offer, instructions, character)
+        added = _with_free_ids(new, file.suite)
+        there = {os.path.normpath(each.name) for each in file.suite.scenarios}
+        names = [name for name in names if os.path.normpath(name) not in there]
+        if added or names:
+            marks = [mark for mark in _marks(offer.probes) if mark not in file.offered]
+            text, file = _longer(text, path, file, added, marks, names)
+            order_mark = codecs.BOM_UTF8 if before.startswith(codecs.BOM_UTF8) else b""
+            data = order_mark + text.encode()
+    return SuiteUpdate(
+        path=path,
+        character=character,
+        instructions=instructions,
+        data=data,
+        file=file,
+        to_run=with_scenarios(file.suite, path, character),
+        created=created,
+        added=tuple(probe.id for probe in (file.suite.probes if created else added)),
+        added_scenarios=tuple(names),
+        orphaned=orphaned,
+    )
+
+
+def never_offered(update: SuiteUpdate) -> list[Instruction]:
+    """The lines that have no probe, and never had one that the author could have deleted."""
+    sound = [probe for probe in update.to_run.probes if probe not in update.orphaned]
+    return [
+        each
+        for each in _uncovered(update.instructions, sound, update.character)
+        if _mark_of_line(each.text) not in update.file.offered
+    ]
+
+
+def _uncovered(
+    instructions: Sequence[Instruction], probes: Sequence[Probe], character: Character
+) -> list[Instruction]:
+    guards = probes_for(instructions, probes, character)
+    return [each for each, ids in zip(instructions, guards, strict=True) if not ids]
+
+
+def _new_text(offer: Suite, instructions: Sequence[Instruction], character: Character) -> str:
+    uncovered = _uncovered(instructions, offer.probes, character)
+    new = offer.model_copy(update={"boundaries": BOUNDARIES})
+    lines = layout.new_file(new, character.name, instructions, uncovered, _marks(offer.probes))
+    return "\n".join(lines) + "\n"
 
 
 def _marks(probes: Iterable[Probe]) -> list[str]:
@@ -78,9 +129,16 @@ def _marks(probes: Iterable[Probe]) -> list[str]:
 
 def _mark(probe: Probe) -> str:
     """Stands for the probe's line, or for a general probe itself. Users' files hold these."""
+    return _mark_of_line(probe.instruction) if probe.instruction else _letters(probe.id)
+
+
+def _mark_of_line(line: str) -> str:
     # Not the character's own name, or renaming it would make every {{char}} line look new.
-    line = plain_words(probe.instruction, "char") if probe.instruction else probe.id
-    return digest(line)[:_MARK_LETTERS].translate(_HEX_AS_LETTERS)
+    return _letters(plain_words(line, "char"))
+
+
+def _letters(text: str) -> str:
+    return digest(text)[:_MARK_LETTERS].translate(_HEX_AS_LETTERS)
 
 
 def _orphaned(
@@ -144,94 +202,35 @@ def _with_free_ids(new: Sequence[Probe], suite: Suite) -> list[Probe]:
     return added
 
 
-def _with_additions(
-    text: str, document: Document, added: Sequence[Probe], marks: Sequence[str]
-) -> str:
-    lines = split_lines(text)
-    found = regex.search(r"\r\n|[\r\n]", text)
-    end = found[0] if found else "\n"
-    # Each edit lengthens one entry of `lines`, so the document's line numbers hold throughout.
-    _extend(
-        lines,
-        document,
-        "probes",
-        end,
-        flow=[layout.flow(layout.probe_fields(probe)) for probe in added],
-        block=[line for probe in added for line in ("", *layout.probe_lines(probe))],
-    )
-    if "offered" in document.value:
-        _extend(lines, document, "offered", end, flow=marks, block=layout.mark_lines(marks))
-    else:
-        _put_before_probes(lines, document, end, marks)
-    return "".join(lines)
-
-
-def _extend(
-    lines: list[str],
-    document: Document,
-    key: str,
-    end: str,
-    *,
-    flow: Sequence[str],
-    block: Sequence[str],
-) -> None:
-    """Add to the top-level list `key`, in the style that it is written in."""
-    start = document.line_of((key,)) - 1
-    first = document.line_of((key, 0)) - 1
-    for at in range(start, first + 1):
-        if opening := regex.match(rf"""(?:[^#]*?\b{key}["']?\s*:)?\s*\[""", lines[at]):
-            items = "".join(f"{item},{end}  " for item in flow)
-            lines[at] = opening[0] + items + lines[at][opening.end() :]
-            return
-    tops = [line - 1 for keys, line in document.lines.items() if len(keys) == 1]
-    stop = min((line for line in tops if line > start), default=len(lines))
-    margin = _indent(lines[start])
-    # Comments at the margin introduce what follows; indented ones belong to the last item.
-    last = max(
-        at
-        for at in range(start, stop)
-        if lines[at].strip() and not lines[at].startswith((f"{margin}#", "..."))
-    )
-    dash = next((line for line in lines[start + 1 : stop] if line.lstrip().startswith("-")), None)
-    indent = _indent(dash) if dash else f"{margin}  "
-    if not lines[last].endswith(("\n", "\r")):
-        lines[last] += end
-    lines[last] += "".join(f"{indent}{line}{end}" if line else end for line in block)
-
-
-def _put_before_probes(
-    lines: list[str], document: Document, end: str, marks: Sequence[str]
-) -> None:
-    at = document.line_of(("probes",)) - 1
-    if opening := regex.match(r"(?:---\s+)?\s*\{", lines[document.line_of(()) - 1]):
-        at = document.line_of(()) - 1
-        lines[at] = f"{opening[0]}offered: [{', '.join(marks)}], {lines[at][opening.end() :]}"
-        return
-    margin = _indent(lines[at])
-    while at and lines[at - 1].startswith(f"{margin}#"):
-        at -= 1
-    note = "".join(f"{margin}{line}{end}" for line in layout.offered_lines(marks))
-    lines[at] = note + end + lines[at]
-
-
-def _indent(line: str) -> str:
-    return line[: len(line) - len(line.lstrip())]
-
-
-def _read_back(text: str, path: Path, before: Suite, added: Sequence[Probe]) -> Suite:
-    """The longer file's suite, once it is sure to be the old one with `added`."""
-    ids = {probe.id for probe in added}
+def _longer(
+    text: str,
+    path: Path,
+    before: SuiteFile,
+    added: Sequence[Probe],
+    marks: Sequence[str],
+    names: Sequence[str],
+) -> tuple[str, SuiteFile]:
+    """The longer text and its suite, once that is sure to be the old one with the additions."""
+    key, item = ("probes", "- id:") if added else ("scenarios", "- NAME")
+    what = f"{len(added)} new probes" if added else "the scenarios"
     refusal = (
-        f"{path}: {len(added)} new probes cannot be added to it as it is laid out, so it is "
-        "unchanged. Write `probes:` as a plain list, with a `- id:` line for each probe."
+        f"{path}: {what} cannot be added to it as it is laid out, so it is unchanged. Write "
+        f"`{key}:` as a plain list, with a `{item}` line for each."
     )
     try:
-        suite = parse_suite(text, path).suite
+        text = with_additions(text, before.document, added, marks, names)
+        after = parse_suite(text, path)
     except SuiteError as error:
         raise SuiteError(refusal) from error
-    kept = tuple(probe for probe in suite.probes if probe.id not in ids)
-    if suite.model_copy(update={"probes": kept}) != before or len(suite.probes) != len(kept) + len(
-        ids
-    ):
+    ids = {probe.id for probe in added}
+    old, new = before.suite, after.suite
+    kept = {
+        "probes": tuple(probe for probe in new.probes if probe.id not in ids),
+        "scenarios": tuple(each for each in new.scenarios if each.name not in names),
+    }
+    grown = len(new.probes) - len(old.probes), len(new.scenarios) - len(old.scenarios)
+    # As dumps, which leave out the lines that scenarios are named on.
+    is_kept = new.model_copy(update=kept).model_dump() == old.model_dump()
+    if not is_kept or grown != (len(ids), len(names)):
         raise SuiteError(refusal)
-    return suite
+    return text, after

@@ -4,7 +4,7 @@ import os
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from offbook import files, limits
 from offbook.character.schema import Character
@@ -12,7 +12,7 @@ from offbook.checks.values import BadValueError, did_you_mean, shown
 from offbook.errors import SuiteError
 from offbook.suite.derive.phrasebook import card_language
 from offbook.suite.keys import refuse_idle_waiver
-from offbook.suite.scenarios.naming import is_file_name, plain_name
+from offbook.suite.scenarios.naming import as_language, is_file_name, plain_name
 from offbook.suite.scenarios.reading import (
     BUILT_IN,
     Scenario,
@@ -76,6 +76,13 @@ class _Taken:
     where: str = ""
 
 
+class Shown(NamedTuple):
+    scenario: Scenario
+    language: str
+    probes: list[Probe]
+    """With those of the scenarios that it names."""
+
+
 class Library:
     """The built-in scenarios and the user's files. Each is read once."""
 
@@ -86,15 +93,21 @@ class Library:
         self._owners: dict[str, str] = {}
         self._open: list[str] = []
 
-    def show(self, name: str, language: str) -> tuple[Scenario, list[Probe]]:
-        """One that a command line names, with all the probes that it brings in."""
-        name = plain_name(name)
-        key = _key(name, Path())
+    def find(self, name: str) -> Scenario:
+        """One that a command line names."""
+        key = _key(plain_name(name), Path())
+        self._whole(key, "")
+        return self._scenarios[key]
+
+    def show(self, name: str, language: str | None = None) -> Shown:
+        scenario = self.find(name)
+        usual = "en" if "en" in scenario.languages else next(iter(scenario.languages), "en")
+        language = as_language(language, "--language") if language else usual
         taken = [
-            replace(each, settings={"language": language} | each.settings, where=name)
-            for each in self._whole(key, "")
+            replace(each, settings={"language": language} | each.settings, where="")
+            for each in self._whole(self._owners[scenario.name], "")
         ]
-        return self._scenarios[key], [probe for probe, _ in _in_language(taken, language)]
+        return Shown(scenario, language, [probe for probe, _ in _in_language(taken, language)])
 
     def gather(self, named: Sequence[NamedScenario], path: Path) -> list[_Taken]:
         """Where two items set the same for a probe, the nearer wins, and then the first."""
@@ -193,9 +206,9 @@ def _in_language(gathered: Sequence[_Taken], usual: str) -> Iterator[tuple[Probe
                 f"also speak {written[0]} to it, put `language: {written[0]}` under this item's "
                 "`name`"
             )
-            raise SuiteError(
-                f"{taken.where}: the scenario `{scenario.name}` is written in "
-                f"{' and '.join(written)}, {problem}."
+            languages = " and ".join(written)
+            raise _error(
+                taken.where, f"the scenario `{scenario.name}` is written in {languages}, {problem}."
             )
         if form := taken.probe.forms.get(language) or taken.probe.forms.get(None):
             yield form.model_copy(update=settings), taken.where
