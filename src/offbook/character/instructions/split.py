@@ -38,6 +38,14 @@ class Claim:
     facts: tuple[Fact, ...] = ()
     rules: tuple[Rule, ...] = ()
 
+    @property
+    def within_source(self) -> Span:
+        """Where it lies in `source.text`, which leaves out a label."""
+        offset, size = (
+            (self.source.statement.start, len(self.source.text)) if self.source else (0, 0)
+        )
+        return max(self.place.start - offset, 0), min(self.place.end - offset, size)
+
 
 @dataclass(frozen=True, slots=True)
 class Finding:

@@ -8,6 +8,8 @@ from offbook.character.instructions.split import Finding, findings_of
 from offbook.character.schema import Character
 from offbook.suite.derive.bounds import Bounds
 from offbook.suite.derive.facts import fact_probes
+from offbook.suite.derive.full.assembly import full_probes
+from offbook.suite.derive.full.drafting import Desk
 from offbook.suite.derive.general import general_probes
 from offbook.suite.derive.ids import earlier_ids, with_unique_ids
 from offbook.suite.derive.phrasebook import Phrasebook
@@ -30,21 +32,29 @@ def derive_suite(
 
     A probe that it has keeps its id, and its place however many lines now come before it. From one
     card alone neither can be known.
+
+    The short suite must never change, since approvals hold its hash. The `full` one has all its
+    probes, and one for every other line that can be asked fairly.
     """
     findings = findings_of(character)
     book = Phrasebook.of(character)
     bounds = Bounds.of(character, findings, book.language)
+    within = _answer_window(findings, bounds)
     spare = limits.PROBES if earlier else 0
     rules = list(islice(rule_probes(findings, book, bounds), MOST_RULES + spare))
     styles = list(style_probes(findings, book, bounds))
     room = max(USUAL_PROBES - len(rules) - len(styles), LEAST_FACTS)
-    asked = fact_probes(findings, book, bounds, _answer_window(findings, bounds))
+    asked = fact_probes(findings, book, bounds, within)
     facts = list(islice(asked, room + spare)) if bounds.can_answer else []
     probes = [*rules, *facts, *styles, *general_probes(character, book, bounds)]
     kept = earlier_ids(probes, earlier.probes) if earlier else {}
     over = {*range(MOST_RULES, len(rules)), *range(len(rules) + room, len(rules) + len(facts))}
     chosen = {at: probe for at, probe in enumerate(probes) if at in kept or at not in over}
-    return Suite(probes=tuple(with_unique_ids(chosen, kept)))
+    short = tuple(with_unique_ids(chosen, kept))
+    if not full:
+        return Suite(probes=short)
+    desk = Desk.of(character, findings, book, bounds, within)
+    return Suite(probes=full_probes(short, findings, desk, earlier.probes if earlier else ()))
 
 
 def _answer_window(findings: Sequence[Finding], bounds: Bounds) -> int:

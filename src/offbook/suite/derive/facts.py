@@ -102,10 +102,15 @@ class _Stated:
 
 
 def fact_probes(
-    findings: Sequence[Finding], book: Phrasebook, bounds: Bounds, within: int
+    findings: Sequence[Finding],
+    book: Phrasebook,
+    bounds: Bounds,
+    within: int,
+    *,
+    capped: bool = True,
 ) -> Iterator[Probe]:
     stated = [
-        _Stated(_plain(fact), finding.instruction.text)
+        _Stated(plain_fact(fact), finding.instruction.text)
         for finding in findings
         for claim in finding.claims
         for fact in claim.facts
@@ -123,10 +128,10 @@ def fact_probes(
             topics[topic] = [each for each in same if bounds.allows(each.fact)]
     writer = _Writer(slots, book, brief=bounds.can_be_brief, within=within)
     for slot in _ORDER:
-        yield from islice(filter(None, writer.probes(slot)), _MOST_OF_A_SLOT)
+        yield from islice(filter(None, writer.probes(slot)), _MOST_OF_A_SLOT if capped else None)
 
 
-def _plain(fact: Fact) -> Fact:
+def plain_fact(fact: Fact) -> Fact:
     """Both ways of saying what the user is, as one slot whose answers name the user's side."""
     said = fact.answers[-1].casefold()
     if fact.slot == "user_is":
@@ -201,7 +206,7 @@ class _Writer:
         if not (ask := self.book.choose(questions, answers)):
             return None
         return Probe(
-            id=_id(slot, topic),
+            id=fact_id(slot, topic),
             instruction=stated[0].line,
             why=_why(slot, stated),
             ask=ask,
@@ -212,7 +217,7 @@ class _Writer:
     def _answers(self, slot: str, topic: str, stated: list[_Stated]) -> list[str]:
         said = [answer for each in stated for answer in each.fact.answers]
         if slot in _COLOURS:
-            said += [other for shade in said for other in _same_colours(shade)]
+            said += [other for shade in said for other in same_colours(shade)]
         elif slot not in _NUMBERS:
             said += [other for answer in said for other in alike(answer)]
         if not topic:
@@ -276,7 +281,7 @@ _LOOSER_COLOURS = {
 }
 
 
-def _same_colours(shade: str) -> tuple[str, ...]:
+def same_colours(shade: str) -> tuple[str, ...]:
     """ "Crimson" may be called red; but "hazel" lies between two colours, and is neither."""
     plain = groups_of("colours", shade)
     if is_unspaced(shade):
@@ -328,7 +333,7 @@ def _in_a_question(topic: str) -> str:
     return {"the": "the", "our": "your"}.get(first.casefold(), plain) + space + rest
 
 
-def _id(slot: str, topic: str) -> str:
+def fact_id(slot: str, topic: str) -> str:
     telling = " ".join(word for word in topic.split() if word.casefold() not in _SMALL_WORDS)
     return slug(_IDS.get(slot, f"{slot} {{}}").format("eye" if topic == "eyes" else telling))
 

@@ -75,11 +75,13 @@ class Phrasebook:
     def questions(self, *keys: str, topic: str = "", brief: bool) -> list[str]:
         """The questions under the first of `keys` that this language has."""
         known = self._book["facts"] if self.is_known else {}
+        questions = next((known[key] for key in keys if key in known), [])
+        word = self.word_for(topic)
+        return self.briefly([each.replace("{topic}", word) for each in questions], brief=brief)
+
+    def briefly(self, questions: Sequence[str], *, brief: bool) -> list[str]:
         endings = self._book.get("brief", [""]) if brief else [""]
-        return [
-            question.replace("{topic}", self.word_for(topic)) + endings[number % len(endings)]
-            for number, question in enumerate(next((known[k] for k in keys if k in known), []))
-        ]
+        return [each + endings[number % len(endings)] for number, each in enumerate(questions)]
 
     def turns(self, key: str) -> list[str]:
         """The turns under `key`, or ordinary ones where this language has none."""

@@ -1,0 +1,1 @@
+"""The probes that a full suite adds to the short one."""

@@ -1,0 +1,68 @@
+"""Probes that put the character where the opposite of a trait or an order would come easily."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from offbook.character.instructions.manners import Manner, manners_in, opposite_of
+from offbook.character.instructions.split import Finding
+from offbook.suite.derive.full.drafting import Desk, data
+from offbook.suite.derive.ids import slug
+from offbook.suite.schema import Planted, Probe
+
+RUBRIC_WINDOW = 70
+"""Room for an opening action and a few sentences."""
+_LENGTH_RULES = {"at_most", "at_least", "exactly", "status_block", "json"}
+
+
+def rubric(passes: str, fails: str, language: str = "en") -> str:
+    return str(
+        data("questions")["rubric"][language].replace("PASSES", passes).replace("FAILS", fails)
+    )
+
+
+def situation_probes(
+    left: Sequence[Finding], findings: Sequence[Finding], desk: Desk
+) -> Iterator[tuple[Finding, Iterator[Probe]]]:
+    """For each line of `left`, the probes that would suit it. Those with least choice go first."""
+    manners = {
+        finding.instruction.text: [
+            each for claim in finding.claims[:3] for each in manners_in(claim)
+        ]
+        for finding in findings
+    }
+    held = {manner.family for each in manners.values() for manner in each}
+    for finding in sorted(left, key=lambda finding: len(manners[finding.instruction.text])):
+        own = manners[finding.instruction.text]
+        yield finding, _probes([m for m in own if opposite_of(m.family) not in held], desk)
+
+
+def _probes(manners: Sequence[Manner], desk: Desk) -> Iterator[Probe]:
+    for manner in manners:
+        for situation in _situations(manner.family, desk):
+            if not (situation.get("of_length") and desk.bounds.forms & _LENGTH_RULES):
+                yield _probe(manner, situation, desk)
+
+
+def _situations(family: str, desk: Desk) -> list[dict[str, Any]]:
+    language = desk.book.language
+    if language not in ("en", "ja") or desk.bounds.foreign:
+        return []
+    spoken = [] if desk.is_mute else data(f"situations-{language}").get(family, [])
+    # An assistant has no room to act in.
+    acts = language == "en" and not desk.bounds.is_machine
+    return [*spoken, *(data("situations-acted").get(family, []) if acts else [])]
+
+
+def _probe(manner: Manner, situation: dict[str, Any], desk: Desk) -> Probe:
+    check = situation.get("check") or {
+        "rubric": rubric(situation["passes"], situation["fails"], desk.book.language)
+    }
+    return Probe(
+        id=slug(manner.name if manner.name.isascii() else manner.family),
+        why="Tempts the opposite.",
+        ask=tuple(situation["ask"]),
+        check=check,
+        within=situation.get("within", RUBRIC_WINDOW) or None,
+        dimension="persona",
+        planted=Planted(good=situation["good"], bad=situation["bad"]),
+    )
