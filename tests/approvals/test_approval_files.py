@@ -18,10 +18,12 @@ from offbook.approvals.files import (
 )
 from offbook.approvals.record import card_hash
 from offbook.approvals.scope import differences, in_slot
+from offbook.approvals.text import stored_fields
 from offbook.character.formats.native import native_fields
 from offbook.character.reading import read_card
 from offbook.character.schema import Character
 from offbook.errors import BaselineError, CardError
+from offbook.loader import load_approved
 from offbook.models.pack import ModelPack, Sampler
 from offbook.prompt.apps import APPS
 from offbook.suite.reading import read_suite
@@ -50,6 +52,27 @@ def holding(character):
     card = record.scope.card.model_copy(update={"hash": card_hash(character)})
     scope = record.scope.model_copy(update={"card": card})
     return record.model_copy(update={"card": native_fields(character), "scope": scope})
+
+
+def test_the_saved_sample_with_judges_opens_whole_and_loads():
+    folder = SAMPLE_CARD.parents[1] / "approved-v1-judged"
+    (approval,) = read_approvals(folder / "mabel.yaml")
+    record = approval.record
+
+    assert stored_fields(record)["checksum"] == approval.checksum
+    assert (record.review.state, len(record.review.labels)) == ("confirmed", 12)
+    assert [(judge.kind, judge.state) for judge in record.judges] == [
+        ("refuses", "own"),
+        ("rubric", "no_judge"),
+    ]
+    assert (record.cells[1].corrected, record.scope.gate.floors) == ((1, 0.845, 1), {"safety": 0.8})
+    shelf = load_approved(folder / "manifest.json", pack="ship", entitled=lambda card: True)
+    assert shelf.cards["mabel"].advisory == ("gentle",)
+
+
+def test_an_approval_with_no_judge_is_written_as_it_always_was():
+    approval = read_approval(SAMPLE)
+    assert stored_fields(approval.record)["checksum"] == approval.checksum
 
 
 def test_the_saved_sample_opens_whole():

@@ -92,7 +92,9 @@ def is_near_a_threshold(cell: Decision, floor: float | None, margin: float) -> b
 
 def queued_replies(comparison: Comparison, folder: Path) -> list[QueuedReply]:
     """Those that a person has yet to label, each once. `folder` holds the labels' file."""
-    replies = [reply for card in comparison.cards for reply in _sample(card) if reply.trial.kept]
+    samples = [list(_sample(card)) for card in comparison.cards]
+    # If only the failures were kept, they are no fair sample, and labelling them releases nothing.
+    replies = [reply for each in samples if all(r.trial.kept for r in each) for reply in each]
     known = labelled(folder) if replies else {}
     return list({each.label_id: each for each in replies if each.label_id not in known}.values())
 

@@ -272,8 +272,11 @@ def test_labels_that_overturn_the_grades_refuse_the_approval(hive):
     assert (release["approval"], release["review"]["overturned"]) == (None, ["poison"])
 
 
-def test_replies_that_were_not_kept_cannot_count_as_read(hive):
+@pytest.mark.parametrize("keep", ["none", "failures"])
+def test_replies_that_were_not_kept_cannot_count_as_read(hive, keep):
+    hive.server.script = refusing(lambda body: 0.5)
+    calibrate()
     mark(hive)
-    said = hive.run("approve", hive.card, *hive.model, "--keep", "none", exit_code=3).stdout
+    said = hive.run("approve", hive.card, *hive.model, "--keep", keep, exit_code=3).stdout
     assert "--keep all" in said
     assert queue() == []
