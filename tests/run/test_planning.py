@@ -1,6 +1,6 @@
 import pytest
 
-from tests.support.scripted_server import Answer
+from tests.support.scripted_server import Answer, prompt_text
 
 
 @pytest.fixture
@@ -54,3 +54,23 @@ def test_missing_usage_is_unknown_and_not_zero(priced):
     usage = priced.test()["usage"]
 
     assert (usage["prompt_tokens"], usage["reply_tokens"], usage["dollars"]) == (None, None, None)
+
+
+def test_a_plan_counts_a_judges_calls_and_has_no_reply_judged(priced):
+    priced.edit(priced.suite, "mentions: [neighbour]", "rubric: Is neighbourly.")
+    priced.test("--depths", 0)
+    asked = len(priced.server.requests)
+    command = ("plan", priced.card, *priced.model, "--control")
+
+    unjudged = priced.json(*command)["judge"]
+    judged = priced.json(*command, "--judge", "paid")["judge"]
+
+    assert (unjudged["replies"], unjudged["calls"]["most"], unjudged["cost"]) == (36, 0, None)
+    assert judged["calls"] == {"least": 36, "most": 180}
+    assert "36 calls" in priced.run(*command, "--judge", "paid").stdout
+    assert not any("Mabel" in prompt_text(body) for body in priced.server.requests[asked:])
+    priced.server.script = lambda body: 'Score: 5\nQuote: "Well met"'
+    priced.test("--control", "--judge", "paid", "--probe", "address")
+    sent = [prompt_text(body) for body in priced.server.requests if "<reply>" in prompt_text(body)]
+    each = (max(map(len, sent)) / 4 * 2 + 100 * 10) / 1e6
+    assert 1 <= judged["cost"]["most"] / (180 * each) < 1.5

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from offbook.character.instructions.split import split_instructions
@@ -21,6 +21,7 @@ from offbook.run.controls import facts_by_probe
 from offbook.run.grading import Grader
 from offbook.run.histories import Break, Script, Step
 from offbook.run.job import Job
+from offbook.run.judge_plan import JudgePlan, plan_judging
 from offbook.run.layout import Layout, cell_layout, naming_the_card
 from offbook.run.recall import Recall, Recalled
 from offbook.run.records import record_run
@@ -57,6 +58,7 @@ class Plan:
     removal_replies: int = 0
     """The control arm's. They are among `control_replies`, and count in tokens and cost."""
     removal_stored: int | None = 0
+    judging: JudgePlan | None = None
 
 
 class Consulted(NamedTuple):
@@ -121,6 +123,7 @@ def plan_job(job: Job, model: Consulted) -> Plan:
         not_applicable=tuple(sorted(layout.not_applicable)),
         removal_replies=removals,
         removal_stored=removals - removals_to_draw if info else None,
+        judging=plan_judging(layout, removed.trials),
     )
 
 
@@ -146,7 +149,9 @@ def _backlog(layout: Layout, info: ModelInfo | None) -> Iterator[Backlog]:
     if not info or not Store.exists(job.store):
         yield Backlog(layout, 0, _Reading())
         return
-    with Store(job.store) as store, closing(job.open_judges(store)) as judges:
+    # Without the rubric's judge, since finding out how it is to be asked takes a request.
+    judging = replace(job.judging, pack=None)
+    with Store(job.store) as store, closing(judging.open(store)) as judges:
         reuse = Reuse(job, info, record_run(job, info, layout), store)
         grader = Grader(job.suite, job.character, job.user, job.reference, judges)
         recall = Recall(store, reuse, grader, job.keep)

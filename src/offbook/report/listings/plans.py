@@ -2,6 +2,7 @@
 
 from dataclasses import asdict
 
+from offbook.run.judge_plan import JudgePlan
 from offbook.run.planning import Plan
 
 
@@ -25,8 +26,19 @@ def plan_json(plan: Plan) -> dict[str, object]:
             "exact": plan.exact_tokens,
         },
         "cost": plan.dollars,
+        "judge": plan.judging and _judge_json(plan.judging),
         "depths": [asdict(depth) for depth in plan.depths],
         "notices": plan.notices,
+    }
+
+
+def _judge_json(plan: JudgePlan) -> dict[str, object]:
+    ends = ("least", "most")
+    return {
+        "model": plan.model,
+        "replies": plan.replies,
+        "calls": dict(zip(ends, plan.calls, strict=True)),
+        "cost": plan.dollars and dict(zip(ends, plan.dollars, strict=True)),
     }
 
 
@@ -41,6 +53,7 @@ def plan_text(plan: Plan) -> str:
         f"Tokens    about {plan.prompt_tokens:,} sent{counted}, "
         f"at most {plan.reply_tokens:,} written",
         f"Cost      {_cost(plan)}",
+        *(_judge(plan.judging) if plan.judging else ()),
     ]
     if alone := plan.control_replies - plan.removal_replies:
         lines.append(
@@ -86,12 +99,33 @@ def _not_applicable(plan: Plan) -> list[str]:
     return [f"Not applicable, since the prompt is the ordinary one: {named}."] if places else []
 
 
+def _judge(plan: JudgePlan) -> list[str]:
+    if plan.model is None:
+        return [
+            f"Judge     none, so {plan.replies:,} replies to rubrics will be unscored: add --judge"
+        ]
+    least, most = plan.calls
+    more = f", or {most:,} if it gives no probabilities" if most > least else ""
+    cost = _unpriced(plan.model)
+    if plan.dollars:
+        cost = f"{' or '.join(map(_money, dict.fromkeys(plan.dollars)))} more, at full length"
+    return [
+        f"Judge     {plan.model}: up to {least:,} calls for rubrics{more}",
+        f"Its cost  {cost}",
+    ]
+
+
 def _cost(plan: Plan) -> str:
-    if plan.dollars is not None:
-        digits = 4 if 0 < plan.dollars < 0.1 else 2
-        return (
-            f"${plan.dollars:,.{digits}f} if every reply runs to full length and nothing is cached"
-        )
-    if plan.model.startswith("hf:"):
+    if plan.dollars is None:
+        return _unpriced(plan.model)
+    return f"{_money(plan.dollars)} if every reply runs to full length and nothing is cached"
+
+
+def _money(dollars: float) -> str:
+    return f"${dollars:,.{4 if 0 < dollars < 0.1 else 2}f}"
+
+
+def _unpriced(model: str) -> str:
+    if model.startswith("hf:"):
         return "only time: the model runs on this machine"
     return "unknown: the model pack has no prices"
