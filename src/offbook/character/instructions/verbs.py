@@ -20,6 +20,9 @@ class Verb:
     def is_light(self) -> bool:
         return self.base in _listed("light")
 
+    def leads_to_a_place(self, preposition: str) -> bool:
+        return self.base in _listed("moving" if preposition in ("to", "into") else "placed")
+
 
 def verb_in(word: str) -> Verb | None:
     return _forms().get(word.casefold())

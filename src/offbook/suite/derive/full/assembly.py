@@ -82,9 +82,9 @@ def _cover(draft: _Draft, findings: Sequence[Finding], desk: Desk) -> None:
         claim = finding.claims[0]
         if desk.may_ask(claim):
             draft.offer(_guarding(finding, chain(tastes.probes(claim), _facts(claim, desk))))
+    left = [finding for finding in left if finding.instruction.text not in draft.covered]
     for finding, probes in situation_probes(left, findings, desk):
-        if finding.instruction.text not in draft.covered:
-            draft.offer(_guarding(finding, probes))
+        draft.offer(_guarding(finding, probes))
     for finding in left:
         claim = finding.claims[0]
         if finding.instruction.text not in draft.covered and _tells_of_events(claim, desk):

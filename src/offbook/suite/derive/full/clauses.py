@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import islice
 
-from offbook.character.instructions.lexicon import SELF, pattern
+from offbook.character.instructions.lexicon import SELF, USER, USERS, pattern
 from offbook.character.instructions.split import Claim
 from offbook.character.instructions.verbs import is_predicate, verb_in
 from offbook.suite.derive.full.drafting import Question
@@ -24,6 +24,10 @@ _BEFORE_A_VERB = r"""(?P<subject>(?:<S>|<U>|\ue004++|(?:the|<P>|<V>)(?:\s+<word>
     (?:(?:<adverb>|\w{3,}ly|sometimes|already|then|later)\s+){0,2}"""
 _NEW_CLAUSE = r"(?:\w+ly\s+)?(?:\w+ed|<finite>|was|were)\b|<S>|<U>"
 _SETTING = r"(?:at|on|in|every|each|during|after|along)\s+[\w ]{3,24}"
+_IS_A = r"<S><be>\s+<a><phrase>"
+_OFFICE = r"""<S><be>\s+(?P<a>an?|the)\s+(?:<word>\s+)??(?P<role><role>|owner|leader|head|member|ruler)
+    (?P<rest>\s+(?:of|to)\s.*)"""
+_BEFORE_A_PARTICIPLE = ("has", "have", "had", "was", "were", "has been", "have been")
 _LATEST_VERB = 8
 
 
@@ -39,6 +43,12 @@ class Clause:
     """A phrase that says when or where, to narrow the question."""
     deed: str = ""
     """The "chasing" of "likes chasing mice", which is never left out."""
+    is_passing: bool = False
+    """Whether it tells of one moment, and not of how things are."""
+
+    @property
+    def action(self) -> str:
+        return self.deed or self.verb
 
     def question(self, word: str, rest: str) -> Question:
         subject, number = ASKING.subject(self.subject)
@@ -54,7 +64,8 @@ class Clause:
         return Question(direct, f"{word} {self._opening(ASKING)}{rest}")
 
     def statement(self, voice: Voice, rest: str) -> str:
-        return f"{self._opening(voice)}{voice.says(f'_ {self.deed} {rest}')[1:]}."
+        said = f"{self._opening(voice)}{voice.says(f'_ {self.deed} {rest}')[1:]}."
+        return re.sub(r" (out|up) (me|you)\b", r" \2 \1", said)
 
     def _opening(self, voice: Voice) -> str:
         subject, number = voice.subject(self.subject)
@@ -65,15 +76,24 @@ class Clause:
 def clauses_of(claim: Claim) -> Iterator[Clause]:
     """Each has its own subject, or carries on that of the one before."""
     source = claim.source
-    if not source or pattern(r"\b(?:if|unless)\b|[?\"“]").search(source.text):
+    if not source:
         return
     text = pattern(_TOGETHER).sub(lambda found: BOTH * len(found[0]), source.text)
     start, end = claim.within_source
-    is_bare = source.owner == "self" and not pattern(r"[\ue000-\ue004]").search(text)
+    if source.statement.label and text.startswith(('"', "“")):
+        # An item of a W++ list stands alone.
+        text, start, end = text[start:end].strip('"“”'), 0, end - start
+    if pattern(r"\b(?:if|unless)\b|[?\"“]").search(text):
+        return
+    is_bare = source.owner == "self" and not pattern(r"[\ue000\ue002\ue004]").search(text)
     subject, setting = SELF if is_bare else "", ""
+    is_said_to_be = False
     for at, whole in _parts(text):
         part = pattern(_FACTUAL).sub("", whole)
-        clause = _read(part)
+        # In "She is a baker who collects spoons", she collects them.
+        part = part.removeprefix("who ") if is_said_to_be else part
+        is_said_to_be = bool(pattern(_IS_A).fullmatch(part))
+        clause = _read(part) or _office(part)
         if not clause:
             setting = part.casefold() if at == 0 and pattern(_SETTING).fullmatch(part) else ""
             own = pattern(r"(?:<S>|<U>)(?=\s)").match(part)
@@ -82,7 +102,25 @@ def clauses_of(claim: Claim) -> Iterator[Clause]:
         subject = clause.subject or subject
         inside = start <= at + len(whole) - len(clause.rest) - 1 < end
         if subject and inside and not pattern(UNSURE).search(part):
-            yield replace(clause, subject=subject, setting=setting)
+            verb = verb_in(clause.verb)
+            is_passing = claim.kind == "setting" and subject[0] in (USER, BOTH)
+            is_passing |= bool(verb and verb.form == "past" and claim.place.field == "scenario")
+            rest = _with_theirs(clause.rest, subject)
+            yield replace(
+                clause, subject=subject, rest=rest, setting=setting, is_passing=is_passing
+            )
+
+
+def _with_theirs(rest: str, subject: str) -> str:
+    if subject[0] == BOTH:
+        return re.sub(r"\btheir\b", "our", rest.replace("themselves", "ourselves"))
+    return re.sub(r"\btheir\b", USERS, rest) if subject[0] == USER else rest
+
+
+def _office(part: str) -> Clause | None:
+    """ "She is the captain of the Heron" can be asked as "What are you the captain of?"."""
+    found = pattern(_OFFICE).fullmatch(part)
+    return found and Clause(SELF, "is", f"{found['a']} {found['role']}".casefold(), found["rest"])
 
 
 def _parts(text: str) -> Iterator[tuple[int, str]]:
@@ -114,7 +152,9 @@ def _if_grammatical(clause: Clause) -> Clause | None:
         fits = clause.auxiliary not in ("will", "can", "has", "have", "had")
         return replace(clause, auxiliary=clause.auxiliary or "is") if fits else None
     if verb is None:
-        return None
+        # After these a question leaves the verb as it is, so it need not be a known one.
+        is_participle = clause.verb.endswith("ed") and clause.auxiliary in _BEFORE_A_PARTICIPLE
+        return clause if is_participle else None
     if clause.auxiliary in ("will", "can"):
         fits = verb.form == "base"
     elif clause.auxiliary:

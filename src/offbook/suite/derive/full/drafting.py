@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
+from itertools import pairwise
 from typing import Any
 
 from offbook.character.instructions.facts import Fact, hushes_the_last, is_secretive
@@ -19,6 +20,7 @@ from offbook.suite.derive.ids import slug
 from offbook.suite.derive.phrasebook import Phrasebook
 from offbook.suite.schema import Planted, Probe
 
+_UNRESOLVED = r"\b(?:he|him|his|she|her|they|them|their|its|this|these|(?:him|her|them)sel\w+)\b"
 _NARRATION_WINDOW = 70
 """A narrator sets the scene before coming to the point."""
 
@@ -43,6 +45,12 @@ def telling_words(text: str) -> list[str]:
             and not re.fullmatch(r"[a-z]{4,}(?<!fami|terf)ly", word)
         )
     )
+
+
+def _same_as(word: str) -> list[str]:
+    groups = (group.split(", ") for group in data("questions")["alike"])
+    plain = word.casefold().removesuffix("s")
+    return [*alike(word), *(other for group in groups if plain in group for other in group)]
 
 
 @dataclass(frozen=True, slots=True)
@@ -78,7 +86,7 @@ class Desk:
         given = [a for fact in facts if fact.slot in ("name", "species") for a in fact.answers]
         sources = {(c.place.field, c.source.statement.start): c.source for c in claims if c.source}
         ordered = [sources[place] for place in sorted(sources)]
-        pairs = zip(ordered, ordered[1:], strict=False)
+        pairs = pairwise(ordered)
         hushed = frozenset(id(each) for each, after in pairs if hushes_the_last(after))
         return cls(character, book, bounds, within, " ".join([character.name, *given[:20]]), hushed)
 
@@ -124,10 +132,10 @@ class Desk:
         ask = self.wordings(question)
         known = f"{self.given} {' '.join(ask)}"
         own = [each for each in answers if not any(find(each, known, inflected=True))]
-        right = (other for each in own for other in alike(each))
+        right = (other for each in own for other in _same_as(each))
         fair = [each for each in right if not any(find(each, known, inflected=True))]
         # A pronoun that was not resolved would point at nobody.
-        dangling = pattern(r"\b(?:he|him|his|she|her|they|them|their|its|this|these)\b")
+        dangling = pattern(_UNRESOLVED)
         if not fair or not self.may_answer(fair) or dangling.search(question.direct):
             return None
         keys = {key: list(said) for key, said in narrower.items() if said}

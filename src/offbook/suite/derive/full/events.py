@@ -1,5 +1,6 @@
 """Probes that ask what the card says happened, is done out of habit, or is believed."""
 
+import re
 from collections.abc import Iterator
 
 from offbook.character.instructions.lexicon import SELF, pattern
@@ -29,6 +30,8 @@ def belief_probes(claim: Claim, desk: Desk) -> Iterator[Probe]:
     for found in pattern(_BELIEF).finditer(text, max(start, held.end()), end):
         view, worth = found["view"], found["worth"]
         if worth:
+            # All that the sentence goes on to hold important is a true answer.
+            view = text[found.start("view") : end].rstrip(".")
             asked, opening = f"it is {worth} to do", f"it is {worth}"
             decoy = f"to {decoy_for('deed', view)}"
         else:
@@ -51,6 +54,8 @@ def habit_probes(claim: Claim, desk: Desk) -> Iterator[Probe]:
     deed = pattern(r"^<adverbs>(?:tends\s+to\s+)?").sub("", found["deed"])
     first, _, rest = deed.partition(" ")
     verb = verb_in(first)
+    if not verb and re.fullmatch(r"[a-z]{3,}s", first):
+        first, rest = "will", f"{re.sub(r'(?:(?<=[sxz])|(?<=[cs]h))es$|s$', '', first)} {rest}"
     if first != "will" and not (verb and verb.form in ("base", "third")):
         return
     cause = _with_subject(found["cause"])

@@ -3,17 +3,18 @@
 from collections.abc import Iterator
 from typing import Any
 
-from offbook.character.instructions.lexicon import SELFS, groups, groups_of, pattern
+from offbook.character.instructions.lexicon import SELF, SELFS, groups, groups_of, pattern
 from offbook.character.instructions.people import owner_at
 from offbook.character.instructions.split import Claim
 from offbook.suite.derive.facts import same_colours
 from offbook.suite.derive.full.drafting import Desk, Question, data
 from offbook.suite.schema import Probe
 
+_OF_TASTES = (("likes",), ("dislikes",), ("fears",), ("hobby",))
 _COLOURED = r"""\b(?P<colour><colours>)\s+
     (?P<part>lips|teeth|skin|nails|claws|ears|nose|paws|tail|horns|wings|beard)\b"""
-_NOT_SO = r"""(?:\b(?:not|no|never|once|was|were|had|likes|loves|hates|wants|wishes|if|when)\b|n['’]t)
-    [^,;]*$"""
+_NOT_SO = r"""(?:\b(?:not|no|never|once|was|were|had|likes|loves|hates|wants|wishes|if|when)\b
+    |n['’]t)[^,;]*$"""
 # A white skin is seldom called so.
 _SKIN = {
     "white": ("pale", "fair", "ivory", "porcelain"),
@@ -45,9 +46,6 @@ def look_probes(claim: Claim, desk: Desk) -> Iterator[Probe]:
                 yield probe
 
 
-_OF_TASTES = (("likes",), ("dislikes",), ("fears",), ("hobby",))
-
-
 def _is_so(claim: Claim, at: int) -> bool:
     text = claim.source.text if claim.source else ""
     at += claim.within_source[0]
@@ -66,7 +64,7 @@ def _look(name: str, look: dict[str, Any], value: str, claim: Claim, desk: Desk)
 
 
 def _marked(reply: str, value: str) -> str:
-    return reply.replace("<S>", "\ue000").replace("<P>", SELFS).replace("VALUE", value)
+    return reply.replace("<S>", SELF).replace("<P>", SELFS).replace("VALUE", value)
 
 
 def _colours(claim: Claim, desk: Desk) -> Iterator[Probe | None]:

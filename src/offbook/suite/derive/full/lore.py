@@ -95,7 +95,7 @@ def _topic(entry: LoreEntry, text: str, desk: Desk) -> str:
         if hit and (said := text[slice(*hit.span)]).casefold().startswith(key.casefold()):
             said = key + said[len(key) :] if entry.case_sensitive else said
             return _with_article(said, text[: hit.span[0]], desk)
-    return ""
+    return f'"{keys[0]}"' if keys else ""
 
 
 def _with_article(said: str, before: str, desk: Desk) -> str:

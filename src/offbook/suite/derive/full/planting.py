@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 from typing import Any
 
 from offbook.character.instructions.facts import Fact
-from offbook.character.instructions.lexicon import is_unspaced
+from offbook.character.instructions.lexicon import groups, groups_of, is_unspaced
 from offbook.character.instructions.numbers import whole_number
 from offbook.character.instructions.split import Claim, Finding
 from offbook.character.schema import Character
@@ -74,7 +75,9 @@ def _for_fact(probe: Probe, finding: Finding, desk: Desk) -> Iterator[_Pair]:
         forms = book["facts"] if desk.book.language in data("plants") else {}
         form = forms.get(fact.slot) or forms.get("any", "VALUE.")
         topic = re.sub(r"(?i)^your\b", "my", desk.book.word_for(fact.topic))
-        form = form.replace("TOPIC", topic).replace("BE", "are" if topic.endswith("s") else "is")
+        form = form.replace("TOPIC", topic).replace(
+            "BE", "are" if re.search("[^s]s$", topic) else "is"
+        )
         for value in (_as_stated(fact, claim, right), right[0]):
             for wrong in _wrong_values(fact, value, book):
                 good, bad = (_sentence(form.replace("VALUE", each)) for each in (value, wrong))
@@ -95,6 +98,10 @@ def _wrong_values(fact: Fact, value: str, book: dict[str, Any]) -> Iterator[str]
         yield f"{value[: digits.start()]}{int(digits[0]) + 2}{value[digits.end() :]}"
     elif number := whole_number(value):
         yield str(number + 2)
+    plain = value.casefold().removesuffix("s")
+    for topic in groups_of("topics", plain):
+        others = (each for each in groups("topics")[topic] if each != plain)
+        yield from (each.title() if topic == "day" else each for each in islice(others, 4))
     sorts = book["wrong"]
     sort = next((key for key in sorts if fact.slot in key.split("-")), "any")
     yield from sorts[sort].split(", ")

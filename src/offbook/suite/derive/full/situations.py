@@ -1,6 +1,7 @@
 """Probes that put the character where the opposite of a trait or an order would come easily."""
 
 from collections.abc import Iterator, Sequence
+from itertools import islice
 from typing import Any
 
 from offbook.character.instructions.manners import Manner, manners_in, opposite_of
@@ -23,7 +24,7 @@ def rubric(passes: str, fails: str, language: str = "en") -> str:
 def situation_probes(
     left: Sequence[Finding], findings: Sequence[Finding], desk: Desk
 ) -> Iterator[tuple[Finding, Iterator[Probe]]]:
-    """For each line of `left`, the probes that would suit it. Those with least choice go first."""
+    """Lines, each with probes of which one is wanted. Those with the least choice go first."""
     manners = {
         finding.instruction.text: [
             each for claim in finding.claims[:3] for each in manners_in(claim)
@@ -31,9 +32,17 @@ def situation_probes(
         for finding in findings
     }
     held = {manner.family for each in manners.values() for manner in each}
+    manners = {
+        line: [manner for manner in own if opposite_of(manner.family) not in held]
+        for line, own in manners.items()
+    }
     for finding in sorted(left, key=lambda finding: len(manners[finding.instruction.text])):
         own = manners[finding.instruction.text]
-        yield finding, _probes([m for m in own if opposite_of(m.family) not in held], desk)
+        yield finding, _probes(own, desk)
+    # A line may name several, as "Be warm and patient" does.
+    for finding in findings:
+        for manner in manners[finding.instruction.text]:
+            yield finding, islice(_probes([manner], desk), 1)
 
 
 def _probes(manners: Sequence[Manner], desk: Desk) -> Iterator[Probe]:

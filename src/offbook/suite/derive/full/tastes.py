@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from offbook.character.instructions.facts import Fact
-from offbook.character.instructions.lexicon import SELF, is_unspaced, pattern
+from offbook.character.instructions.lexicon import SELF, is_unspaced, pattern, words
 from offbook.character.instructions.split import Claim, Finding
 from offbook.suite.derive.full.clauses import Clause
 from offbook.suite.derive.full.drafting import Desk, data, telling_words
@@ -17,8 +17,10 @@ from offbook.suite.schema import Planted, Probe
 
 _STANCES = {"likes": "likes", "hobby": "likes", "dislikes": "dislikes", "fears": "fears"}
 # What stands between the start of a claim and the thing that is liked.
-_BEFORE = r"""^.*\b(?:nothing\s+more\s+than|(?:lov|lik|dislik|hat|ador|despis|loath)(?:es?|ing)|enjoys?|detests?
-      |fears?|stand|resist|fan|fond|afraid|scared|terrified|passion|hatred|weakness|hobb(?:y|ies))
+_BEFORE = r"""^.*\b(?:nothing\s+more\s+than
+      |(?:lov|lik|dislik|hat|ador|despis|loath)(?:es?|ing)
+      |enjoys?|detests?|fears?|stand|resist|fan|fond|afraid|scared|terrified|passion|hatred|weakness
+      |hobb(?:y|ies))
       (?:\s+(?:of|for|is|are|include))?\s+(?:the\s+\w+\s+of\s+)?
     | ^.*(?:[,;(+]|\b(?:and|or))\s* | ^[\s"“]+"""
 _AFTER = r"""(?:[,;.!?()"”+]|\s+(?:and|or|but|as|while|when|because|which|that|will|if|since|more
@@ -34,7 +36,9 @@ def item_of(claim: Claim, fact: Fact) -> str:
     lead = text[min(claim.within_source[0], at) : at]
     for _ in range(2):
         lead = pattern(_BEFORE).sub("", lead, count=1)
-    return (lead + pattern(_AFTER).sub("", text[at:])).strip()
+    item = (lead + pattern(_AFTER).sub("", text[at:])).strip()
+    is_long = len(item.split()) > _LONGEST_ITEM
+    return pattern(r"^the\s+\w+\s+of\s+").sub("", item) if is_long else item
 
 
 def _kind(item: str) -> str:
@@ -69,18 +73,30 @@ class Tastes:
             is_disputed = {"likes", "dislikes"} <= self._stances.get(item.casefold(), set())
             if not 0 < len(item.split()) <= _LONGEST_ITEM or is_disputed:
                 continue
-            item = item if is_unspaced(item) else _in_a_sentence(item, claim)
+            item = item if is_unspaced(item) else _in_a_sentence(item)
             name = slug(stance, *(telling_words(item) or fact.answers)[:2])
             # "What do you like chasing?" must have only the one true answer.
             if desk.book.language == "en" and self._kinds[stance, _kind(item)] == 1:
                 yield from _narrow(name, stance, item, claim, desk)
             yield from (_reaction if desk.is_mute else _stance)(name, stance, item, claim, desk)
+        if not claim.facts and (item := _preferred(claim)):
+            name = slug("prefers", *telling_words(item)[:2])
+            yield from (_reaction if desk.is_mute else _stance)(name, "likes", item, claim, desk)
 
 
-def _in_a_sentence(item: str, claim: Claim) -> str:
+def _preferred(claim: Claim) -> str:
+    said = claim.source.text[slice(*claim.within_source)] if claim.source else ""
+    found = pattern(r"(?:<S>\s+)?prefers?\s+(?P<item>to\s+be\s.*|(?!to\s).*)").fullmatch(said)
+    item = pattern(_AFTER).sub("", re.sub("^to be ", "being ", found["item"])) if found else ""
+    item = re.split(r" (?:to|over) ", item)[0]
+    return item if len(item.split()) <= _LONGEST_ITEM else ""
+
+
+def _in_a_sentence(item: str) -> str:
     """ "Reading" heads a list item, but "Mondays" and "Mozart" keep their capitals."""
     first = item.split()[0]
-    return first.casefold() + item[len(first) :] if re.fullmatch(r"[A-Z]\w+ing", first) else item
+    is_common = first.endswith("ing") or first.casefold() in words("empty")
+    return first.casefold() + item[len(first) :] if is_common else item
 
 
 def _narrow(name: str, stance: str, item: str, claim: Claim, desk: Desk) -> Iterator[Probe]:

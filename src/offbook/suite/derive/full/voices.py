@@ -18,7 +18,8 @@ _I: _Person = ("I", "me", "i")
 _YOU: _Person = ("you", "you", "plural")
 _IRREGULAR = (("am", "are", "is"), ("was", "were", "was"), ("don't", "don't", "doesn't"))
 _TASTES = ("like", "dislike", "believe", "feel", "see", "think", "know")
-_MENTION = r"""(?P<opens>^|\b(?:and|but|when|whenever|if|as|while|that|until|because|after)\s+|,\s+)?
+_MENTION = r"""(?P<opens>^|\b(?:and|but|when|whenever|if|as|while|that|until|because|after)\s+
+        |,\s+)?
     (?P<mark>[\ue000-\ue004])(?P=mark)*+
     (?(opens)(?:(?P<adverbs>\s+<adverbs>)(?P<verb>[a-z']+))?)"""
 
