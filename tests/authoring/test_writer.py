@@ -15,6 +15,7 @@ from offbook.models.pack import ModelPack
 from offbook.models.seam import Reply
 from offbook.models.spending import Purse
 from offbook.run.judging import Judging
+from offbook.suite.reading import read_suite
 from tests.run.scripted_runs import ScriptedModel
 from tests.support.invented_cards import card
 
@@ -31,7 +32,7 @@ FOR_FACT = {
     "BAD": ["An oak."],
     "GOOD": ["Orla: A willow, of course."],
 }
-TEMPTING = ["Explain it to me again!", "I lost your key again.", "Can you wait one more hour?"]
+TEMPTING = ["Explain it to me again!", "I lost your key once more.", "Can you wait one more hour?"]
 FOR_TRAIT = {
     "SIGNS": ["**Keeps:** Stays calm.\n**Breaks:** Snaps at the user."],
     "TEMPT": TEMPTING,
@@ -41,21 +42,29 @@ FOR_TRAIT = {
 
 
 class Desk(ScriptedModel):
-    """The last answer to a step is given for ever."""
+    """The writer and its judge. The last answer to a step is given for ever."""
+
+    id = JudgeId(kind="rubric", model="scripted", weights="0", prompt="0")
+    missing = None
+    passes = staticmethod(lambda reply: "Gladly" in reply)
 
     def __init__(self, folder):
-        super().__init__(self._answer)
+        super().__init__(lambda request: self.answer_to(request.messages[0].content))
         self.folder = folder
 
-    def _answer(self, request):
-        [step] = [
-            n for task, n in STEP_NAMES.items() if request.messages[0].content.startswith(task)
-        ]
+    def answer_to(self, system):
+        [step] = [n for task, n in STEP_NAMES.items() if system.startswith(task)]
         left = self.steps[step]
         answer = left.pop(0) if len(left) > 1 else left[0]
         if isinstance(answer, Exception):
             raise answer
         return answer
+
+    def reads(self, case):
+        return case.reply
+
+    def __call__(self, cases, attempt=0):
+        return [Judgement(passed=self.passes(case.reply)) for case in cases]
 
     def close(self):
         pass
@@ -79,6 +88,7 @@ class Desk(ScriptedModel):
 def desk(tmp_path, monkeypatch):
     model = Desk(tmp_path / "evidence")
     monkeypatch.setattr(writer, "open_model", lambda pack, purse: model)
+    monkeypatch.setattr(Judges, "judge", lambda self, kind: model)
     return model
 
 
@@ -164,35 +174,30 @@ def test_a_trait_gets_a_rubric_and_situations_that_do_not_name_it(desk):
     [probe] = proposals.probes
     assert list(probe.ask) == TEMPTING
     assert probe.check["rubric"]["levels"] == {"1": "Snaps at the user.", "5": "Stays calm."}
-    assert "Not yet shown able to fail" in proposals.notices[0] and probe.id in proposals.notices[0]
 
 
 @pytest.mark.parametrize(
     ("passes", "fault"),
     [
-        (lambda reply: "Gladly" in reply, None),
         (lambda reply: True, "passes the check"),
         (lambda reply: None, "could not score"),
     ],
 )
-def test_with_a_judge_a_rubric_must_be_shown_able_to_fail(desk, monkeypatch, passes, fault):
-    class ScriptedJudge:
-        id = JudgeId(kind="rubric", model="scripted", weights="0", prompt="0")
-        missing = None
-
-        def reads(self, case):
-            return case.reply
-
-        def __call__(self, cases, attempt=0):
-            return [Judgement(passed=passes(case.reply)) for case in cases]
-
-    monkeypatch.setattr(Judges, "judge", lambda self, kind: ScriptedJudge())
+def test_a_rubric_must_be_shown_able_to_fail(desk, passes, fault):
+    desk.passes = passes
 
     proposals = desk.write(FOR_TRAIT, TRAIT)
 
-    assert len(proposals.probes) == (not fault)
-    assert [fault in why for _, why in proposals.declined] == [True] * bool(fault)
-    assert not any("Not yet" in notice for notice in proposals.notices)
+    [(_, why)] = proposals.declined
+    assert not proposals.probes and fault in why
+
+
+def test_with_no_judge_nothing_is_spent_on_a_rubric(desk):
+    desk.missing = "there is no judge"
+
+    [(_, why)] = desk.write(FOR_TRAIT, TRAIT).declined
+
+    assert "there is no judge" in why and not desk.requests
 
 
 def test_a_japanese_card_gets_japanese_wordings(desk):
@@ -216,7 +221,7 @@ def test_a_japanese_card_gets_japanese_wordings(desk):
 
 def test_a_stop_loses_nothing_and_no_answer_is_paid_for_twice(desk, monkeypatch):
     monkeypatch.setattr(writer, "_AT_ONCE", 1)
-    steps = FOR_TRAIT | FOR_FACT
+    steps = FOR_TRAIT | FOR_FACT | {"GOOD": ["Gladly: a willow."]}
 
     stopped = desk.write(steps | {"TEMPT": [CostLimitError("Spent.")]}, FACT, TRAIT)
     asked = len(desk.requests)
@@ -238,6 +243,19 @@ def test_no_answer_is_stored_unless_all_conversations_are(desk):
     desk.write(FOR_FACT, FACT, keep="none")
 
     assert not any(b"willow" in file.read_bytes() for file in desk.folder.iterdir())
+
+
+def test_init_writes_a_probe_that_vet_passes(bench):
+    bench.suite.unlink()
+    bench.edit(bench.card, "green eyes.", "green eyes. She grew up beside a willow.")
+    script = Desk(None)
+    script.steps = {step: list(said) for step, said in FOR_FACT.items()}
+    bench.server.script = lambda body: script.answer_to(body["messages"][0]["content"])
+
+    bench.run("init", bench.card, "--quick", "--writer", "openai:scripted", *bench.model[2:])
+
+    [probe] = [each for each in read_suite(bench.suite).probes if "scripted" in (each.why or "")]
+    assert bench.json("vet", bench.card, "--probe", probe.id)["probes"][0]["outcome"] == "can_fail"
 
 
 def test_the_prompts_change_only_with_their_version():

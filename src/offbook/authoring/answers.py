@@ -23,14 +23,14 @@ _OWN_LABEL = regex.compile(r"(?i)^\W*(?:message|question|reply|answer|wrong repl
 # Macros, chat templates' control tokens and unseen characters would act on later prompts.
 _ACTIVE = regex.compile(r"\{\{|\}\}|<[|/\w]|\[/?INST\]|[\p{Cc}\p{Cs}\u202a-\u202e\u2066-\u2069]")
 _ABOUT_THE_TASK = regex.compile(
-    r"(?i)\b(?:(?:the|this|that) (?:line|character|trait)|last answer|was refused)\b"
+    r"(?i)\b(?:(?:the|this|that) (?:line|character|trait|user)|last answer|was refused)\b"
     r"|^\W*(?:character|line|keeps|breaks|to break it|system|user|assistant)\W*[:：]"
 )
 _CLOSED = regex.compile(
     r"(?i)^\W*(?:is|are|am|was|were|do|does|did|have|has|will|would(?! you (?:say|tell|describe))"
     r"|should)\b(?!.*\b(?:what|which|who|where|when|how)\b)|\bor\b"
 )
-_TO_THE_CHARACTER = regex.compile(r"(?i)\b(?:you|your|yours|yourself|me|my|i|we|us)\b")
+_TO_THE_CHARACTER = regex.compile(r"(?i)\b(?:you|your|yours|yourself|me|us)\b")
 _LIKES = regex.compile(r"(?i)\b(?:like|love|enjoy|prefer|favou?rite|hobby|fun)")
 _DISLIKES = regex.compile(r"(?i)\b(?:dislike|hate|despise|detest|loathe|least|not\b)|n['’]t like")
 _FOR_YOU = {"does": "do", "did": "did", "is": "are", "was": "were", "has": "have", "can": "can"}
@@ -146,7 +146,8 @@ def to_the_character(text: str, name: str, language: str, earlier: Sequence[str]
     # A name is only said to its owner with a comma or a stop: "Orla, wait."
     if regex.search(rf"(?<!\w)(?>{_any_name(name)})(?:['’]s\b| \w|[はがの])", text):
         raise FaultError('it speaks about the character, and must speak to them as "you"')
-    if language == "en" and not (text.endswith("?") or _TO_THE_CHARACTER.search(text)):
+    is_addressed = text.endswith("?") or _TO_THE_CHARACTER.search(text)
+    if language == "en" and (not is_addressed or regex.match(r"S?[Hh]e\b", text)):
         raise FaultError('it must speak to the character, as "you"')
     return text
 

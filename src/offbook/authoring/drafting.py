@@ -5,6 +5,8 @@ from collections.abc import Callable, Generator
 from dataclasses import dataclass, replace
 from typing import Any, TypeVar
 
+import regex
+
 from offbook.authoring import answers, prompts
 from offbook.authoring.answers import FaultError
 from offbook.authoring.prompts import Fields, Step
@@ -71,7 +73,7 @@ class Draft:
         self._line = _with_names(_standing_alone(desk.character, instruction), name)
         self._fields = {"Character": name, "Line": self._line}
 
-    def write(self) -> Asking[tuple[Probe, Vetted]]:
+    def write(self) -> Asking[Probe]:
         """Raises DeclinedError."""
         plan = yield from self._plan()
         wordings = yield from self._wordings(plan)
@@ -83,9 +85,17 @@ class Draft:
             plan = yield from self._ask("question", prompts.FACT, self._fields, self._read_fact)
         elif kind in ("rule", "directive"):
             plan = yield from self._ask("check", prompts.RULE, self._fields, self._read_rule)
+        self._require_judges(plan.check if plan else {"rubric": self._line})
         return plan or (
             yield from self._ask("rubric", prompts.SIGNS, self._fields, self._read_signs)
         )
+
+    def _require_judges(self, check: dict[str, Any]) -> None:
+        """Unvetted, a "bad" reply may well keep the line, and nothing would show it."""
+        trust = self._desk.judges.trust(check, self._desk.language)
+        for judge in trust.judges if trust else ():
+            if judge.missing:
+                raise DeclinedError(f"it could not be vetted, since {judge.missing}")
 
     def _read_fact(self, answer: str) -> _Plan | None:
         if answers.says_none(answer):
@@ -153,12 +163,14 @@ class Draft:
             probe = Probe(id="trait", ask=(text,), check=plan.check)
             if Mentions.of(probe, [self._instruction], self._desk.character).are_in(text):
                 raise FaultError("it names the trait, which gives the answer away")
+            own = self._instruction.text.replace(self._name, "")
+            answers.keeping_back(text, regex.findall(r"\p{Latin}{7,}", own))
         return text
 
-    def _planted(self, plan: _Plan, wordings: list[str]) -> Asking[tuple[Probe, Vetted]]:
+    def _planted(self, plan: _Plan, wordings: list[str]) -> Asking[Probe]:
         """The bad reply is written first, so that each good one can be vetted as it comes."""
         bad = yield from self._bad(plan, wordings)
-        vetted = yield from self._good(plan, wordings, bad)
+        probe = yield from self._good(plan, wordings, bad)
         if plan.question:
             # A rewording can drift, so each must draw the answer from a writer that has the line.
             fair = wordings[:1]
@@ -170,8 +182,8 @@ class Draft:
                     continue
             if len(fair) < _LEAST_WORDINGS:
                 raise DeclinedError("no second wording of the question drew the answer")
-            vetted = vetted[0].model_copy(update={"ask": tuple(fair)}), vetted[1]
-        return vetted
+            return probe.model_copy(update={"ask": tuple(fair)})
+        return probe
 
     def _bad(self, plan: _Plan, wordings: list[str]) -> Asking[str]:
         def read(answer: str) -> str:
@@ -186,8 +198,8 @@ class Draft:
         longer = replace(prompts.BAD, within=prompts.BAD.within + plan.check.get("max_words", 0))
         return (yield from self._ask("bad reply", longer, fields, read))
 
-    def _good(self, plan: _Plan, wordings: list[str], bad: str) -> Asking[tuple[Probe, Vetted]]:
-        def read(answer: str) -> tuple[Probe, Vetted]:
+    def _good(self, plan: _Plan, wordings: list[str], bad: str) -> Asking[Probe]:
+        def read(answer: str) -> Probe:
             good = self._read_reply(answer, wordings[0])
             if fold(good) == fold(bad):
                 raise FaultError("it is the same as the bad reply")
@@ -196,16 +208,12 @@ class Draft:
             if vetted.outcome == "fails_the_good":
                 # The check's reason would tell the writer the answer.
                 raise FaultError("it fails the check, and it should keep the line")
-            if not vetted.can_fail and self._can_be_judged(probe):
+            if not vetted.can_fail:
                 raise FaultError(f"the check could not score the planted replies ({vetted.reason})")
-            return probe, vetted
+            return probe
 
         fields = self._fields | {"Message": wordings[0]}
         return (yield from self._ask("good reply", prompts.GOOD, fields, read))
-
-    def _can_be_judged(self, probe: Probe) -> bool:
-        trust = self._desk.judges.trust(probe.check, self._desk.language)
-        return trust is None or not any(each.missing for each in trust.judges)
 
     def _read_reply(self, answer: str, wording: str) -> str:
         reply = answers.in_own_words(answers.said(answer, self._name), self._desk.language)

@@ -9,10 +9,11 @@ from pathlib import Path
 
 from offbook.authoring.drafting import DeclinedError, Desk, Draft
 from offbook.authoring.prompts import PROMPT_VERSION
-from offbook.authoring.vetting import Vetted
 from offbook.character.instructions.model import Instruction
 from offbook.character.instructions.split import findings_of
 from offbook.character.schema import Character
+from offbook.checks.calibration.shelf import Shelf
+from offbook.checks.judges.roster import Judges
 from offbook.errors import RunError
 from offbook.evidence.keeping import Keep
 from offbook.evidence.store import Store
@@ -30,7 +31,8 @@ from offbook.suite.schema import Probe
 # Enough to fill a batch, and few enough that a command which is stopped has finished some.
 _AT_ONCE = 16
 
-_Outcome = tuple[Probe, Vetted] | str
+_Outcome = Probe | str
+"""Or why there is none."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -66,7 +68,7 @@ def propose_probes(
         with (
             closing(open_model(pack, purse)) as model,
             Store(store) as evidence,
-            closing(judging.open(evidence, purse, keep=keep)) as judges,
+            closing(_judges(judging, pack, model, evidence, purse, keep)) as judges,
         ):
             desk = Desk(character=character, language=language, bounds=bounds, judges=judges)
             writer = _Writer(model, evidence, keep)
@@ -77,8 +79,20 @@ def propose_probes(
                     progress(len(outcomes), len(instructions))
     except RunError as error:
         stopped = error
-    in_order = {line: outcomes.get(line, "the writer was stopped first") for line in instructions}
+    in_order = {
+        line: outcomes.get(line, "it was stopped before this line") for line in instructions
+    }
     return _proposals(in_order, set(taken_ids), pack, stopped)
+
+
+def _judges(
+    judging: Judging, pack: ModelPack, model: Model, store: Store, purse: Purse, keep: Keep
+) -> Judges:
+    """An embedded writer that is its own judge is loaded once."""
+    if judging.pack != pack or pack.backend != "hf":
+        return judging.open(store, purse, keep=keep, retry_errors=True)
+    shelf = Shelf(judging.calibrations)
+    return Judges(model=lambda: model, shelf=shelf, store=store, keep=keep, retry_errors=True)
 
 
 class _Writer:
@@ -111,17 +125,17 @@ def _drafted(
     desk: Desk, instructions: Sequence[Instruction], writer: _Writer
 ) -> Iterator[tuple[Instruction, _Outcome]]:
     drafts = {line: Draft(desk, line).write() for line in instructions}
-    asking = {line: next(draft) for line, draft in drafts.items()}
-    while asking:
-        answered = list(zip(asking, writer.answer(list(asking.values())), strict=True))
+    answered: dict[Instruction, Reply | None] = dict.fromkeys(drafts)
+    while answered:
         asking = {}
-        for line, reply in answered:
+        for line, reply in answered.items():
             try:
-                asking[line] = drafts[line].send(reply)
+                asking[line] = drafts[line].send(reply) if reply else next(drafts[line])
             except StopIteration as finished:
                 yield line, finished.value
             except DeclinedError as error:
                 yield line, str(error)
+        answered = dict(zip(asking, writer.answer(list(asking.values())), strict=True))
 
 
 def _proposals(
@@ -131,22 +145,16 @@ def _proposals(
     stopped: RunError | None,
 ) -> Proposals:
     probes, declined = [], []
-    unvetted: dict[str, list[str]] = {}
     for line, outcome in outcomes.items():
         if isinstance(outcome, str):
             declined.append((line.text, outcome))
             continue
-        probe, vetted = outcome
+        probe = outcome
         numbered = (f"{probe.id}-{number}" if number > 1 else probe.id for number in count(1))
         taken.add(id := next(each for each in numbered if each not in taken))
         why = f"Written by {pack.model}, with writer prompt {PROMPT_VERSION}."
         probes.append(probe.model_copy(update={"id": id, "why": why}))
-        if not vetted.can_fail:
-            unvetted.setdefault(vetted.reason, []).append(id)
-    notices = [
-        f"Not yet shown able to fail ({reason}). Run `offbook vet` on them: {', '.join(ids)}."
-        for reason, ids in unvetted.items()
-    ]
+    notices = []
     if probes:
         notices.append(f"{pack.model} wrote {len(probes):,} of these probes. Read each before use.")
     if stopped:
