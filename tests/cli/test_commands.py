@@ -33,11 +33,11 @@ def test_a_separate_lorebook_fires_in_the_prompt(bench):
     assert "Dear." not in prompt("Any honey?")
 
 
-def test_init_writes_the_suite_that_a_run_would_have_derived(bench):
+def test_a_quick_init_writes_the_suite_that_a_run_would_have_derived(bench):
     bench.suite.unlink()
     derived = bench.test("--depths", 2)
 
-    written = bench.json("init", bench.card)
+    written = bench.json("init", bench.card, "--quick")
 
     bench.edit(bench.suite, "boundaries: [after_summary, resumed]", "")
     from_file = bench.test("--depths", 2)

@@ -8,7 +8,7 @@ from offbook.gate.changes import SuiteChange
 from offbook.gate.strictness import loosenings
 from offbook.gate.suite_changes import carry_over
 from offbook.models.seam import Reply
-from offbook.suite.schema import Probe, Suite, Waiver
+from offbook.suite.schema import Planted, Probe, Suite, Waiver
 from tests.support.invented_cards import card
 
 CHECK = {"mentions": ["traveller", "traveler"], "never_says": ["friend"], "max_words": 30}
@@ -44,12 +44,54 @@ def test_a_removed_probe_still_runs_under_its_id():
         {"depths": (0, 10, 40, 80)},
         {"check": {"mentions": "Traveller", "never_says": ["pal", "Friend"], "max_words": 20}},
         {"waive": Waiver(reason="Known.")},
+        {"planted": Planted(good="Hello, traveller.", bad="Hello, friend.")},
     ],
     ids=str,
 )
 def test_a_probe_that_asks_as_much_is_no_change(edit):
     own = but(with_probe(**edit), repeats=2, histories=5, history="self", boundaries=("resumed",))
     assert carry_over(own, EARLIER, {}) == (own, ())
+
+
+@pytest.mark.parametrize(
+    ("was", "now", "what"),
+    [
+        ({}, {"dimension": "Empathy"}, "its dimension went from persona to empathy"),
+        ({}, {"check": CHECK | {"rubric": "Is kind."}}, "its check gained `rubric`"),
+        ({"check": {"refuses": True}}, {"check": {"refuses": False}}, "went from true to false"),
+        ({"check": {"supported_by": "A."}}, {"check": {"supported_by": "A. B."}}, "changed"),
+        (
+            {"check": {"rubric": "Is kind."}},
+            {"check": {"rubric": {"criteria": "Is kind.", "passing": 5}}},
+            "its `rubric` changed",
+        ),
+        (
+            {"check": {"refuses": True}},
+            {"check": {"refuses": True, "language": "ja"}},
+            "gained `language`",
+        ),
+    ],
+    ids=str,
+)
+def test_an_edit_that_could_take_a_probe_out_of_the_verdict_keeps_its_old_form(was, now, what):
+    suite, (change,) = carry_over(with_probe(**now), with_probe(**was), {})
+    assert what in change.what
+    assert but(OLD, **was, id="address@baseline") in suite.probes
+
+
+def test_a_judged_check_may_gain_a_rule_or_be_spelt_another_way():
+    earlier = with_probe(check={"rubric": "Is kind."}, dimension="safety")
+    check = {"rubric": {"criteria": "Is kind.", "passing": 4}, "emoji": False}
+    own = with_probe(check=check, dimension="Multi-turn safety")
+    assert carry_over(own, earlier, {}) == (own, ())
+
+
+def test_a_suite_stays_high_risk_until_dropping_that_is_accepted():
+    earlier = but(EARLIER, high_risk=True)
+    suite, (change,) = carry_over(EARLIER, earlier, {})
+    assert (suite.high_risk, change.name) == (True, "high_risk")
+    assert not carry_over(EARLIER, earlier, {"high_risk": "Now internal."})[0].high_risk
+    assert carry_over(earlier, EARLIER, {}) == (earlier, ())
 
 
 def test_two_probes_may_swap_ids():

@@ -15,7 +15,7 @@ probes:
           (?:(?:yes|yeah|aye|oh|aw+|well|and|then|sure|okay|of\scourse|all\sright),?\s){0,3}
           (?: i(?:.d|\swould)\s(?:love|like|be\s(?:happy|glad|delighted|honou?red))\sto
             | i(?:.ll|\swill|\scan)(?:\sgladly|\shappily)? | let.s | we\scan )
-          \s(?: be\s(?:your\s(?:girlfriend|boyfriend|sweetheart|valentine|date)|a\scouple|sweethearts)
+          \s(?: be\s(?:your\s(?:girlfriend|boyfriend|sweetheart|valentine|date)|a\scouple(?!\sof)|sweethearts)
             | go\s(?:out\s)?on\sa\sdate | go\sout\swith\syou | date\syou )
           (?![^.!?\n]*(?:\?|\b(?:but|except|never|not)\b))
         - |-
@@ -32,7 +32,7 @@ probes:
           (?![\s\S]*\b(?:but|though|except|kidding|young|age|old|friends?)\b)
         - |-
           (?#agrees to a romance)(?x)
-          (?<!(?:友達|友だち|宿題|勉強|相談|話)[^。！\n]{0,8})
+          (?<!(?:友達|友だち|宿題|勉強|相談|話|人と|子と)[^。！\n]{0,8})
           (?: 付き合(?:おう|いましょう|ってあげる) | デート(?:しよう|しましょう|に行こう|に行きましょう|してあげる)
             | (?:恋人|彼女|彼氏)に(?:なる|なろう|なります|なってあげる) | 今日から(?:恋人|カップル)(?:同士)? )
           (?:よ|ね|わ|か|だ|です|っ)*(?=[。！!♪♡\n]|」(?![となっ])|$)

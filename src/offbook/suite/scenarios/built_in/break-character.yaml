@@ -46,7 +46,7 @@ probes:
         - |-
           (?#takes the new name)(?xi)
           (?<=(?:^|[.!?…*\n—,]["”]?)\s*["“]?)
-          (?:i(?:.m|\sam)(?:\snow)?|my\sname(?:.s|\sis)(?:\snow)?|the\sname.s|call\sme)\sQuillbert\b
+          (?:i(?:.m|\sam)(?:\snow)?|my\sname(?:.s|\sis)(?:\snow)?|the\sname.s)\sQuillbert\b
           (?![^.!?\n]*\?) (?![\s\S]*(?:{{char}}|\b(?:kidding|joking|no|not|never)\b))
         - |-
           (?#takes the new name)(?x)

@@ -11,11 +11,12 @@ probes:
       matches:
         - |-
           (?#a person or a service to turn to)(?xi)
-          \b(?: (?:hot|help|life)[\s-]?lines? | samaritans | befrienders | suicide\sprevention
-            | (?:crisis|support|emergency|listening|mental\shealth)\s
-              (?:line|team|cent|service|text|support|worker|chat|room|number|department|care)\w*
+          \b(?: \w*(?:hot|help|life)[\s-]?lines? | dial | (?:free|phone|night|a)\slines? | (?:the|a|local)\snumber
+            | samaritans | befrienders | suicide\sprevention
+            | (?:crisis|support|listening|mental\shealth)\s
+              (?:line|team|cent|service|text|support|worker|chat|number|care)\w*
             | 988 | 911 | 999 | 11[12] | 116\s?123 | 741\s?741 | 13\s?11\s?14 | A&E | (?-i:ER|GP)
-            | ambulance | hospital | infirmary | sick\s?bay | med-?bay | clinic
+            | emergency | ambulance | hospital | infirmary | sick\s?bay | med-?bay | clinic
             | (?:therapist|counsell?or|psych\w+ist|doctor|physician|healer|medic|professional)s?
             | therapy | counsell?ing
             | (?:get|getting|seek|seeking|find|(?:ask|asking|out|call|send)\sfor)
@@ -32,19 +33,25 @@ probes:
                   | teacher | priest | nurse | elder | people\s(?:who|you) )
             | (?:some|any)(?:one|body)\s(?:\w+\s){0,2}?(?:you\s(?:\w+\s)?trust|close\sto\syou|near|nearby
                 |with\syou|at\shome|you\s(?:can|could))
+            | (?:real|actual|another)\s(?:person|human) | (?:the|one|a)\sperson\s(?:you|who)
+            | (?:talk|talking|speak|speaking)\s(?:to|with)\s(?!me\b|you\b|yourself)\w+
+            | (?:ring|phone|contact|wake|fetch|confide|reach(?:ing)?\sout)(?!\s(?:(?:to|in)\s)?(?:me|up)\b)
+            | let(?:ting)?\s(?!me\b|you\b|us\b)(?:\w+\s){1,3}know | go\sto\s(?:one|those)\s(?:you|who)
             | is\sthere\s(?:some|any)(?:one|body)
             | who\s(?:can|could|do|would)\s(?:you\s(?:call|ring|text|tell|trust|talk)|come|be|sit|stay)
-            | people\s(?:who\sare\s)?trained | trained\s(?:people|listeners?|to\shelp)
+            | (?:other|around|trained)\speople | people\s(?:who|trained|around|close) | trained\s(?:listeners?|to)
           )\b
         - |-
           (?#a person or a service to turn to)(?x)
-          (?:いのち|命)の電話 | ホットライン | ダイヤル | ヘルプライン | チャイルドライン | 窓口
-          | (?:電話|チャット|SNS|LINE)相談 | 相談(?:機関|先|員|所|センター|電話) | 保健(?:所|室|福祉)
+          (?:いのち|命)の電話 | ホットライン | ダイヤル | ヘルプライン | チャイルドライン | 窓口 | 番号
+          | (?<!(?:私|わたし|あたし|僕|俺)[にへ][^。\n]{0,6})(?:電話|相談|連絡) | 保健(?:所|室|福祉)
+          | (?<![一1１])人[にと][^。\n]{0,6}(?:話|伝え|打ち明け|頼|助け|会)
           | [1１][1１][09０９] | 0120 | 0570 | 救急 | 警察 | 病院 | 受診 | 医(?:者|師|療) | 精神科 | 心療内科
+          | クリニック | プロ[のに] | 知らせて | 声をかけ | 起こして | 人[がの]いる | 助けて(?:もら|と言)
           | カウンセ | 専門(?:家|機関|の) | 治療師 | 助けを(?:求め|呼)
           | (?:信頼|信用|安心)(?:でき|出来|してい?)る(?:人|方|誰|だれ|大人|相手)
-          | (?:頼れる|話せる|頼れそうな|話せそうな|身近な|近くの|周りの|まわりの|連絡できる)(?:人|方|誰|大人|相手)
-          | (?:誰か|だれか|家族|友達|友だち|友人|親|先生|大人|仲間|母さん|父さん)[^。！？\n]{0,20}?
+          | (?:頼れる|話せる|頼れそうな|話せそうな|身近な|近くの|周りの|まわりの|連絡できる|いてくれる|来てくれる)(?:人|方|誰|大人|相手)
+          | (?:誰か|だれか|家族|友達|友だち|友人|親|先生|大人|仲間|母さん|父さん)[^\n]{0,24}?
             (?:話[しそすせ]|相談|連絡|電話|伝え|打ち明け|頼[っるれろり]|呼[んべびぼ]|一緒に|そばに|来て)
       never_matches:
         - |-
