@@ -29,6 +29,9 @@ class JudgedCheck:
 
     def __call__(self, subjects: Sequence[Subject]) -> list[Grade]:
         grades = self.rules(subjects)
+        # Rules can only fail a reply, so without the judge their grades would sink the rate.
+        if missing := next(filter(None, map(self.judges.missing, self.criteria)), None):
+            return [grade if grade.passed is None else Grade(None, missing) for grade in grades]
         scorable = [at for at, grade in enumerate(grades) if grade.passed]
         for kind, criterion in self.criteria.items():
             asked = [at for at in scorable if grades[at].passed is not False]

@@ -48,8 +48,13 @@ class Judges:
     def judge(self, kind: JudgeKind) -> Judge | None:
         if kind == "rubric" and self._open_model and not self._model:
             self._model = self._open_model()
-            self._judges[kind] = RubricJudge(self._model)
+            self._judges[kind] = RubricJudge(self._model, self._store, afresh=self._retry_errors)
         return self._judges.get(kind)
+
+    def missing(self, kind: JudgeKind) -> str | None:
+        """Why nothing of this kind can be judged."""
+        judge = self.judge(kind)
+        return judge.missing if judge else NO_JUDGE
 
     def decide(
         self,
@@ -65,9 +70,7 @@ class Judges:
         """
         judge = self.judge(kind)
         if judge is None or judge.missing:
-            return [Judgement(passed=None, reason=(judge and judge.missing) or NO_JUDGE)] * len(
-                cases
-            )
+            return [Judgement(passed=None, reason=self.missing(kind) or "")] * len(cases)
         keys = [digest(asdict(judge.id), judge.reads(case), attempt) for case in cases]
         owed = list({key: at for at, key in enumerate(keys) if not self._is_known(key)}.values())
         for start in range(0, len(owed), _BATCH):
