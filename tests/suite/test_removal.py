@@ -126,6 +126,12 @@ def test_a_name_that_gives_the_answer_is_replaced_and_costs_no_other_line():
     assert "cat" not in left and "someone hates rain" in left
 
 
+def test_a_nickname_that_gives_the_answer_goes():
+    character = card("Orla is a captain.", nickname="Captain Orla")
+
+    assert less(character, "Orla is a captain.", {"answers": ["captain"]}).spoken_name == "Orla"
+
+
 def test_words_that_only_share_a_list_with_the_line_stay():
     character = card('[Body= "white teeth", "pink lips", "thin arms", "white skin", "soft skin"]')
 

@@ -56,6 +56,8 @@ def without(character: Character, probe: Probe) -> Character | None:
     bare = _with_texts(character, texts)
     if mentions.are_in(character.name):
         bare = _renamed(bare, [character.name, character.spoken_name])
+    elif mentions.are_in(character.nickname):
+        bare = bare.model_copy(update={"nickname": ""})
     return None if bare == character else bare
 
 
