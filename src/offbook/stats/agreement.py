@@ -70,6 +70,7 @@ def _right_share(
     right, wrong = sum(hits) / a_hit / effect, sum(misses) / a_miss / effect
 
     def weighted(share: float) -> float:
+        share = min(max(share, 0), 1)  # Rounding can put it a hair outside.
         return share * a_hit / (share * a_hit + (1 - share) * a_miss)
 
     low, high = wilson(right, right + wrong)  # type: ignore[arg-type]

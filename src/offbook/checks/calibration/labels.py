@@ -56,7 +56,7 @@ def read_labels(path: Path) -> list[Label]:
     if not opening:
         return []
     is_json = opening == "{" or path.suffix.lower() in _JSON_LINES
-    labels = []
+    labels: list[Label] = []
     for row, place in _json_rows(text, path) if is_json else _sheet_rows(text, path):
         if len(labels) == limits.LABELS:
             raise LabelError(f"{path}: it is over the limit of {limits.LABELS:,} rows. Split it.")

@@ -135,7 +135,9 @@ def read_row(given: Mapping[str, Any], place: str, source: str) -> Label:
             raise BadValueError(f"`reply` is null. Fill it in: {NEEDED['reply']}.")
         row = {key: value for key, value in row.items() if key == "reply" or not _blank(value)}
         within = as_count(row["within"], "within", 1) if "within" in row else None
-        turns = next((row[key] for key in ("messages", *IN_PLACE_OF_MESSAGES) if key in row), [])
+        turns: object = next(
+            (row[key] for key in ("messages", *IN_PLACE_OF_MESSAGES) if key in row), []
+        )
         return Label(
             id=_text(row, "id").strip(),
             messages=_messages(turns, place),

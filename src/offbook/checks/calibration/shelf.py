@@ -180,5 +180,5 @@ def _shipped(judge: JudgeId, language: str) -> _Figures | None:
 def _alike(held: Rubric | None, wanted: Rubric | None) -> bool:
     if held is None or wanted is None:
         return held is wanted
-    words = (criteria_of(rubric).lower().split() for rubric in (held, wanted))
-    return SequenceMatcher(None, *words).ratio() >= _ALIKE
+    then, now = (criteria_of(rubric).lower().split() for rubric in (held, wanted))
+    return SequenceMatcher(None, then, now, autojunk=False).ratio() >= _ALIKE

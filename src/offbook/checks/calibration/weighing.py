@@ -77,7 +77,7 @@ def _weights_of_draws(labelled: Mapping[Draw, int]) -> dict[Draw, float]:
     pools: dict[str, list[Draw]] = defaultdict(list)
     for draw in labelled:
         pools[draw.pool].append(draw)
-    weights = {}
+    weights: dict[Draw, float] = {}
     for strata in pools.values():
         total = strata[0].total
         if sum(draw.size for draw in strata) == total:

@@ -37,7 +37,7 @@ def print_opening(stock: Stock, sample: Sample, total: int, sheet: Sheet) -> Non
 
 
 def print_question(label: Label, number: int, total: int, sheet: Sheet, *, whole: bool) -> None:
-    """Whatever a model or a card wrote stands behind a margin, so it cannot pose as the question."""
+    """What a model or a card wrote stands behind a margin, so it cannot pose as the question."""
     sheet.gap()
     heading = f"{number:,} of {total:,}{' · for the approval' * bool(label.queued)} "
     sheet.line((heading.ljust(min(sheet.width, 80), "-"), "dim"))
@@ -102,7 +102,7 @@ def sitting_text(stock: Stock, answers: Sequence[Label], total: int, file: Path)
         rest = "".join(f", {count:,} {what}" for what, count in counts.items() if count)
         yield f"{len(answers) - skipped:,} labelled{rest}."
     if waiting := still_queued(stock, answers):
-        yield f"An approval still waits for {counted(waiting, 'label')}: run `offbook review` again."
+        yield f"An approval waits for {counted(waiting, 'more label')}: run `offbook review` again."
     elif stock.queue:
         yield "The queue is done: run `offbook approve` again."
     if file.exists() and stock.candidates:
