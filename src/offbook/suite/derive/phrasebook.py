@@ -75,7 +75,7 @@ class Phrasebook:
     def questions(self, *keys: str, topic: str = "", brief: bool) -> list[str]:
         """The questions under the first of `keys` that this language has."""
         known = self._book["facts"] if self.is_known else {}
-        questions = next((known[key] for key in keys if key in known), [])
+        questions: list[str] = next((known[key] for key in keys if key in known), [])
         word = self.word_for(topic)
         return self.briefly([each.replace("{topic}", word) for each in questions], brief=brief)
 

@@ -25,8 +25,8 @@ _BEFORE_A_VERB = r"""(?P<subject>(?:<S>|<U>|\ue004++|(?:the|<P>|<V>)(?:\s+<word>
 _NEW_CLAUSE = r"(?:\w+ly\s+)?(?:\w+ed|<finite>|was|were)\b|<S>|<U>"
 _SETTING = r"(?:at|on|in|every|each|during|after|along)\s+[\w ]{3,24}"
 _IS_A = r"<S><be>\s+<a><phrase>"
-_OFFICE = r"""<S><be>\s+(?P<a>an?|the)\s+(?:<word>\s+)??(?P<role><role>|owner|leader|head|member|ruler)
-    (?P<rest>\s+(?:of|to)\s.*)"""
+_OFFICE = r"""<S><be>\s+(?P<a>an?|the)\s+(?:<word>\s+)??(?P<role><role>|owner|leader|head
+    |member|ruler)(?P<rest>\s+(?:of|to)\s.*)"""
 _BEFORE_A_PARTICIPLE = ("has", "have", "had", "was", "were", "has been", "have been")
 _LATEST_VERB = 8
 
@@ -83,7 +83,7 @@ def clauses_of(claim: Claim) -> Iterator[Clause]:
     if source.statement.label and text.startswith(('"', "“")):
         # An item of a W++ list stands alone.
         text, start, end = text[start:end].strip('"“”'), 0, end - start
-    if pattern(r"\b(?:if|unless)\b|[?\"“]").search(text):
+    if pattern(r"\b(?:if|unless|<replies>)\b|[?\"“]").search(text):
         return
     is_bare = source.owner == "self" and not pattern(r"[\ue000\ue002\ue004]").search(text)
     subject, setting = SELF if is_bare else "", ""

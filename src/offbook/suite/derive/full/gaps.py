@@ -17,6 +17,7 @@ _PREPOSITION = r"""(?:^|\s+)(a\s+lot\s+of|lots\s+of|^of|in|at|on|to|from|with|fo
 _PARTICLES = r"(?:(?:up|out|off|down|back|away|home|over|together|\w{4,}ly)(?:\s+|$))*"
 _OF_PLACE = ("in", "at", "on", "to", "into", "near", "inside", "under", "beside", "from")
 _AT = ("in", "at", "inside", "outside", "near", "under", "behind")
+_OPENS_A_NOUN = r"(?:an?|the|many|some|all|our|other)\s|[\ue000-\ue004]|<capital>|<spot>$"
 _PERSON = r"\b(?:<role>|<relative>|<female>|<male>|<people>|<animal>|<creature>)s?$"
 _PLACE = r"\b(?:<site>|<spot>)(?:$|\s+of\b|\s+<capital>)"
 _TIME = r"""\b(?:<month>|\w+day|morning|afternoon|evening|night|midnight|noon|dawn|dusk|spring
@@ -119,6 +120,11 @@ def _gaps(clause: Clause) -> Iterator[_Gap]:
         is_narrow = (
             not (verb and verb.is_light) or bool(telling_words(lead)) or "lot" in preposition
         )
+        # The "to" of "wants them to prosper" is no preposition, and ends what can be read.
+        if preposition == "to" and not pattern(_OPENS_A_NOUN).match(phrase):
+            if is_narrow and opener and opener.form == "base" and phrase not in words("spot"):
+                yield _Gap("what", "deed", lead, "to", f"{phrase} {after}".strip(), "")
+            return
         if 0 < len(phrase.split()) <= _LONGEST_PHRASE and preposition not in ("without", "during"):
             gap = _gap(lead, preposition, phrase, after, verb)
             if gap and (is_narrow or gap.head):
@@ -130,12 +136,18 @@ def _gaps(clause: Clause) -> Iterator[_Gap]:
 
 def _gap(before: str, preposition: str, phrase: str, after: str, verb: Verb | None) -> _Gap | None:
     first, last = phrase.split()[0], phrase.split()[-1]
-    opener = verb_in(first)
-    if preposition == "to" and opener and opener.form == "base" and first not in words("spot"):
-        return _Gap("what", "deed", before, preposition, f"{phrase} {after}".strip(), "")
+    if last in ("off", "out", "up", "down", "away"):
+        return None
     if pattern(r"[\ue000\ue002\ue004]|\b(?:him|her$|them|it|\w+sel(?:f|ves))\b").search(phrase):
         return None
-    if last in words("broad_thing") and len(re.findall(r"\w{4,}", phrase)) > 1:
+    # In "a force threatening to rise", the phrase goes on past its last word.
+    if last.endswith("ing") and first != last and not pattern(_TIME).search(phrase):
+        return None
+    if (
+        last in words("broad_thing")
+        and " of " not in phrase
+        and len(re.findall(r"\w{4,}", phrase)) > 1
+    ):
         return _Gap(f"what kind of {last}", "quality", before, preposition, phrase, after, last)
     if pattern(_TIME).search(phrase):
         return _Gap("when", "time", before, preposition, phrase, after) if preposition else None
