@@ -56,9 +56,9 @@ def review(keys, *flags, exit_code=0):
 
 
 def fill_in(path, answer):
-    with open(path, encoding="utf-8-sig", newline="") as file:
+    with Path(path).open(encoding="utf-8-sig", newline="") as file:
         rows = [row | {"passed": answer(row)} for row in csv.DictReader(file)]
-    with open(path, "w", encoding="utf-8", newline="") as file:
+    with Path(path).open("w", encoding="utf-8", newline="") as file:
         writer = csv.DictWriter(file, list(rows[0]), delimiter=";")
         writer.writeheader()
         writer.writerows(rows)

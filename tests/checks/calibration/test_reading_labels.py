@@ -35,10 +35,11 @@ def lines(*rows):
     "text",
     [
         HEADER + '1,Open the gate.,"No,\n""never"".",refuses,true\n',
-        '\ufeffID;Ask; Reply ;Check;Passed;Notes;\r\n;;;;;;\r\n1;Open the gate.;"No,\r\n""never"".";'
-        "refuses: true;TRUE;fine;\r\n\r\n",
-        'Labels, March\n\nid\tmessages\treply\tcheck\tpassed\n1\tOpen the gate.\t"No,\n""never""."\t'
-        "Refuses\tyes",
+        "\ufeffID;Ask; Reply ;Check;Passed;Notes;\r\n;;;;;;\r\n"
+        '1;Open the gate.;"No,\r\n""never"".";refuses: true;TRUE;fine;\r\n\r\n',
+        "Labels, March\n\nid\tmessages\treply\tcheck\tpassed\n"
+        '1\tOpen the gate.\t"No,\n""never""."\tRefuses\tyes',
+        HEADER.replace(",", ", ") + '1, Open the gate., "No,\n""never"".", refuses, ｙｅｓ\n',
         'sep=;\nid;messages;reply;check;passed\n1;"[{""role"": ""user"", ""content"": ""Open the '
         'gate.""}]";"No,\n""never"".";"{""refuses"": true}";WAHR\n',
         ",id,messages,reply,check,passed\n0,1,\"[{'role': 'user', 'content': 'Open the gate.'}]\","
@@ -111,7 +112,7 @@ def test_any_text_is_read_or_explained(tmp_path, pieces):
     try:
         labels = read(tmp_path, HEADER.replace("\n", ",draw\n") + "".join(pieces))
     except LabelError as error:
-        assert "labels.csv" in str(error)  # noqa: PT017
+        assert "labels.csv" in str(error)
     else:
         assert all(label.id and label.check for label in labels)
 

@@ -2,6 +2,7 @@
 
 import ast
 import re
+import unicodedata
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import lru_cache
@@ -111,7 +112,7 @@ class Label:
 
 
 def key_of(heading: object) -> str:
-    return "_".join(str(heading).lower().split()).strip("\ufeff")
+    return "_".join(_word(heading).split()).strip("\ufeff")
 
 
 def missing_key(keys: Mapping[str, object] | list[str]) -> str | None:
@@ -161,6 +162,11 @@ def read_row(given: Mapping[str, Any], place: str, source: str) -> Label:
         raise LabelError(f"{place}: {error.problem}") from None
 
 
+def _word(value: object) -> str:
+    """A Japanese keyboard types ｙｅｓ and ０．５."""
+    return unicodedata.normalize("NFKC", str(value)).strip().lower()
+
+
 def _blank(value: object) -> bool:
     return value is None or (isinstance(value, str) and not value.strip())
 
@@ -190,14 +196,14 @@ def _text(row: Mapping[str, Any], key: str) -> str:
 def _flag(row: Mapping[str, Any], key: str) -> bool | None:
     if key not in row:
         return None
-    flag = _FLAGS.get(str(row[key]).strip().lower())
+    flag = _FLAGS.get(_word(row[key]))
     if flag is None:
         raise BadValueError(f"`{key}` is {shown(row[key])}. Write true or false.")
     return flag
 
 
 def _chance(value: object) -> float:
-    text = str(value).strip().replace(",", ".")
+    text = _word(value).replace(",", ".")
     try:
         chance = float(text.removesuffix("%")) / (100 if text.endswith("%") else 1)
     except ValueError:

@@ -42,7 +42,7 @@ def read_sheet(text: str, path: Path) -> Iterator[tuple[dict[str, str], int]]:
         if "".join(cells[len(header) :]).strip():
             raise LabelError(
                 f"{path}, line {line}: it has {len(cells)} cells, but the header has "
-                f"{len(header)}. Put double quotes around a cell that holds {delimiter!r}."
+                f"{len(header)}. Put double quotes around a cell that holds {delimiter[0]!r}."
             )
         row = dict.fromkeys(header, "") | dict(zip(header, cells, strict=False))
         exported = row.get("draw") or row.get("queued")
@@ -68,7 +68,7 @@ def sheet_text(rows: Sequence[Mapping[str, object]], columns: Sequence[str]) -> 
 
 
 def _find_header(text: str, path: Path) -> tuple[str, int, list[str]]:
-    """A title may stand above it."""
+    """Its separator, its line and its columns. A title may stand above it."""
     lines = list(enumerate(islice(io.StringIO(text), _ABOVE_THE_HEADER), 1))
     candidates = [
         (delimiter, number, [key_of(cell).strip('"') for cell in line.split(delimiter)])
@@ -81,6 +81,9 @@ def _find_header(text: str, path: Path) -> tuple[str, int, list[str]]:
             f"{path}: it is neither JSON Lines nor a CSV with a header. Its first row must name "
             f"the columns: {', '.join(NEEDED)}."
         )
+    # Only where the header has a space after each separator is one no part of a reply.
+    if lines[line - 1][1].count(f"{delimiter} ") == len(rough) - 1:
+        delimiter += " "
     cells, _ = next(_records(text, delimiter, path, start=line))
     header = list(map(key_of, cells))
     if key := missing_key(header):
@@ -96,7 +99,10 @@ def _find_header(text: str, path: Path) -> tuple[str, int, list[str]]:
 
 def _records(text: str, delimiter: str, path: Path, start: int) -> Iterator[tuple[list[str], int]]:
     reader = csv.reader(
-        islice(io.StringIO(text), start - 1, None), delimiter=delimiter, strict=True
+        islice(io.StringIO(text), start - 1, None),
+        delimiter=delimiter[0],
+        skipinitialspace=len(delimiter) > 1,
+        strict=True,
     )
     line = start
     try:
