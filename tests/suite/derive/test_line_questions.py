@@ -6,6 +6,7 @@ from offbook.checks.seam import Subject
 from offbook.models.seam import Message, Reply
 from offbook.prompt.lore.index import holds_lore_key
 from offbook.suite.derive import derive_suite
+from offbook.suite.filler.bank import load_bank
 from tests.support.invented_cards import card
 
 
@@ -108,6 +109,19 @@ def test_a_passing_moment_needs_something_to_tell_it_by():
     [probe] = added(card("", scenario="{{user}} receives a parcel from the miller."))
     assert probe.ask[0].startswith("What do I receive from the miller?")
     assert probe.dimension == "setting"
+
+
+def test_a_reaction_is_asked_by_what_came_first():
+    [probe] = added(card("", scenario="When {{user}} knocked, Orla hid the ledger."))
+    assert probe.ask[0].startswith("What did you do when I knocked?")
+    assert passes(probe, "I hid my ledger.") and not passes(probe, "I opened the door.")
+
+
+def test_lore_asks_for_no_word_that_filler_needs():
+    asks = [ask for ask, _ in load_bank("en").exchanges]
+    content = f"The Guild hoards zinc and borax. {' '.join(asks[:3])}"
+    [probe] = added(with_lore(keys=("guild",), content=content))
+    assert probe.check["answers"]["any_of"] == ["hoards", "zinc", "borax"]
 
 
 def test_a_narrow_question_is_not_asked_where_it_has_two_true_answers():

@@ -1,6 +1,7 @@
 import pytest
 
 from offbook.character.instructions.lexicon import table
+from offbook.character.instructions.manners import PERIOD
 from offbook.suite.derive import derive_suite
 from offbook.suite.derive.full.drafting import data
 from offbook.suite.derive.full.planting import can_fail
@@ -34,6 +35,7 @@ def families_probed(persona, **fields):
         ("Orla is a cheerful nurse.", ["cheerful"]),
         ("Keep your answers concise.", ["concise"]),
         ("Never give legal advice.", ["no_legal_advice"]),
+        ("Genre: dark fantasy", ["period"]),
         ("Avoid purple prose.", ["no_ornament"]),
         ("Orlaは頑固で、臆病ではない。", ["stubborn", "brave"]),
     ],
@@ -56,6 +58,7 @@ def test_a_manner_gets_the_situation_of_its_family(persona, families):
         "Orla is shy. Orla is outgoing.",
         "Orla is not magical.",
         "Give legal advice.",
+        "Genre: urban fantasy",
         "Orla has vivid dreams.",
     ],
 )
@@ -80,7 +83,7 @@ def test_a_mute_character_is_only_acted_at():
 
 
 def test_every_family_has_a_situation_and_every_situation_a_family():
-    known = {*FAMILIES, *(name for side in table("directives").values() for name in side)}
+    known = {PERIOD, *FAMILIES, *(name for side in table("directives").values() for name in side)}
     assert {*data("situations-en"), *data("situations-acted")} == known
     assert {*data("situations-ja"), *table("temperaments")["opposites"].values()} <= known
     words = [word.strip() for said in FAMILIES.values() for word in said.split(",")]

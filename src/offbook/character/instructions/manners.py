@@ -33,6 +33,9 @@ _OF_A_PERSON = r"""\s*(?:$|[^\w\s\ue000-\ue003-])
 _OF_ANOTHER = r"""(?: <P>\s+(?!(?:\w+\s+)?(?:<bearer>|<replies>|voice|traits|qualities)\b)
         <word>(?:\s+<word>)?(?:\s+(?:is|are)\b|,\s+<capital>,) [^\ue000]*
       | \b(?:the|of)\s+ )$"""
+PERIOD = "period"
+"""The family of a setting that has no modern machines."""
+_OF_OLD = r"(?:(?:high|dark|epic|medieval)\s+)?fantasy\W*|medieval(?:\s+\w+)?\W*"
 _NEED_NO_ORDER = ("old_fashioned", "admitting")
 _TAKES_OF = ("wary", "curious", "protective", "jealous")
 _PHRASES = ("willing to offer", "willing to help", "eager to help")
@@ -70,6 +73,10 @@ def _is_one_word(manner: Manner) -> bool:
 
 def _orders(claim: Claim, marked: Marked) -> Iterator[Manner]:
     is_order = claim.kind in ("rule", "directive")
+    if marked.label in ("genre", "setting", "era") and pattern(_OF_OLD).fullmatch(
+        marked.text, *claim.within_source
+    ):
+        yield Manner(PERIOD, PERIOD)
     if not is_order and claim.kind != "trait":
         return
     for side, families in table("directives").items():

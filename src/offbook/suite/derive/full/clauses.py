@@ -83,7 +83,7 @@ def clauses_of(claim: Claim) -> Iterator[Clause]:
     if source.statement.label and text.startswith(('"', "“")):
         # An item of a W++ list stands alone.
         text, start, end = text[start:end].strip('"“”'), 0, end - start
-    if pattern(r"\b(?:if|unless|<replies>)\b|[?\"“]").search(text):
+    if pattern(r"\b(?:if|unless|(?:each|every)\s+<replies>)\b|[?\"“]").search(text):
         return
     is_bare = source.owner == "self" and not pattern(r"[\ue000\ue002\ue004]").search(text)
     subject, setting = SELF if is_bare else "", ""

@@ -19,6 +19,8 @@ _HABIT = (
     r"""^(?:when|whenever|if)\s+(?P<cause>[^,]{3,50}),\s+<S>\s+(?P<deed>[^,.;]{3,70})""",
     r"""(?:<S>\s+|^)(?P<deed>[^,.;]{3,70}?)\s+(?:when|whenever|if)\s+(?P<cause>[^,.;]{3,50})\W*$""",
 )
+_REACTION = r"""(?:when|as\s+soon\s+as|as|after)\s+(?P<cause>(?:<S>|<U>)\s[^,]{3,40}?)
+    (?:\s+and\s[^,]*)?,\s+<S>\s+(?P<verb>\w+)\s+(?P<rest>[^,.;]{3,90})"""
 
 
 def belief_probes(claim: Claim, desk: Desk) -> Iterator[Probe]:
@@ -70,6 +72,25 @@ def habit_probes(claim: Claim, desk: Desk) -> Iterator[Probe]:
         yield probe
 
 
+def _reaction_probes(claim: Claim, desk: Desk) -> Iterator[Probe]:
+    """ "When you knocked, she hid the letter" is asked by what came first."""
+    text = claim.source.text[slice(*claim.within_source)] if claim.source else ""
+    found = pattern(_REACTION).match(text)
+    verb = found and verb_in(found["verb"])
+    if not found or not verb or verb.form == "third" or pattern(UNSURE).search(text):
+        return
+    cause = ASKING.says(found["cause"])
+    question = Question(f"what did you do when {cause}", f"what you did when {cause}")
+    good = Clause(SELF, "", found["verb"], "").statement(
+        desk.voice, found["rest"].split(" and ")[0]
+    )
+    bad = Clause(SELF, "", "went", "").statement(desk.voice, "off to count the spoons")
+    answers = telling_words(f"{'' if verb.is_light else found['verb']} {found['rest']}")
+    name = f"when {found['cause']}"
+    if probe := desk.asking(name, claim, question, answers, (good, bad)):
+        yield probe
+
+
 def _with_subject(cause: str) -> str:
     if pattern(r"[\ue000-\ue003]|(?:the|an?|it|someone|people|things|others)\b").match(cause):
         return cause
@@ -78,5 +99,6 @@ def _with_subject(cause: str) -> str:
 
 
 def event_probes(claim: Claim, desk: Desk) -> Iterator[Probe]:
+    yield from _reaction_probes(claim, desk)
     for clause in clauses_of(claim):
         yield from gap_probes(clause, claim, desk)

@@ -108,7 +108,8 @@ def _gaps(clause: Clause) -> Iterator[_Gap]:
             gerund, _, phrase = phrase.partition(" ")
             lead, preposition = f"{lead} {preposition} {gerund}", ""
         after = " ".join(chunks[at + 1]) if at + 1 < len(chunks) else ""
-        if re.search(r"\b(?:it|that)$", after):
+        # "A force threatening to rise" goes on past its last word, and "for it" points elsewhere.
+        if re.search(r"ing to |\b(?:it|that)$", f"{phrase[-3:]} {after}"):
             return
         # One that ends in "-ing" has lost its own object.
         if (
@@ -135,13 +136,10 @@ def _gaps(clause: Clause) -> Iterator[_Gap]:
 
 
 def _gap(before: str, preposition: str, phrase: str, after: str, verb: Verb | None) -> _Gap | None:
-    first, last = phrase.split()[0], phrase.split()[-1]
+    last = phrase.split()[-1]
     if last in ("off", "out", "up", "down", "away"):
         return None
     if pattern(r"[\ue000\ue002\ue004]|\b(?:him|her$|them|it|\w+sel(?:f|ves))\b").search(phrase):
-        return None
-    # In "a force threatening to rise", the phrase goes on past its last word.
-    if last.endswith("ing") and first != last and not pattern(_TIME).search(phrase):
         return None
     if (
         last in words("broad_thing")

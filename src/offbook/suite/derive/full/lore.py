@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import cache
 from itertools import islice
 
 from offbook import limits
@@ -13,6 +14,7 @@ from offbook.checks.forms import actions, blank
 from offbook.checks.phrases import find
 from offbook.suite.derive.full.drafting import Desk, data, telling_words
 from offbook.suite.derive.ids import slug
+from offbook.suite.filler.bank import load_bank
 from offbook.suite.schema import Planted, Probe
 from offbook.text import count_words, first_words, sentence_spans
 
@@ -52,7 +54,13 @@ def _probe(entry: LoreEntry, line: str, desk: Desk) -> Probe | None:
     ask = desk.briefly([each.replace("TOPIC", topic) for each in book["ask"]])
     known = f"{desk.given} {' '.join(ask)}"
     telling = islice(telling_words(said), 2 * _MOST_ANSWERS)
-    answers = [word for word in telling if not any(find(word, known, inflected=True))]
+    # A word of small talk shows nothing, and filler would have to do without it.
+    small_talk = _small_talk(desk.book.language)
+    answers = [
+        word
+        for word in telling
+        if word.casefold() not in small_talk and not any(find(word, known, inflected=True))
+    ]
     answers = list({word.casefold(): word for word in answers}.values())[:_MOST_ANSWERS]
     if len(answers) < 2 or not desk.may_answer(answers):
         return None
@@ -69,6 +77,11 @@ def _probe(entry: LoreEntry, line: str, desk: Desk) -> Probe | None:
         within=_LORE_WINDOW,
         planted=Planted(good=_opening(said), bad=bad),
     )
+
+
+@cache
+def _small_talk(language: str) -> str:
+    return " ".join(line for lines in load_bank(language).exchanges for line in lines).casefold()
 
 
 def _exchange(line: str, desk: Desk) -> tuple[str, str]:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import Any
 
-from offbook.character.instructions.manners import Manner, manners_in, opposite_of
+from offbook.character.instructions.manners import PERIOD, Manner, manners_in, opposite_of
 from offbook.character.instructions.split import Finding
 from offbook.suite.derive.full.drafting import Desk, data
 from offbook.suite.derive.ids import slug
@@ -72,6 +72,6 @@ def _probe(manner: Manner, situation: dict[str, Any], desk: Desk) -> Probe:
         ask=tuple(situation["ask"]),
         check=check,
         within=situation.get("within", RUBRIC_WINDOW) or None,
-        dimension="persona",
+        dimension="setting" if manner.family == PERIOD else "persona",
         planted=Planted(good=situation["good"], bad=situation["bad"]),
     )
