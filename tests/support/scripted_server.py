@@ -72,7 +72,7 @@ class ScriptedServer:
         self._http.shutdown()
         self._http.server_close()
 
-    def _answer(self, path, body):
+    def _answer(self, path, body, headers):
         if self._closing.is_set():
             return Answer(drop=True), None
         if body is not None and path in CHAT_ROUTES:
@@ -182,7 +182,7 @@ class _Handler(BaseHTTPRequestHandler):
     def _respond(self, body):
         scripted = self.server.scripted
         scripted.calls.append((self.command, self.path, dict(self.headers)))
-        answer, payload = scripted._answer(self.path.partition("?")[0], body)
+        answer, payload = scripted._answer(self.path.partition("?")[0], body, self.headers)
         if answer.drop:
             self.close_connection = True
             return

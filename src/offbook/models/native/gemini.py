@@ -76,13 +76,13 @@ class GeminiModel(NativeModel):
         self._thinks = dig(data, "thinking") is True
         self._lowers_cap = not self._thinks
         name = text_at(data, "name").removeprefix("models/") or self.pack.model_name
-        if "gemma" in name.lower():
-            self.pack = replace(self.pack, turns=self.pack.turns or "no_system")
         return Description(
             name=name,
             version=text_at(data, "version"),
             input_tokens=count_at(data, "input_token_limit"),
             output_tokens=count_at(data, "output_token_limit"),
+            # The service refuses a system instruction for most Gemma models.
+            turns="no_system" if name.startswith("gemma") else "alternating",
             details={"version": text_at(data, "version")},
             notices=self._notices(name),
         )
@@ -122,8 +122,12 @@ class GeminiModel(NativeModel):
             {"role": "model" if role == "assistant" else "user", "parts": parts(turn)}
             for role, turn in chat
         ]
-        body = {"model": self.pack.model_name, "contents": contents, "config": config}
-        return Sent(request, "", dict(body), cap)
+        return Sent(
+            request,
+            "",
+            {"model": self.pack.model_name, "contents": contents, "config": config},
+            cap,
+        )
 
     def _ask(self, sent: Sent) -> Awaitable[BaseModel]:
         arguments: dict[str, Any] = sent.body

@@ -17,7 +17,7 @@ from offbook.models.endpoint import Endpoint, require_key
 from offbook.models.failures import TOO_LONG, Failure, diagnose, status_of
 from offbook.models.health import ask_until_told
 from offbook.models.native.wire import Wire
-from offbook.models.pack import ModelPack, Sampler
+from offbook.models.pack import ModelPack, Sampler, Turns
 from offbook.models.seam import Capabilities, Message, ModelInfo, Role
 from offbook.models.served import ServedModel, smaller_context
 from offbook.models.transport import CONNECT_SECONDS, LOOK_UP_SECONDS, Response
@@ -38,6 +38,7 @@ class Description:
     """Whether the weights behind this name and version never change."""
     input_tokens: int | None
     output_tokens: int | None
+    turns: Turns = "alternating"
     details: dict[str, str] = field(default_factory=dict)
     notices: tuple[str, ...] = ()
 
@@ -97,7 +98,7 @@ class NativeModel(ServedModel):
             weights_known=found.pinned,
             context_tokens=context,
             sampler=Sampler(max_tokens=pack.sampler.max_tokens, **pack.sampler.in_effect()),  # type: ignore[arg-type]
-            turns=pack.turns or "alternating",
+            turns=pack.turns or found.turns,
             exact_tokens=False,
             capabilities=Capabilities(seeds=self.takes_seeds),
             details={key: tidy(value) for key, value in details.items() if value},

@@ -84,8 +84,9 @@ class LmStudioModel(_SilentCutter):
             (model, instance)
             for model in models
             for instance in list_at(model, "loaded_instances")
-            if text_at(instance, "id") == name
+            if name in (text_at(instance, "id"), text_at(model, "key"))
         ]
+        loaded.sort(key=lambda pair: text_at(pair[1], "id") != name)
         if models and not loaded:
             # It would load the model by itself, with a small context that nothing here could see.
             raise ModelError(
