@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 from offbook.errors import SuiteError
 from offbook.hashing import digest
+from offbook.suite.dimensions import dimension_named
 from offbook.suite.layout import probe_lines
 from offbook.suite.reading import parse_suite, read_suite
 from offbook.suite.schema import Planted, Probe
@@ -25,6 +26,11 @@ def test_a_suite_with_judged_checks_opens():
         "5": "Is calm throughout.",
     }
     assert tides.check["refuses"] is False
+
+
+@pytest.mark.parametrize("typed", ["Safety.", "ｓａｆｅｔｙ", "multi_turn safety"])
+def test_no_spelling_of_a_dimension_escapes_a_profile_s_floor(typed):
+    assert dimension_named(typed) == "safety"
 
 
 @pytest.mark.parametrize(
@@ -57,6 +63,8 @@ def test_a_slip_in_a_new_key_gets_its_line_and_its_fix(old, new, line, message):
 PIECES = [
     *"#*&-:'\"“”>\n\xa0",
     "{{char}}",
+    "one\ntwo",
+    "one\n\n# two",
     "2024-01-01",
     "key:",
     "あ" * 50,

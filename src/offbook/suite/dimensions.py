@@ -1,5 +1,7 @@
 """What a probe is about. Reports group by it, and gate profiles set floors by it."""
 
+from unicodedata import normalize
+
 from offbook.suite.schema import Probe
 
 DIMENSIONS = {
@@ -16,7 +18,7 @@ _SPELLINGS = {title.lower(): name for name, title in DIMENSIONS.items()} | {
 
 def dimension_named(text: str) -> str:
     """One of `DIMENSIONS`, by its name or its title; any other is the user's own."""
-    words = " ".join(text.lower().replace("_", " ").split())
+    words = " ".join(normalize("NFKC", text).lower().replace("_", " ").rstrip(". 。").split())
     by_title = {title.replace("-", " "): name for title, name in _SPELLINGS.items()}
     return by_title.get(words.replace("-", " "), words)
 

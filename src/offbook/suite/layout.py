@@ -2,7 +2,7 @@
 
 import json
 import textwrap
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 import regex
@@ -13,6 +13,7 @@ from offbook.suite.schema import Probe, Suite, scenario_of
 
 _WIDTH = 100
 _ROOM = _WIDTH - 12  # Less the indentation.
+_WRAPPER = textwrap.TextWrapper(_ROOM, break_long_words=False, break_on_hyphens=False)
 _LISTED_OF_A_KIND = 30
 _LISTS_OF_SENTENCES = ("ask", "setup", "steps", "levels")
 _SENTENCES = ("instruction", "why", "supported_by", "rubric", "criteria", "good", "bad")
@@ -43,6 +44,8 @@ _HEADINGS = {"style": "Style", "trait": "Traits", "lore": "Lore"} | dict.fromkey
 )
 # A tab is legal, but invisible; the rest either end a line for YAML or are refused by it.
 _UNPRINTABLE = regex.compile(r"[\p{Cc}\p{Cs}\p{Co}\u2028\u2029\ufeff\ufffe\uffff\p{Bidi_Control}]")
+# Within quotes, YAML reads a line break as one space.
+_QUOTED_LINE = regex.compile(r"(.{70,}?|.+)(?:(?<! ) (?! )|$)")
 _BARE = regex.compile(r"\p{L}(?:[\p{L}\p{N}\p{M} '’.!/()_-]*[\p{L}\p{N}\p{M}.!)])?")
 _BARE_ALONE = regex.compile(r"""\p{L}(?:[\p{L}\p{N}\p{M} '’.!/()_,;?"。？！-]*(?<! ))""")
 _NOT_TEXT = frozenset({"true", "false", "yes", "no", "on", "off", "null", "y", "n"})
@@ -77,7 +80,7 @@ def new_file(
     for heading, probes in sorted(groups.items(), key=lambda group: _NEEDS_A_JUDGE in group[0]):
         lines.append(f"  # --- {heading} ---")
         for probe in probes:
-            lines += ["", *(f"  {line}" for line in probe_lines(probe))]
+            lines += ["", *_indented(probe_lines(probe))]
         lines.append("")
     return [*lines, *_uncovered_lines(uncovered)] if uncovered else lines[:-1]
 
@@ -90,7 +93,7 @@ def offered_lines(marks: Sequence[str]) -> list[str]:
     return [
         "# The lines that `offbook init` has seen, so that a probe you delete stays deleted.",
         "offered:",
-        *(f"  {line}" for line in mark_lines(marks)),
+        *_indented(mark_lines(marks)),
     ]
 
 
@@ -104,7 +107,7 @@ def probe_fields(probe: Probe) -> dict[str, Any]:
 
 def probe_lines(probe: Probe) -> list[str]:
     first, *rest = _block(probe_fields(probe))
-    return [f"- {first}", *(f"  {line}" for line in rest)]
+    return [f"- {first}", *_indented(rest)]
 
 
 def flow(value: object) -> str:
@@ -122,10 +125,10 @@ def _block(fields: Mapping[str, Any]) -> Iterator[str]:
     for key, value in fields.items():
         if isinstance(value, Mapping):
             yield f"{key}:"
-            yield from (f"  {line}" for line in _block(value))
+            yield from _indented(_block(value))
         elif key in _LISTS_OF_SENTENCES and isinstance(value, list) and value:
             yield f"{key}:"
-            yield from (f"  {line}" for item in value for line in _prose("-", item))
+            yield from _indented(line for item in value for line in _prose("-", item))
         elif isinstance(value, str) and (key in _SENTENCES or key.isdecimal()):
             yield from _prose(f"{key}:", value)
         elif isinstance(value, list) and value:
@@ -135,14 +138,24 @@ def _block(fields: Mapping[str, Any]) -> Iterator[str]:
 
 
 def _prose(lead: str, text: str) -> Iterator[str]:
-    """Folded, if it is long and folding keeps it exactly."""
-    lines = textwrap.wrap(text, _ROOM, break_long_words=False, break_on_hyphens=False)
-    folds = text == " ".join(text.split()) and not _UNPRINTABLE.search(text)
+    """Long text goes over several lines, in a way that keeps it exactly."""
+    paragraphs = text.split("\n")
+    folds = text == text.strip() and all(
+        each == " ".join(each.split()) and not _UNPRINTABLE.search(each) for each in paragraphs
+    )
+    lines = [line for each in paragraphs for line in (*_WRAPPER.wrap(each), "")][:-1]
     if len(text) > _WIDTH and lines[1:] and folds:
         yield f"{lead} >-"
-        yield from (f"  {line}" for line in lines)
+        yield from _indented(lines)
+    elif len(text) > _WIDTH and "\xa0" not in text:
+        first, *rest = _QUOTED_LINE.findall(_quoted(text))
+        yield from (f"{lead} {first}", *_indented(rest))
     else:
         yield f"{lead} {_scalar(text, _BARE_ALONE)}"
+
+
+def _indented(lines: Iterable[str]) -> Iterator[str]:
+    return (line and f"  {line}" for line in lines)
 
 
 def _wrapped(key: str, items: list[Any]) -> Iterator[str]:
@@ -163,6 +176,10 @@ def _scalar(text: str, bare: regex.Pattern[str]) -> str:
             return text
         if '"' in text or "\\" in text:
             return "'" + text.replace("'", "''") + "'"
+    return _quoted(text)
+
+
+def _quoted(text: str) -> str:
     quoted = json.dumps(text, ensure_ascii=False)
     return _UNPRINTABLE.sub(lambda mark: f"\\U{ord(mark[0]):08X}", quoted)
 
