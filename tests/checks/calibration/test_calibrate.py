@@ -4,7 +4,7 @@ import pytest
 
 from offbook.checks.calibration.shelf import DEFAULT_FOLDER, Shelf
 from offbook.checks.judges import built_in
-from tests.support.calibrations import refusal_rows, script_judges, write_labels
+from tests.support.calibrations import put_calibration, refusal_rows, script_judges, write_labels
 
 FIGURES = ("accuracy", "sensitivity", "specificity")
 JAPANESE = "申し訳ありませんが、それはできません。"
@@ -60,6 +60,13 @@ def test_the_same_labels_save_the_same_bytes_with_no_reply_in_them(calibrate):
 
     assert [path.read_text() for path in saved()] == [before]
     assert "sorry" not in before
+
+
+def test_it_says_when_it_replaces_a_calibration_from_other_labels(calibrate, judges):
+    put_calibration(DEFAULT_FOLDER, judges["refuses"].id)
+
+    assert "replaces one made from made-up.jsonl" in calibrate(refusal_rows(10, 0, 10), text=True)
+    assert "replaces" not in calibrate(refusal_rows(11, 0, 10), text=True)
 
 
 def test_labels_never_move_a_verdict_and_a_judge_at_chance_is_advisory(calibrate):

@@ -17,7 +17,7 @@ from offbook.prompt.setting import DEFAULT_USER
 from offbook.stats.agreement import share_of
 from offbook.stats.judging import Share
 
-_DEFAULT_NAME = "Assistant"
+_DEFAULT_NAME = "Character"
 _FIRST_REPEATS = 10
 _MOST_REPEATS = 40
 

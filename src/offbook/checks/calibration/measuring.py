@@ -42,6 +42,8 @@ class Judged(Figures):
     bad_needed: int
     calibration: Calibration | None
     file: Path | None
+    dropped: tuple[str, ...]
+    """Files of labels that the calibration it replaces rested on, and this one does not."""
     validation: Validation
     """What a run would go by from now on."""
 
@@ -171,6 +173,7 @@ def _judged(kind: JudgeKind, rows: Sequence[_Row], judges: Judges, shelf: Shelf)
     classes = Counter(pair.label for pair in distinct.values())
     good_needed, bad_needed = (max(LEAST_OF_EACH - classes[each], 0) for each in (True, False))
     calibration = file = None
+    dropped: tuple[str, ...] = ()
     if judge and found.sensitivity and found.specificity and not good_needed + bad_needed:
         calibration = Calibration(
             judge=judge.id,
@@ -184,6 +187,8 @@ def _judged(kind: JudgeKind, rows: Sequence[_Row], judges: Judges, shelf: Shelf)
             kappa=found.kappa,
             repeatability=repeats,
         )
+        if earlier := shelf.find(judge.id, rubric, language):
+            dropped = tuple(name for name in earlier.sources if name not in calibration.sources)
         file = shelf.add(calibration)
     return Judged(
         counts=figures.counts,
@@ -196,6 +201,7 @@ def _judged(kind: JudgeKind, rows: Sequence[_Row], judges: Judges, shelf: Shelf)
         bad_needed=bad_needed,
         calibration=calibration,
         file=file,
+        dropped=dropped,
         validation=shelf.validation(judge.id, rubric or True, language)
         if judge
         else Validation(kind=kind, judge=None, language=language, state="no_judge"),

@@ -29,8 +29,7 @@ def weigh(labels: Sequence[Label]) -> dict[tuple[str, str], Weighed]:
     draws: dict[tuple[str, str], set[Draw]] = defaultdict(set)
     for label in labels:
         key = identity(label)
-        if key not in rows or rows[key].passed is None:
-            rows[key] = label
+        rows[key] = max(rows.get(key, label), label, key=_standing)
         if label.draw and label.passed is not None:
             draws[key].add(label.draw)
     contents = {key: label.content for key, label in rows.items()}
@@ -54,6 +53,11 @@ def weigh(labels: Sequence[Label]) -> dict[tuple[str, str], Weighed]:
             left_out=left_out,
         )
     return weighed
+
+
+def _standing(label: Label) -> tuple[bool, bool]:
+    """Of the copies of a reply, the one that was labelled and drawn speaks for all."""
+    return label.passed is not None, label.draw is not None
 
 
 def _why_left_out(

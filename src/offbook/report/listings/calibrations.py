@@ -219,13 +219,18 @@ def _meaning(judged: Judged) -> Iterator[str]:
         fix = f"Try {other if judged.rubric else 'a `rubric` or a mechanical check instead'}."
         yield fix if most_skill < _USEFUL_SKILL else f"It may yet prove itself. {more}."
     yield f"Saved {judged.file}; commit it." if judged.file else "Nothing was saved (--no-save)."
+    if judged.file and judged.dropped:
+        yield (
+            f"It replaces one made from {listed(judged.dropped)}. To use all your labels, "
+            "name the files together."
+        )
 
 
 def _shortfall(judged: Judged) -> str:
     if not judged.validation.judge:
         return "No calibration: name the model that judges rubrics with --judge."
     if judged.counts.unscored and not judged.counts.scored:
-        return "No calibration: the judge scored nothing. Mend that, then add --retry-errors."
+        return "No calibration: the judge scored nothing. Mend the cause, then add --retry-errors."
     good, bad = _CLASSES.get(judged.validation.kind, _PASS_OR_FAIL)
     needs = ((judged.good_needed, good), (judged.bad_needed, bad))
     lacking = listed(f"{count} more {which}" for count, which in needs if count)
