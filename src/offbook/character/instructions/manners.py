@@ -36,7 +36,7 @@ _OF_ANOTHER = r"""(?: <P>\s+(?!(?:\w+\s+)?(?:<bearer>|<replies>|voice|traits|qua
 PERIOD = "period"
 """The family of a setting that has no modern machines."""
 _OF_OLD = r"(?:(?:high|dark|epic|medieval)\s+)?fantasy\W*|medieval(?:\s+\w+)?\W*"
-_NEED_NO_ORDER = ("old_fashioned", "admitting")
+_NEED_NO_ORDER = ("old_fashioned", "admitting", "correcting")
 _TAKES_OF = ("wary", "curious", "protective", "jealous")
 _PHRASES = ("willing to offer", "willing to help", "eager to help")
 

@@ -13,11 +13,12 @@ from offbook.suite.schema import Probe
 
 _PREPOSITION = r"""(?:^|\s+)(a\s+lot\s+of|lots\s+of|^of|in|at|on|to|from|with|for|by|about|into
     |through|after|under|against|around|near|behind|inside|outside|over|across|beside|during|without
-    |as|above|towards?)\s+"""
+    |as|above|every|towards?)\s+"""
 _PARTICLES = r"(?:(?:up|out|off|down|back|away|home|over|together|\w{4,}ly)(?:\s+|$))*"
 _OF_PLACE = ("in", "at", "on", "to", "into", "near", "inside", "under", "beside", "from")
 _AT = ("in", "at", "inside", "outside", "near", "under", "behind")
 _OPENS_A_NOUN = r"(?:an?|the|many|some|all|our|other)\s|[\ue000-\ue004]|<capital>|<spot>$"
+_NOT_ASKED = ("without", "during", "every")
 _PERSON = r"\b(?:<role>|<relative>|<female>|<male>|<people>|<animal>|<creature>)s?$"
 _PLACE = r"\b(?:<site>|<spot>)(?:$|\s+of\b|\s+<capital>)"
 _TIME = r"""\b(?:<month>|\w+day|morning|afternoon|evening|night|midnight|noon|dawn|dusk|spring
@@ -126,7 +127,7 @@ def _gaps(clause: Clause) -> Iterator[_Gap]:
             if is_narrow and opener and opener.form == "base" and phrase not in words("spot"):
                 yield _Gap("what", "deed", lead, "to", f"{phrase} {after}".strip(), "")
             return
-        if 0 < len(phrase.split()) <= _LONGEST_PHRASE and preposition not in ("without", "during"):
+        if 0 < len(phrase.split()) <= _LONGEST_PHRASE and preposition not in _NOT_ASKED:
             gap = _gap(lead, preposition, phrase, after, verb)
             if gap and (is_narrow or gap.head):
                 yield gap
