@@ -108,6 +108,19 @@ def test_a_filled_sheet_validates_the_judge_for_the_next_run_at_no_new_cost(benc
     assert "may hold labels" in review("", "--export", "sheet.csv", exit_code=2).stderr
 
 
+def test_a_later_run_counts_the_labels_that_it_draws_again_without_asking(bench):
+    bench.test("--repeats", 10)
+    review("y" * 10)
+    bench.test("--repeats", 14)
+
+    assert "4 labelled." in review("n" * 10).stdout
+
+    later = read_labels(LABELS)[10:]
+    assert sorted(label.passed for label in later) == [False] * 4 + [True] * 10
+    assert {label.draw.total for label in later} == {14}
+    assert bench.json("calibrate")["checks"][0]["scored"] == 14
+
+
 def test_a_label_is_about_one_judged_key_and_the_window_that_the_judge_read(bench):
     keys = "{consistent: true, refuses: false, never_says: [right]}\n    within: 4"
     bench.edit(bench.suite, "{consistent: true}", keys)

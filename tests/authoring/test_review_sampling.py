@@ -104,6 +104,6 @@ def test_intervals_cover_under_reviews_own_sampling(name):
 
     good, bad = zip(*measured(design, 60, seed=random.Random(name).random()), strict=True)
 
-    # Three standard errors under 95%. Unweighted, specificity is covered about half the time.
+    # Three standard errors under 95%.
     assert coverage(good, design.sensitivity) >= 0.86
     assert coverage(bad, design.specificity) >= 0.86

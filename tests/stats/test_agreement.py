@@ -54,7 +54,7 @@ def test_intervals_cover_though_groups_err_together(together):
     luck = random.Random(1)
     draws = (grouped(luck, groups=20, size=5, right=0.85, together=together) for _ in range(300))
 
-    # Three standard errors under 95%. Taken as independent, whole groups cover about 60%.
+    # Three standard errors under 95%.
     assert coverage([right_on(True, pairs) for pairs in draws], 0.85) >= 0.91
 
 
