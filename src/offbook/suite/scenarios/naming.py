@@ -3,7 +3,7 @@
 import regex
 
 from offbook import limits
-from offbook.checks.spec import read_spec
+from offbook.checks.language import LANGUAGES
 from offbook.checks.values import BadValueError, as_text, shown
 from offbook.suite.document import Document
 from offbook.suite.keys import Reader, as_depths, as_floor, as_id, as_waiver, read_fields
@@ -26,7 +26,10 @@ def plain_name(typed: str) -> str:
 
 def as_language(value: object, key: str) -> str:
     typed = as_text(value, key).strip().lower()
-    return str(read_spec({"language": _LANGUAGE_NAMES.get(typed, typed)})["language"])
+    code = _LANGUAGE_NAMES.get(typed) or regex.split(r"[-_]", typed)[0]
+    if code not in LANGUAGES:
+        raise BadValueError(f"`{key}` is {shown(value)}. Write a code, such as en or ja.", key)
+    return code
 
 
 def read_named(value: object, key: str, document: Document) -> tuple[NamedScenario, ...]:
