@@ -9,14 +9,14 @@ from offbook.checks.calibration.trust import Trust
 from offbook.checks.seam import Grade
 from offbook.gate.queue import REPLIES_A_CARD, Review, is_near_a_threshold, queued_replies
 from offbook.gate.results import ComparedCell
-from offbook.gate.terms import Estimate
+from offbook.gate.terms import CellRule, Change, Estimate
 from offbook.models.seam import Reply
 from offbook.run.results import Trial
 from offbook.stats.judging import Share
-from tests.support.judged_cells import SimulatedJudge
+from tests.support.judged_cells import ERRING, SimulatedJudge
 
 
-def cell(before=0.9, after=0.9, *, name="p", depth=0, trials=24):
+def cell(*, name="p", depth=0, trials=24):
     made = (
         Trial(
             repeat=repeat,
@@ -39,8 +39,7 @@ def cell(before=0.9, after=0.9, *, name="p", depth=0, trials=24):
         boundary=None,
         floor=None,
         waived=None,
-        baseline_corrected=Share(value=before, low=0, high=1),
-        candidate_corrected=Share(value=after, low=0, high=1),
+        candidate_corrected=Share(value=0.9, low=0, high=1),
         queued="near_threshold",
         candidate_trials=tuple(made),
     )
@@ -62,24 +61,29 @@ def queued(folder, probes=1, depths=(0,), error=None, **settings):
 
 
 @pytest.mark.parametrize(
-    ("before", "after", "floor", "near"),
+    ("passed", "lost", "floor", "near"),
     [
-        (0.88, 0.88, 0.8, True),
-        (0.92, 0.92, 0.8, False),
-        (0.94, 0.94, 0.9, True),
-        (0.96, 0.96, 0.9, False),
-        (0.5, 0.5, 0.8, False),
-        (0.9, 0.74, None, True),
-        (0.9, 0.76, None, False),
-        (0.9, 0.1, None, False),
+        # A true rate of 0.8 is judged as 0.64 to 0.76, and ten points show as seven.
+        (81, 0, 0.8, True),
+        (84, 0, 0.8, False),
+        (60, 0, 0.8, True),
+        (55, 0, 0.8, False),
+        # A fall of 30 points shows as 21, or as 18 at the cautious end.
+        (60, 10, None, True),
+        (60, 8, None, False),
+        (60, 33, None, False),
     ],
 )
-def test_what_is_near_a_threshold(before, after, floor, near):
-    assert is_near_a_threshold(cell(before, after), floor, 0.3) == near
+def test_what_is_near_a_threshold_for_a_judged_cell(passed, lost, floor, near):
+    found = replace(
+        cell(),
+        candidate=Estimate(passed=passed, scored=100, unscored=0, low=0, high=1),
+        change=Change(pairs=100, lost=lost, gained=0, low=-1, high=1),
+    )
+    rule = CellRule(round=1, floor=floor)
 
-
-def test_a_mechanical_cell_never_is():
-    assert not is_near_a_threshold(replace(cell(), candidate_corrected=None), 0.9, 0.3)
+    assert is_near_a_threshold(found, replace(rule, error=ERRING.error), 0.3) == near
+    assert not is_near_a_threshold(found, rule, 0.3)
 
 
 def test_the_sample_is_bounded_and_reaches_every_probe_first(tmp_path):

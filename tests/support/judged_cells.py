@@ -123,7 +123,7 @@ def run_judged(cells, count, *, seed, profile="pr", correcting=True, only=None, 
         gates.cells += [(cells[at], decision) for at, decision in decisions.items()]
         gates.replies.append(sampler.replies)
         gates.queued += verdict == "pass" and any(
-            is_near_a_threshold(decision, cells[at].floor, terms.margin)
+            is_near_a_threshold(decision, run[at], terms.margin)
             for at, decision in decisions.items()
         )
     return gates

@@ -164,7 +164,7 @@ def _queued(key: CellKey, staged: Staged, decision: Decision, margin: float) -> 
     rule = staged.rules[key]
     if rule.advisory or key in staged.waivers or not decision.candidate.scored:
         return None
-    if is_near_a_threshold(decision, rule.floor, margin):
+    if is_near_a_threshold(decision, rule, margin):
         return "near_threshold"
     return "high_risk" if staged.high_risk else None
 

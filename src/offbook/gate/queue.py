@@ -10,7 +10,7 @@ from typing import Any, Literal
 
 from offbook.checks.calibration.labels import label_id, labelled
 from offbook.gate.results import ComparedCard, ComparedCell, ComparedProbe, Comparison, Queued
-from offbook.gate.terms import Decision
+from offbook.gate.terms import CellRule, Decision
 from offbook.hashing import digest
 from offbook.run.results import Trial
 
@@ -79,15 +79,21 @@ class Review:
         )
 
 
-def is_near_a_threshold(cell: Decision, floor: float | None, margin: float) -> bool:
-    """Whether a judge a little worse on these replies than on its labels could turn the verdict."""
-    before, after = cell.baseline_corrected, cell.candidate_corrected
-    if after is None:
+def is_near_a_threshold(cell: Decision, rule: CellRule, margin: float) -> bool:
+    """Whether a judge a little worse on these replies than on its labels could turn the verdict.
+
+    Nearness is to the lines that the judged rate was tested against, since a cell can pass only
+    well clear of the floor and the margin themselves.
+    """
+    error, floor, rate, change = rule.error, rule.floor, cell.candidate.rate, cell.change
+    if error is None or rate is None:
         return False
-    if floor and abs(after.value - floor) < min(_NEAR_FLOOR, (1 - floor) / 2):
-        return True
-    fell = before is not None and abs(before.value - after.value - margin) < margin / 2
-    return fell or "labels" in cell.doubts
+    if floor:
+        reach = min(_NEAR_FLOOR, (1 - floor) / 2) * error.skill
+        if error.least_judged(floor) - reach < rate < error.most_judged(floor) + reach:
+            return True
+    drop = (change.lost - change.gained) / change.pairs if change else 0
+    return margin * error.least_skill / 2 < drop < margin * error.skill * 3 / 2
 
 
 def queued_replies(comparison: Comparison, folder: Path) -> list[QueuedReply]:

@@ -217,6 +217,17 @@ def test_status_says_what_has_become_of_a_judge(hive):
     assert "in this release" in row()[1]
 
 
+def test_a_judged_cell_that_only_just_clears_its_floor_waits_for_a_person(hive):
+    hive.suite.write_text(SHORT + POISON + "    floor: 0.01\n")
+    hive.server.script = refusing(lambda body: 0.08)
+    calibrate(right=1_000, labels=1_000)
+
+    assert approve(hive, "--profile", "pr", exit_code=3)["review"]["waiting"] == 6
+    assert {(reply.probe.probe, reply.why) for reply in queue()} == {("poison", "near_threshold")}
+    label_the_queue()
+    assert approve(hive, "--profile", "pr")["approval"]["override"] is None
+
+
 def mark(hive, tag="high-risk"):
     hive.card.write_text(f"{hive.card.read_text()}tags: [{json.dumps(tag)}]\n")
 
