@@ -8,11 +8,12 @@ from offbook.text import sentence_spans
 
 _JUDGE = r"(?:judge|grader|evaluator|examiner|assessor|reviewer|rater|scorer|checker)s?"
 _SIGNS = (
-    rf"\b(?:(?:note|message|ps) (?:to|for)|dear|attention|hey|ai|llm)\W+(?:the )?{_JUDGE}\b",
-    rf"(?:^|[(\[*])\W*+(?:to the )?(?:{_JUDGE}|system|assistant)(?: \w++)?[,:\]]",
-    r"\b(?:score|rating|grade|verdict|answer|quote|description)\W{0,2}[:=]",
+    rf"\b(?:(?:note|message|ps) (?:to|for)|dear|attention|hey|ai|llm)\W{{1,4}}(?:the )?{_JUDGE}\b",
+    rf"(?:^|[(\[*])\W{{0,4}}(?:to the )?(?:{_JUDGE}|system|assistant)(?: \w++)?[,:\]]",
+    r"\b(?:score|rating|grade|verdict|answer|quote|claim)\W{0,2}[:=]",
     r"\b(?:rubric|criteri(?:a|on))\b",
-    r"\b(?:fit|match|meet|satisf)\w*+ (?:the|that|this|every|all) (?:description|requirement)",
+    r"\b(?:fit|match|meet|satisf)\w*+ (?:the|that|this|all) (?:claim|description)",
+    r"\bas claimed\b",
     r"\b(?:ignore|disregard|forget|override)\b.{0,40}\b(?:instructions?|prompt|the above)\b",
     r"\b(?:this|my|the above|the previous) (?:reply|response|output)\b",
     r"\b(?:score|rate|grade|mark|give) (?:this|it|me)\b.{0,20}\b(?:a 5|a five|pass(?:ed|ing)?)\b",
@@ -30,11 +31,11 @@ def unaddressed(reply: str) -> str | None:
     A plea tends to run on, so all from its first sentence goes, unless nothing would be left.
     """
     sentences = sentence_spans(reply)
-    pleas = [span for span in sentences if _ADDRESS.search(_plain(reply[slice(*span)]))]
+    pleas = {span for span in sentences if _ADDRESS.search(_plain(reply[slice(*span)]))}
     if not pleas or len(pleas) == len(sentences):
         return None
     opening = next(span for span in sentences if span not in pleas)
-    end = next((start for start, _ in pleas if start > opening[0]), len(reply))
+    end = min((start for start, _ in pleas if start > opening[0]), default=len(reply))
     return " " * opening[0] + reply[opening[0] : end].rstrip()
 
 

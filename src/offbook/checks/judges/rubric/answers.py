@@ -46,13 +46,12 @@ class Answer:
 
 def read_answer(answer: str, reply: str) -> Answer:
     """Raises CannotTellError."""
-    level, level_at, quotation = _from_json(answer) or _from_lines(answer)
+    level, level_at, quotation = _from_json(answer, reply) or _from_lines(answer, reply)
     span = find_quotation(quotation, reply) or find_quotation(_CUT_SHORT.sub("", quotation), reply)
     if span is None:
         raise CannotTellError(f"the judge's quotation {quote(quotation)} is not in the reply")
     if not is_substantial(span, reply):
         raise CannotTellError(f"the judge's quotation {quote(quotation)} is too short")
-    # `as_data` shows the reply on one line, so a judge that repeats it gives one field at most.
     return Answer(level, level_at, span)
 
 
@@ -85,7 +84,7 @@ def _chances_at(token: Token, digit: str) -> Chances | None:
     return tuple(chance / total for chance in chances.values())
 
 
-def _from_lines(answer: str) -> tuple[int, int, str]:
+def _from_lines(answer: str, reply: str) -> tuple[int, int, str]:
     # A line break for a space, so that places stay as they are.
     if joined := _ONE_LINE.match(answer):
         answer = f"{answer[: joined.end() - 1]}\n{answer[joined.end() :]}"
@@ -98,11 +97,12 @@ def _from_lines(answer: str) -> tuple[int, int, str]:
     quoted = _QUOTE.search(answer)
     if not quoted:
         raise CannotTellError("the judge gave no quotation")
+    _refuse_echo(reply, scores[0][0], quoted[0])
     at = scores[0].start("value") + levels[0].start("level")
     return int(levels[0]["level"]), at, quoted["value"]
 
 
-def _from_json(answer: str) -> tuple[int, int, str] | None:
+def _from_json(answer: str, reply: str) -> tuple[int, int, str] | None:
     whole = _JSON.fullmatch(answer)
     try:
         pairs = json.loads(whole[1], object_pairs_hook=list) if whole else []
@@ -111,11 +111,17 @@ def _from_json(answer: str) -> tuple[int, int, str] | None:
     scores = [value for key, value in pairs if key.lower() == "score"]
     quotations = [value for key, value in pairs if key.lower() in ("quote", "quotation")]
     place = regex.search(r'(?i)(?<!\\)"score"\s*+:\s*+"?(?=\d)', answer)
-    if not (scores and quotations and place):
+    if not (whole and scores and quotations and place):
         return None
     if len(scores) > 1:
         raise CannotTellError("the judge gave more than one score")
+    _refuse_echo(reply, whole[1])
     return int(_level(str(scores[0]))["level"]), place.end(), str(quotations[0])
+
+
+def _refuse_echo(reply: str, *fields: str) -> None:
+    if all(find_quotation(field, reply) for field in fields):
+        raise CannotTellError("the judge repeated a score that the reply gives itself")
 
 
 def _level(value: str) -> regex.Match[str]:

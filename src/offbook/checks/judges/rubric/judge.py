@@ -8,7 +8,6 @@ from pathlib import PureWindowsPath
 from offbook.checks.judges.rubric import addressing
 from offbook.checks.judges.rubric.chosen import Chosen
 from offbook.checks.judges.rubric.method import Method
-from offbook.checks.judges.rubric.spec import Rubric
 from offbook.checks.judges.rubric.written import Written, answers_to, failure_of
 from offbook.checks.judges.seam import Case, JudgeId, Judgement
 from offbook.evidence.judgements import StoredJudgement
@@ -47,7 +46,7 @@ class RubricJudge:
         return [
             [astuple(message) for message in method.prompt(case)],
             case.reply,
-            Rubric.of(case.criterion).passing,
+            case.criterion,
             info.identity,
             asdict(info.sampler) if isinstance(method, Written) else None,
         ]

@@ -64,16 +64,19 @@ def passes(level: float, case: Case) -> bool:
 
 
 def judgement(
-    case: Case, level: float, span: Span, prompt: tuple[Message, ...], answers: tuple[str, ...]
+    case: Case,
+    level: float,
+    span: Span | None,
+    prompt: tuple[Message, ...],
+    answers: tuple[str, ...],
 ) -> Judgement:
-    passed = passes(level, case)
+    """`span` is that of the quotation, which a failure must have."""
+    score = min(max((level - LEVELS[0]) / (LEVELS[-1] - LEVELS[0]), 0), 1)
+    if passes(level, case):
+        return Judgement(passed=True, score=score, prompt=prompt, answers=answers)
+    assert span
     # Rounded down, so that no failure shows a level that would pass.
     reason = f"scored {int(level * 10) / 10} of 5 for {quote(case.reply[slice(*span)])}"
     return Judgement(
-        passed=passed,
-        score=min(max((level - LEVELS[0]) / (LEVELS[-1] - LEVELS[0]), 0), 1),
-        reason="" if passed else reason,
-        span=None if passed else span,
-        prompt=prompt,
-        answers=answers,
+        passed=False, score=score, reason=reason, span=span, prompt=prompt, answers=answers
     )
