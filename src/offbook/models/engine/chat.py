@@ -72,7 +72,7 @@ class Chat:
         tag = self._reasoning_opener.strip()
         closing = f"</{tag[1:]}\n\n" if tag else ""
         no_reasoning = self._tokeniser.encode(closing, add_special_tokens=False)
-        end = min(self.stop_tokens, default=0)
+        end = min(self._hidden.intersection(self.stop_tokens), default=0)
         return np.array([*no_reasoning, *self._as_text(text), end], dtype=np.int32)
 
     def decode(self, tokens: Sequence[int]) -> tuple[str, str]:
