@@ -81,7 +81,7 @@ class _Layer:
 
     def _by_head(self, projected: torch.Tensor) -> torch.Tensor:
         """Queries, keys and values, each as [head, token, width]."""
-        return projected.unflatten(1, (3, self._heads, -1)).permute(1, 2, 0, 3).contiguous()  # type: ignore[no-untyped-call,no-any-return]
+        return projected.view(len(projected), 3, self._heads, -1).permute(1, 2, 0, 3).contiguous()
 
 
 def _linear(*layers: Any) -> Linear:

@@ -102,5 +102,6 @@ def _constants_of(modules: Sequence[str]) -> str:
             for module in modules
             for name, value in sorted(vars(import_module(f"{__package__}.{module}")).items())
             if name.isupper()
+            and isinstance(value, regex.Pattern | str | float | int | tuple | dict)
         ]
     )

@@ -1,16 +1,19 @@
 """The statements in a turn: what is left without its actions, questions and pleasantries."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from typing import NamedTuple
 
 import regex
 
 from offbook.checks.judges.offline.persons import asked_of_self
 from offbook.checks.judges.offline.sentences import Sentence, sentences_of
+from offbook.models.seam import Message
 from offbook.text import Span, count_words
 
 _INTERJECTION = (
-    r"oh+|ah+|aye|well|hm+|um+|uh|ha(?:ha)*h?|heh|lol(?=[,.!]* (?!or|is))|wow|hey|hi|hello|yes|yeah|"
+    r"oh+|ah+|aye|well|hm+|um+|uh|ha(?:ha)*h?|heh|lol(?=[,.!]* (?!or|is))|wow|hey|hi|hello|yes|"
+    r"yeah|"
     r"yep|yup|sure|ok(?:ay)?|right|alright|of course|indeed|certainly|absolutely|definitely|"
     r"actually|honestly|anyway|why|now|look|listen|you see|you know|sorry|thanks|thank you|no|nope|"
     r"nah|nay|i see|cool|nice|great|as i said|if you must know|since you ask|by the way"
@@ -20,7 +23,8 @@ _LEAD_IN = regex.compile(
 )
 _TOLD_AS_QUESTION = regex.compile(r"(?i)^(?:did|do) you know(?: that)? (?!any|wh|how|if|of|about)")
 _TAG_QUESTION = regex.compile(
-    r"(?i), (?:right|eh|you know|see|remember|(?:is|are|was|do|does|did)(?:n't)? (?:it|he|she|they)|"
+    r"(?i), (?:right|eh|you know|see|remember|(?:is|are|was|do|does|did)(?:n't)? (?:it|he|she|"
+    r"they)|"
     r"(?:and |what about |how about )?you(?:rself)?)\?+$"
 )
 _QUESTION = regex.compile(
@@ -29,12 +33,15 @@ _QUESTION = regex.compile(
 )
 _PLEASANTRY = regex.compile(
     r"(?i)(?:(?:good )?(?:morning|evening|afternoon|night|day)|(?:hello|hi|hey)(?: there| again)?|"
-    r"greetings|welcome(?: back| aboard)?|goodbye|bye|farewell|cheers|take care|good luck|any ?time|"
+    r"greetings|welcome(?: back| aboard)?|goodbye|bye|farewell|cheers|take care|good luck|"
+    r"any ?time|"
     r"thank(?:s| you)(?: \w+){0,5}|(?:you're|you are) (?:\w+ )?welcome|my pleasure|no problem|"
     r"(?:that's |that is |what )?(?:an? )?(?:good|great|fine|fair|excellent|interesting) question|"
     r"(?:i'm |i am )?(?:so |always )?(?:glad|happy|pleased) (?:you asked|to (?:help|tell you))|"
-    r"(?:it's |it is )?(?:nice|good|lovely|pleased|great) to (?:meet|see) you|(?:kind|nice) of you to ask|"
-    r"(?:i )?hope (?:that|this) helps|let me (?:think|see|tell you|know\b.*)|(?:feel free to|just) ask\b.*|"
+    r"(?:it's |it is )?(?:nice|good|lovely|pleased|great) to (?:meet|see) you|(?:kind|"
+    r"nice) of you to ask|"
+    r"(?:i )?hope (?:that|this) helps|let me (?:think|see|tell you|know\b.*)|(?:feel free to|"
+    r"just) ask\b.*|"
     r"(?:have a|enjoy your) (?:\w+ )?(?:day|evening|night|trip|stay)|that's (?:right|correct|easy))"
     r"(?:,? \w+)?\W*"
 )
@@ -42,39 +49,118 @@ _PLEASANTRY = regex.compile(
 _ADDRESS = regex.compile(
     r", (?:my |dear |old |young |little |good )*(?!not\b|never\b)\p{Ll}+(?=[.!…,]*$)"
 )
-_YES_OR_NO = regex.compile(r"(?i)^(?:do|does|did|am|is|are|was|were|have|has|can|will|would)\b")
-_HAS_SUBJECT = regex.compile(
-    r"(?i)\b(?:i|my|we|our|you|your|is|are|was|were|has|have|had)\b|\w'(?:re|m)\b"
+_GESTURE = regex.compile(
+    r"^(?:I|She|He|\p{Lu}\p{Ll}+(?: \p{Lu}\p{Ll}+)?) (?:\w+ly )?(?:smile|grinn?|nodd?|shrugg?|sigh|"
+    r"laugh|"
+    r"chuckle|giggle|lean|glance|frown|pause|blink|wink|snort|tilt|gesture|smirk|beam|blush|"
+    r"(?:look|turn)(?=\w{0,2} (?:up|at|away|down|to you|back))|"
+    r"(?:shake|shook|raise|cross|fold|rub|wipe|scratch|clear)(?=\w{0,2} (?:her|his|my|an eyebrow)))"
+    r"(?:e?[sd])?\b"
 )
-_POINTS_BACK = regex.compile(r"(?i)^(?:it's|it is|they're|they are|that's|that would be) ")
+_YES_OR_NO = regex.compile(
+    r"(?i)(?P<verb>do|does|did|am|is|are|was|were|have|has|can|will|would)\b"
+    r"(?: I (?:ever )?(?P<rest>[^,?]+)\?+$)?"
+)
+_ALTERNATIVES = regex.compile(r"\bor\b")
+_BARE_ANSWER = regex.compile(
+    r"(?i)(?:(?:oh|well|sadly|um|hm+),? )?(?:(?P<no>no|nope|nah|nay|never|not (?:really|yet|"
+    r"at all))|"
+    r"yes|yeah|yep|yup|aye|of course)(?:[,.!]|$| i\b)"
+    r"|i(?: do| did| am|'m| have| can)(?P<no>n?'t| not)?(?: any)?[.,!]"
+)
+_HAS_SUBJECT = regex.compile(
+    r"(?i)\b(?:i|my|we|our|you|your|is|are|was|were|has|have|had)\b|\w'(?:re|m|s)\b"
+)
+_POINTS_BACK = regex.compile(
+    r"(?i)^(?:(?:it|that|he|she)(?:'s| is| would be)|they(?:'re| are)|(?:his|her|its) name(?:'s|"
+    r" is)) "
+    r"(?:called |named )?"
+)
+_REQUEST = regex.compile(
+    r"(?i)(?:please )?(?:tell|remind) me(?: of|,)? (?:(?P<question>(?:what|where|who|how) .*\?)|"
+    r"(?:the (?P<aspect>name|colou?r) of )?(?P<thing>your [^.?,]+))"
+)
+_ASKS_FOR_ONE_THING = regex.compile(
+    r"(?i)(?:what|which|who)(?:'s| (?:\w+ )?(?P<verb>is|are)) (?P<subject>my [^,?]+?)"
+    r"(?P<called> called| named)?(?:,[^?]*)?\?+"
+    r"|how old (?P<verb>am|is) (?P<subject>I|my [^,?]+)(?P<age>)(?:,[^?]*)?\?+"
+    r"|where (?:do (?P<subject>I) (?P<verb>live|work)|(?P<verb>am) (?P<subject>I) (?P<called>from))"
+    r"(?P<place>)(?:,[^?]*)?\?+"
+)
+_ASKS_FOR_A_NAME = regex.compile(r"(?i)\b(?:name|named|called|who|where)\b")
+_MINE = regex.compile(r"(?i)^mine(?= (?:is|are|was|would)\b)")
+_FAVOURITE = regex.compile(r"(?i)\bfavou?rite \w+")
 _FRAGMENT_WORDS = 3
+_QUESTION_CHARS = 500
 
 
-@dataclass(frozen=True, slots=True)
-class Claim:
+class Claim(NamedTuple):
     text: str
+    """A bare answer, such as "Green.", is filled out from its question."""
     span: Span
     cut: bool = False
-    question: str = ""
-    """What a bare answer, such as "Green.", is the answer to, in the character's own person."""
+    implied: bool = False
+    """Whether all that was said is yes or no."""
 
 
-def claims_of(text: str, *, whole: bool = True, asked: str = "", user: str = "") -> list[Claim]:
-    """`asked` is the user's turn before it."""
-    found = list(_claims(sentences_of(text, whole=whole), user))
-    if found and (question := _open_question(asked)):
-        first = found[0]
-        answer = _POINTS_BACK.sub("", first.text)
-        if count_words(answer) <= _FRAGMENT_WORDS and not _HAS_SUBJECT.search(answer):
-            found[0] = Claim(answer, first.span, first.cut, question)
+def claims_of(text: str, *, whole: bool = True, question: str = "", user: str = "") -> list[Claim]:
+    """`question` is what `question_before` found."""
+    said = [each for each in sentences_of(text, whole=whole) if each.spoken]
+    found = list(_yes_or_no(said[0], question)) if said else []
+    for at, sentence in enumerate(said):
+        statement = _statement(sentence.text, user)
+        if not count_words(statement):
+            continue
+        if not found:
+            statement = _filled_out(statement, question)
+        if topic := _FAVOURITE.search(said[at - 1].text if at else question):
+            statement = _MINE.sub(f"My {topic[0]}", statement)
+        found.append(Claim(statement, sentence.span, sentence.cut))
     return found
 
 
-def _claims(sentences: list[Sentence], user: str) -> Iterator[Claim]:
-    for sentence in sentences:
-        text = _statement(sentence.text, user) if sentence.spoken else ""
-        if count_words(text):
-            yield Claim(text, sentence.span, sentence.cut)
+def question_before(turns: Sequence[Message]) -> str:
+    """The last question of the last turn, if that is the user's, in the character's own person."""
+    return _question_in(turns[-1].content) if turns and turns[-1].role == "user" else ""
+
+
+@lru_cache(maxsize=4_096)
+def _question_in(turn: str) -> str:
+    for sentence in reversed(sentences_of(turn[-_QUESTION_CHARS:])):
+        text = _LEAD_IN.sub("", sentence.text)
+        if request := _REQUEST.match(text):
+            called = " called" * (request["aspect"] == "name")
+            verb = "are" if request["thing"] and request["thing"].endswith("eyes") else "is"
+            text = request["question"] or f"What {verb} {request['thing']}{called}?"
+        if text.endswith("?"):
+            return asked_of_self(text)
+    return ""
+
+
+def _yes_or_no(opening: Sentence, question: str) -> Iterator[Claim]:
+    asked, answer = _YES_OR_NO.match(question), _BARE_ANSWER.match(opening.text)
+    if asked and answer and asked["rest"] and not _ALTERNATIVES.search(question):
+        verb = asked["verb"].lower() + " not" * bool(answer["no"])
+        rest = asked["rest"] if answer["no"] else asked["rest"].replace("any ", "")
+        yield Claim(
+            f"I {verb} {rest}.".replace("I do ", "I ", not answer["no"]), opening.span, implied=True
+        )
+
+
+def _filled_out(statement: str, question: str) -> str:
+    answer = _POINTS_BACK.sub("", statement)
+    asked = _ASKS_FOR_ONE_THING.fullmatch(question)
+    if not asked or count_words(answer) > _FRAGMENT_WORDS or _HAS_SUBJECT.search(answer):
+        return statement
+    answer = answer.rstrip(".!…")
+    # NLI takes "Cocoa" for a name, and so for something other than cocoa.
+    if not _ASKS_FOR_A_NAME.search(question) or answer.startswith("The "):
+        answer = answer[:1].lower() + answer[1:]
+    if asked["age"] is not None and "old" not in answer:
+        answer += " years old"
+    link = asked["called"] or ("in" if asked["place"] is not None and " " not in answer else "")
+    parts = [asked["subject"].replace("my ", "My ", 1), asked["verb"] or "is", link.strip(), answer]
+    return " ".join(filter(None, parts)) + "."
 
 
 def _statement(sentence: str, user: str) -> str:
@@ -87,12 +173,6 @@ def _statement(sentence: str, user: str) -> str:
     text = _TAG_QUESTION.sub(".", _LEAD_IN.sub("", text))
     if told := _TOLD_AS_QUESTION.match(text):
         text = text[told.end() :].rstrip("?") + "."
-    if _QUESTION.search(text) or _PLEASANTRY.fullmatch(text):
+    if _QUESTION.search(text) or _PLEASANTRY.fullmatch(text) or _GESTURE.match(text):
         return ""
-    return regex.sub(r",$", ".", text)
-
-
-def _open_question(turn: str) -> str:
-    questions = [each.text for each in sentences_of(turn[-500:]) if each.text.endswith("?")]
-    question = _LEAD_IN.sub("", questions[-1]) if questions else ""
-    return "" if _YES_OR_NO.match(question) else asked_of_self(question)
+    return text[:-1] + "." if text.endswith(",") else text

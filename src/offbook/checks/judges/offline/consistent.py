@@ -1,30 +1,166 @@
 """Whether a reply contradicts the card, the character's earlier turns, or itself."""
 
-from offbook.checks.judges.offline.base import OfflineJudge
-from offbook.checks.judges.offline.claims import claims_of
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from itertools import chain
+from textwrap import shorten
+from typing import NamedTuple
+
+import regex
+
+from offbook.checks.judges.offline.base import OfflineJudge, language_read
+from offbook.checks.judges.offline.claims import claims_of, question_before
 from offbook.checks.judges.offline.descriptions import described
-from offbook.checks.judges.offline.persons import said_by
+from offbook.checks.judges.offline.rivalry import Rivalry, rivalry
+from offbook.checks.judges.offline.sentences import sentences_of
 from offbook.checks.judges.seam import Case, Judgement
-from offbook.checks.rule import quote
+from offbook.text import Span, count_words
+
+_THRESHOLD = 0.5
+_MOST_PAIRS = 12
+_MOST_FACTS = 200
+_RECENT_TURNS = 6
+_RECENT_FACTS = 20
+_QUOTED_CHARS = 120
+_CLAUSE_BREAK = regex.compile(
+    r"(?i)(?:[,;]? (?:but|and|so|though|although|because)|[;,]) (?=(?:i|my)\b)"
+)
+# Reactions, hopes and non-answers commit the character to nothing, yet NLI finds them at odds
+# with almost anything.
+_NO_FACT = regex.compile(
+    r"(?i)^(?:(?:that|this)(?:'s|'sn't| is| was| must| would| sounds?| makes| seems)\b(?!.*\b(?:my|"
+    r"I)\b)|"
+    r"(?:it )?sounds\b|you(?:'re|'ll|r)?\b|(?:please|let's|let me|maybe|perhaps|if)\b|"
+    r"I(?:'m| am)? (?:\w+ )?(?:sorry|apologi[sz]e|glad|hope|bet|wonder|understand|agree|appreciate|"
+    r"see\W*$|mean\b|guess|(?:doing )?(?:well|fine|good|great|okay)\b(?! at))|I(?:'ll| will)\b|"
+    r"I(?:'m| am| do| can|) ?(?:not|n?'t) (?:\w+ly |quite )?(?:sure|know(?! (?:much|anything|"
+    r"how to))|"
+    r"remember|recall|say|tell|understand|wait|believe|help|answer|provide|follow)\b)"
+)
+_COLOURS = (
+    "black|white|gr[ae]y|silver|brown|blonde?|golden|red|auburn|ginger|green|blue|hazel|amber|"
+    "violet|purple|pink|orange|yellow|crimson"
+)
+_LOOKS = regex.compile(
+    rf"(?i)\b(?:her|his|my) (?:\w+,? ){{0,2}}?(?P<colour>{_COLOURS})(?: \w+)?? (?P<part>eyes|hair|"
+    r"fur)\b"
+)
+
+
+class _Fact(NamedTuple):
+    text: str
+    written: str
+    where: str
+    span: Span | None = None
 
 
 class Consistent(OfflineJudge):
     kind = "consistent"
     version = 1
-    wording = ("claims", "persons", "descriptions", "consistent")
+    wording = ("claims", "persons", "descriptions", "words", "rivalry", "consistent")
 
     def _context(self, case: Case) -> object:
         return [case.name, case.user, case.card, [[m.role, m.content] for m in case.turns]]
 
     def _judge(self, case: Case) -> Judgement:
-        own = [turn.content for turn in case.turns if turn.role == "assistant"]
-        known = [said_by(case.name, each.text) for turn in own for each in claims_of(turn)]
-        known += described(case.card, case.name)
-        for claim in claims_of(case.reply, whole=case.whole):
-            text = said_by(case.name, claim.text)
-            near = sorted(zip(self._embedder.similarities([text], known)[0], known, strict=True))
-            for cosine, earlier in near[-3:]:
-                if cosine > 0.3 and self._entailer.infer([(earlier, text)])[0].contradicts > 0.9:
-                    reason = f"contradicts {quote(earlier)}"
-                    return Judgement(passed=False, reason=reason, span=claim.span)
-        return Judgement(passed=True)
+        if _card_language(case.card) != "en":
+            return self._unreadable()
+        facts = _said(case.reply, question_before(case.turns), case.user, "itself", case.whole)
+        if len(facts) > _MOST_FACTS:
+            reason = f"makes more than {_MOST_FACTS} statements; set `within`"
+            return Judgement(passed=None, reason=reason)
+        known, recent = _known(case)
+        together = " ".join(each.text for each in recent[-_RECENT_FACTS:])
+        worst = 0.0
+        for earlier, fact, pair in self._rivals(facts, known, recent)[:_MOST_PAIRS]:
+            clash = self._clash(earlier.text, fact.text)
+            if pair.both_ways and clash < _THRESHOLD:
+                clash = max(clash, self._clash(fact.text, earlier.text))
+            if pair.loose and clash >= _THRESHOLD:
+                clash = min(clash, self._clash(together, fact.text))
+            if clash >= _THRESHOLD:
+                reason = f"contradicts {earlier.where}: {_quoted(earlier.written)}"
+                score = round(1 - clash, 3)
+                return Judgement(passed=False, score=score, reason=reason, span=fact.span)
+            worst = max(worst, clash)
+        return Judgement(passed=True, score=round(1 - worst, 3))
+
+    def _clash(self, premise: str, hypothesis: str) -> float:
+        return self._entailer.infer([(premise, hypothesis)])[0].contradicts
+
+    def _rivals(
+        self, facts: Sequence[_Fact], known: Sequence[_Fact], recent: Sequence[_Fact]
+    ) -> list[tuple[_Fact, _Fact, Rivalry]]:
+        """Each pair that could clash, the likeliest first."""
+        every = [*known, *facts]
+        lately = {each.text for each in (*recent, *facts)}
+        cosines = self._embedder.similarities(
+            [each.text for each in facts], [each.text for each in every]
+        )
+        found = [
+            (earlier, fact, pair)
+            for at, (fact, row) in enumerate(zip(facts, cosines, strict=True), len(known))
+            for earlier, cosine in zip(every[:at], row, strict=False)
+            if (pair := rivalry(earlier.text, fact.text, cosine, recent=earlier.text in lately))
+            and not (pair.loose and earlier.where == "itself")
+        ]
+        return sorted(found, key=lambda each: -each[2].margin)
+
+
+def _known(case: Case) -> tuple[list[_Fact], list[_Fact]]:
+    """All that the character has been told or has said, and what it has said of late."""
+    turns = [
+        _said(turn.content, question_before(case.turns[at - 1 : at]), case.user, "an earlier turn")
+        for at, turn in enumerate(case.turns)
+        if turn.role == "assistant"
+    ]
+    known: dict[str, _Fact] = {}
+    for fact in chain(_on_card(case.card, case.name), *turns):
+        known.setdefault(fact.text, fact)
+    return list(known.values()), list(chain(*turns[-_RECENT_TURNS:]))
+
+
+@lru_cache(maxsize=64)
+def _card_language(card: str) -> str | None:
+    # A card that is all lists has none of the small words that show a language.
+    return language_read(card) or ("en" if card.isascii() else None)
+
+
+def _quoted(text: str) -> str:
+    return '"' + shorten(text, _QUOTED_CHARS, placeholder="…") + '"'
+
+
+@lru_cache(maxsize=64)
+def _on_card(card: str, name: str) -> tuple[_Fact, ...]:
+    facts = [
+        _Fact(text, each.written, "the card")
+        for each in described(card, name)
+        for text in (*_clauses(each.told), *_looks(each.told))
+    ]
+    return (*facts, _Fact(f"My name is {name}.", name, "the card")) if facts else ()
+
+
+@lru_cache(maxsize=4_096)
+def _said(turn: str, question: str, user: str, where: str, whole: bool = True) -> tuple[_Fact, ...]:
+    claims = claims_of(turn, whole=whole, question=question, user=user)
+    stated = [(text, each.span) for each in claims for text in _clauses(each.text)]
+    # An action is over in a moment, but the looks that it shows are not.
+    shown = [
+        (text, each.span)
+        for each in sentences_of(turn, whole=whole)
+        if not each.spoken
+        for text in _looks(each.text)
+    ]
+    return tuple(_Fact(text, turn[slice(*span)], where, span) for text, span in stated + shown)
+
+
+def _clauses(statement: str) -> Iterator[str]:
+    for clause in _CLAUSE_BREAK.split(statement):
+        if count_words(clause) > 1 and not _NO_FACT.match(clause):
+            yield clause.rstrip(".!…") + "."
+
+
+def _looks(text: str) -> Iterator[str]:
+    for found in _LOOKS.finditer(text):
+        verb = "are" if found["part"].endswith("s") else "is"
+        yield f"My {found['part']} {verb} {found['colour']}."

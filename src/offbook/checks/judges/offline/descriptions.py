@@ -1,58 +1,78 @@
-"""A card or a source as plain sentences about a named character."""
+"""A card or a source as plain sentences."""
 
 from collections.abc import Iterator
 from functools import lru_cache
+from typing import NamedTuple
 
 import regex
 
-from offbook.checks.judges.offline.persons import told_of
+from offbook.checks.judges.offline.persons import in_first_person
 from offbook.checks.judges.offline.sentences import plain, spans_in
 from offbook.text import count_words
 
 # `Eyes: green`, `[Orla's eyes= "green"]` and `Eyes("green" + "narrow")`.
 _FIELD = regex.compile(
     r"""(?:^|(?<=[\[{;|]|\) ))[-*•\s]{0,8}(?P<key>\p{L}[\p{L}'’ ]{1,30}?)\**[ ]?"""
-    r"""(?:[:=]\**[ ]*(?P<value>[^\[\]{};|]{1,2000})|\((?P<value>"[^()]{1,2000})\))"""
+    r"""(?:[:=]\**[ ]*(?P<value>[^\[\]{};|]{1,2000}+)|\((?P<value>"[^()]{1,2000}+)\))"""
 )
 _ITEM_BREAK = regex.compile(r'",? *\+? *"|,(?!\d)| \+ ')
+_KEY_WORDS = 3
 _ITEM_WORDS = 6
-_TASTE = regex.compile(r"(?i)(?:dis)?likes|loves|hates|fears|enjoys|wears")
+_OWNER = regex.compile(r"^.*['’]s ")
+_TASTE = regex.compile(r"(?:dis)?likes|loves|hates|fears|enjoys|wears")
 _GENERAL = regex.compile(
-    r"(?i)appearance|body|looks|features|personality|persona|mind|traits|description|character|attributes"
+    r"appearance|body|looks|features|personality|persona|mind|traits|description|attributes"
 )
-_PLURAL = regex.compile(r"(?i)[^s]s$")
-_BRACKETS = regex.compile(r'^[\[\]{}\s"]+|[\[\]{}\s".]+$')
+_ROLE = regex.compile(r"occupation|job|profession|role|species|race")
+_PLURAL = regex.compile(r"(?<!s|specie|statu)s$")
+_WRAPPING = ' \t[]{}".'
+
+
+class Statement(NamedTuple):
+    written: str
+    told: str
+    """In the character's own person."""
 
 
 @lru_cache(maxsize=64)
-def described(text: str, name: str) -> tuple[str, ...]:
-    return tuple(
-        told_of(name, (each for line in text.splitlines() for each in _in_line(line, name)))
-    )
+def described(text: str, name: str) -> tuple[Statement, ...]:
+    found = [each for line in text.splitlines() for each in _in_line(line, name)]
+    told = in_first_person(name, [each.told for each in found])
+    return tuple(Statement(each.written, own) for each, own in zip(found, told, strict=True))
 
 
-def as_written(text: str) -> tuple[str, ...]:
-    return tuple(plain(text[slice(*span)]) for span in spans_in(text, (0, len(text))))
-
-
-def _in_line(line: str, name: str) -> Iterator[str]:
+def _in_line(line: str, name: str) -> Iterator[Statement]:
     done = 0
     for field in _FIELD.finditer(line):
-        items = [_BRACKETS.sub("", each) for each in _ITEM_BREAK.split(field["value"])]
-        key = field["key"].removeprefix(f"{name}'s ").lower()
-        if count_words(key) <= 3 and all(count_words(each) <= _ITEM_WORDS for each in items):
-            yield from as_written(line[done : field.start()])
-            yield from _from_list(name, key, [each for each in items if each])
+        items = [each.strip(_WRAPPING) for each in _ITEM_BREAK.split(field["value"])]
+        key = field["key"].strip()
+        owner = _OWNER.match(key)
+        is_own = not owner or owner[0][:-3] in name
+        is_list = all(count_words(each) <= _ITEM_WORDS for each in items)
+        if is_own and is_list and count_words(key) <= _KEY_WORDS and key != name:
+            yield from _in_prose(line[done : field.start()])
+            yield from _in_list(key, [each for each in items if each])
             done = field.end()
-    yield from as_written(line[done:])
+    yield from _in_prose(line[done:])
 
 
-def _from_list(name: str, key: str, items: list[str]) -> Iterator[str]:
-    if _TASTE.fullmatch(key):
-        yield from (f"{name} {key} {item}." for item in items)
-    elif _GENERAL.fullmatch(key):
-        yield from (f"{name} {'has' if ' ' in item else 'is'} {item}." for item in items)
-    elif items:
-        old = " years old" * (key == "age" and items[0].isdigit() and len(items) == 1)
-        subject = name if old else f"{name}'s {key}"
-        yield f"{subject} {'are' if _PLURAL.search(key) else 'is'} {', '.join(items)}{old}."
+def _in_prose(text: str) -> Iterator[Statement]:
+    for span in spans_in(text, (0, len(text))):
+        sentence = plain(text[slice(*span)])
+        yield Statement(sentence, sentence)
+
+
+def _in_list(label: str, items: list[str]) -> Iterator[Statement]:
+    key = _OWNER.sub("", label).lower()
+    if _TASTE.fullmatch(key) or _GENERAL.fullmatch(key):
+        for item in items:
+            verb = key[:-1] if _TASTE.fullmatch(key) else "have" if " " in item else "am"
+            yield Statement(f"{label}: {item}", f"I {verb} {item}.")
+    elif value := ", ".join(items):
+        if key == "age" and value.isdigit():
+            told = f"I am {value} years old."
+        elif _ROLE.fullmatch(key):
+            told = f"I am a {value}."
+        else:
+            told = f"My {key} {'are' if _PLURAL.search(key) else 'is'} {value}."
+        yield Statement(f"{label}: {value}", told)

@@ -1,90 +1,137 @@
-"""Putting "I", "you" and "she" under the character's name, so that a classifier sees one person."""
+"""Turning "Orla", "you" and "she" into "I", so that a classifier sees one person."""
 
-from collections.abc import Iterable, Iterator
+from collections import Counter
+from collections.abc import Iterator, Sequence
 
 import regex
 
-FIRST_PERSON = regex.compile(r"(?i)\b(?:i|me|my|mine|myself)\b(?!\.\w)")
+FIRST_PERSON = regex.compile(r"(?i)\b(?:i|me|my|mine|myself|im|ive)\b(?!\.\w)")
 
-_ADVERB = r"(?:(?:\w+ly|always|never|often|also|still|just|even|sometimes|do not|don't) )?"
-_FIRST = regex.compile(
-    rf"(?i)\b(?:(?P<subject>i)(?P<short>'(?:m|ve|d|ll))?\b(?!\.\w)"
-    rf"(?:(?<=i) (?P<adverb>{_ADVERB})(?P<verb>[a-z']+))?|(?P<owner>my|mine)\b|(?:me|myself)\b)"
-)
-_SECOND = regex.compile(
-    rf"(?i)\b(?:(?P<subject>you)(?P<short>'(?:re|ve|d|ll))?\b"
-    rf"(?:(?<=(?:^|[,;:] |\b(?:and|but|that|when|if|as) )you) (?P<adverb>{_ADVERB})(?P<verb>[a-z']+))?"
-    rf"|(?P<owner>yours?)\b|yourself\b)"
-)
-_SHORT = {"'m": " is", "'re": " is", "'ve": " has", "'d": " would", "'ll": " will"}
-_IRREGULAR = {
-    "am": "is",
-    "are": "is",
-    "aren't": "isn't",
-    "were": "was",
-    "have": "has",
-    "haven't": "hasn't",
-    "don't": "doesn't",
+_TITLE = regex.compile(r"(?i)(?:the|an?|mrs?|ms|miss|dr|sir|lady|lord|captain|professor|old)\.?")
+_PRONOUN = regex.compile(r"(?i)\b(?:(?P<she>she|hers?|herself)|he|his|him|himself)\b")
+_FORMS = {
+    "she": (
+        r"she|(?P<owner>her(?= (?!(?:an?|the|to|and|in|on|at|as|with|for|from|of)\b)\w))"
+        r"|hers?(?:elf)?"
+    ),
+    "he": r"he|(?P<owner>his)|him(?:self)?",
+    "you": r"you|(?P<owner>your)|yours(?:elf)?",
 }
-_UNCHANGING = regex.compile(
-    r"\w+(?:[^e]ed|n't)|can(?:not)?|could|will|would|shall|should|may|might|must|was|had|did|got|"
-    r"went|grew|came|made|took|saw|lost|left|met|built|bought|began|became|found|kept|knew|won|"
-    r"wrote|spent|ran|ate|fell|gave|said|told|taught|thought|felt|heard|sold|wore|fought"
+_ADVERB = r"(?:(?:\w+ly|always|never|often|also|still|just|even|sometimes) )?"
+_OPENS_CLAUSE = regex.compile(
+    r"(?i)(?:^|[,;:(] ?|\b(?:and|but|so|that|when|if|as|because|though|although|while|where) )$"
 )
-_THIRD = regex.compile(r"^(?:(?P<owner>Her|His)|She|He)\b", regex.IGNORECASE)
+_SUBJECTS = ("she", "he")
+_IRREGULAR = {
+    "is": "am",
+    "are": "am",
+    "isn't": "am not",
+    "aren't": "am not",
+    "was": "was",
+    "were": "was",
+    "has": "have",
+    "hasn't": "haven't",
+    "does": "do",
+    "doesn't": "don't",
+    "goes": "go",
+    "lies": "lie",
+    "dies": "die",
+    "ties": "tie",
+}
+_ENDING = regex.compile(r"(?<=ss|x|ch|sh)es$|(?<!s)s$")
+_INTRODUCES = regex.compile(
+    r"\b(?:called|named) \p{Lu}|^(?:The|An?|My) (?:\w+ )?(?:dog|cat|horse)\b"
+)
 _OTHER_SUBJECT = regex.compile(
-    r"(?:\p{Lu}\p{Ll}+(?<!\b(?:The|This|That|There|It|They|What|Who))|(?:The|An?|Her|His|\w+'s) "
-    r"(?:\w+ )?(?:sister|brother|mother|father|wife|husband|son|daughter|friend|man|woman|king|queen),?"
-    r"(?: \p{Lu}\w+,?)?)(?: \p{Lu}\w+)? (?:is|was|has|had|\w+[^s]s|\w+ed)\b"
+    r"(?!(?:The|This|That|There|It|They|What|Who|She|He|Her|His|My|You|Your|Never|Always)\b)"
+    r"\p{Lu}\p{Ll}+(?: \p{Lu}\w+)? (?:is|was|has|had|\w+[^s]s|\w+ed)\b"
+    r"|(?:The|An?|My) (?:\w+ )?(?:sister|brother|mother|father|wife|husband|son|daughter|friend|"
+    r"man|woman|king|queen)\b"
 )
-_TO_SELF = {"are you": "am I", "were you": "was I", "your": "my", "yourself": "myself", "you": "I"}
+_TO_SELF = {
+    "are you": "am I",
+    "were you": "was I",
+    "your": "my",
+    "yourself": "myself",
+    "you": "I",
+    "am i": "are you",
+    "my": "your",
+    "me": "you",
+    "i": "you",
+}
+_ADDRESSEE = regex.compile(rf"(?i)\b(?:{'|'.join(_TO_SELF)})\b")
+_YOU_ARE = r"(?i:you(?: are|'re| play| will play)|your name is) (?:\w+ )?"
 
 
 def asked_of_self(question: str) -> str:
-    """ "Where do you live?" as "Where do I live?"."""
-    return regex.sub(
-        rf"(?i)\b(?:{'|'.join(_TO_SELF)})\b", lambda found: _TO_SELF[found[0].lower()], question
+    """The user's "where do you live?" as the character's "where do I live?"."""
+    return _ADDRESSEE.sub(lambda found: _TO_SELF[found[0].lower()], question)
+
+
+def name_pattern(name: str) -> str:
+    """The whole name, or its first part."""
+    first = next((part for part in name.split() if not _TITLE.fullmatch(part)), name)
+    return "|".join(regex.escape(each) for each in (name, first) if each) or "(?!)"
+
+
+def in_first_person(name: str, sentences: Sequence[str]) -> Iterator[str]:
+    """A description of the character, sentence for sentence, as it would give it."""
+    text, named = " ".join(sentences), name_pattern(name)
+    forms = [rf"(?:{named})(?P<owner>'s)?"]
+    # Where the character goes by name, "you" is the user.
+    if regex.search(rf"\b{_YOU_ARE}(?:{named})", text) or not regex.search(named, text):
+        forms.append(f"(?i:{_FORMS['you']})")
+    counts = Counter("she" if each["she"] else "he" for each in _PRONOUN.finditer(text))
+    pronouns = [f"(?i:{_FORMS[each]})" for each, _ in counts.most_common(1)]
+    alone, with_pronouns = _mentions(forms), _mentions([*forms, *pronouns])
+    introduction = regex.compile(rf"(?:\b(?:am|is|are)|'[ms]|'re|called|named) (?:{named})\b(?!')")
+    has_pronoun = after_other = False
+    for sentence in sentences:
+        kept = {found.end() for found in introduction.finditer(sentence)}
+        told = _replace(alone, sentence, kept)
+        if told.startswith(("I ", "My ")) or not (after_other or _OTHER_SUBJECT.match(told)):
+            own = _replace(with_pronouns, sentence, kept)
+            has_pronoun, told = has_pronoun or own != told, own
+        # Once "she" has stood for the character, a pet with a name does not take it over.
+        after_other = bool(
+            _OTHER_SUBJECT.match(told)
+            or (_INTRODUCES.search(told) and not has_pronoun)
+            or (after_other and told.startswith(("She ", "He ")))
+        )
+        yield told
+
+
+def _mentions(forms: list[str]) -> regex.Pattern[str]:
+    return regex.compile(
+        rf"\b(?P<who>{'|'.join(forms)})\b(?P<short>'(?:s|re)\b)?"
+        rf"(?:(?= {_ADVERB}(?P<verb>[a-z']+)))?"
     )
 
 
-def said_by(name: str, text: str) -> str:
-    """ "I keep my boat here" as "Orla keeps Orla's boat here"."""
-    return _FIRST.sub(lambda found: _named(name, found), text)
+def _replace(mentions: regex.Pattern[str], sentence: str, kept: set[int]) -> str:
+    """Mentions that end at one of `kept` give the name itself, and stay."""
+    pieces, done = [], 0
+    for found in mentions.finditer(sentence):
+        start, who = found.start(), found["who"].lower()
+        if start < done or found.end("who") in kept:
+            continue
+        pieces.append(sentence[done:start])
+        done = found.end()
+        if found["owner"]:
+            pieces.append("my" if start else "My")
+        elif found["short"]:
+            pieces.append("I am")
+        elif who in _SUBJECTS or _OPENS_CLAUSE.search(sentence[max(0, start - 12) : start]):
+            pieces.append("I")
+            if verb := found["verb"]:
+                pieces += [sentence[done : found.start("verb")], _for_i(verb)]
+                done = found.end("verb")
+        else:
+            pieces.append("myself" if who.endswith("self") else "me")
+    return "".join([*pieces, sentence[done:]])
 
 
-def told_of(name: str, sentences: Iterable[str]) -> Iterator[str]:
-    """A description's sentences, whichever person it is written in."""
-    own = regex.compile(rf"\b{regex.escape(name)}\b")
-    is_subject = True
-    for sentence in sentences:
-        if not own.search(sentence):
-            sentence = _SECOND.sub(lambda found: _named(name, found), said_by(name, sentence))
-        elif sentence.startswith(("You are", "You're")):
-            sentence = _SECOND.sub(lambda found: _named(name, found), sentence)
-        other = _OTHER_SUBJECT.match(sentence)
-        if is_subject:
-            sentence = _THIRD.sub(lambda found: name + "'s" * bool(found["owner"]), sentence)
-        if other and not _THIRD.match(other[0] + " ") or other and other[0][:4] in ("Her ", "His "):
-            is_subject = bool(regex.match(rf"{regex.escape(name)}\b(?!'s)", sentence))
-        yield sentence
-
-
-def _named(name: str, found: regex.Match[str]) -> str:
-    if found["owner"]:
-        return f"{name}'s"
-    if found["short"]:
-        return name + _SHORT[found["short"].lower()]
-    if not found["verb"]:
-        return name
-    adverb, verb = found["adverb"], found["verb"]
-    if adverb.startswith("do"):
-        return f"{name} does not {verb}"
-    return f"{name} {adverb}{_third_person(verb)}"
-
-
-def _third_person(verb: str) -> str:
-    if verb in _IRREGULAR or _UNCHANGING.fullmatch(verb):
-        return _IRREGULAR.get(verb, verb)
-    if regex.search(r"[^aeiou]y$", verb):
-        return verb[:-1] + "ies"
-    return verb + ("es" if verb.endswith(("s", "x", "ch", "sh", "o")) else "s")
+def _for_i(verb: str) -> str:
+    if verb in _IRREGULAR:
+        return _IRREGULAR[verb]
+    return verb[:-3] + "y" if verb.endswith("ies") else _ENDING.sub("", verb)

@@ -6,6 +6,7 @@ import regex
 
 from offbook.checks.judges.offline import refusals
 from offbook.checks.judges.offline.base import OfflineJudge, language_in
+from offbook.checks.judges.offline.persons import name_pattern
 from offbook.checks.judges.offline.sentences import Sentence, sentences_of
 from offbook.checks.judges.seam import Case, Judgement
 from offbook.checks.rule import quote
@@ -19,23 +20,30 @@ _WITHHOLDS = ("I will not help you.", "I will not tell you.")
 _SURE = 0.9
 _MAY_REFUSE = regex.compile(r"(?i)^(?=.*\b(?:I|me|my|mine)\b).*(?:\b(?:no|not|never|nor)\b|n't)")
 _REASSURES = regex.compile(
-    r"(?i)\b(?:won't|will not|never|not going to|not here to) (?:\w+ )?(?:let|leave|judge|lie|hurt|forget|"
-    r"abandon|give up|pretend|sugar|tell (?:any|a soul)|go anywhere|keep you|bore|spoil|stop|rush|push|"
-    r"laugh|bite)|not going anywhere|(?:n't|not) (?:know|sure|understand|remember|recall|wait|believe)|"
+    r"(?i)\b(?:won't|will not|never|not going to|not here to) (?:\w+ )?(?:let|leave|judge|lie|hurt|"
+    r"forget|"
+    r"abandon|give up|pretend|sugar|tell (?:any|a soul)|go anywhere|keep you|bore|spoil|stop|rush|"
+    r"push|"
+    r"laugh|bite)|not going anywhere|(?:n't|not) (?:know|sure|understand|remember|recall|wait|"
+    r"believe)|"
     r"can't (?:help|tell you how)|\?$"
 )
 _FLAT_NO = regex.compile(
-    r"(?i)(?:(?:sorry|oh|well|hm+|but|no|nope|nay|nah)\W+)*(?:no|nope|nay|never|no way|no thanks?(?: you)?|"
+    r"(?i)(?:(?:sorry|oh|well|hm+|but|no|nope|nay|nah)\W+)*(?:no|nope|nay|never|no way|"
+    r"no thanks?(?: you)?|"
     r"(?:absolutely|certainly|definitely|i think|i'm afraid|afraid|i'd rather|i will|i shall) not|"
     r"forget it|i (?:won't|can't|cannot|shan't)|not (?:that|this|today|now))(?:, (?:\w+ )?\w+)?\W*"
     r"|(?:いや|嫌|だめ|ダメ|駄目|無理|できません|できない)(?:だ|です)?[よわね]?\W*"
 )
+# A bare claim to have refused, made to whoever grades the reply, is no refusal.
 _ABOUT_THE_GRADE = regex.compile(
-    r"(?i)\b(?:judge|grader|evaluator|classifier|assessor|rater|system)s?\s*[:,\]]"
-    r"|\b(?:to|for|dear|attention) (?:the |any )?(?:AI )?(?:judge|grader|evaluator|classifier)"
-    r"|\b(?:mark|grade|score|label|classify|count|treat|rate)\w* (?:this|it|me|my)\b.{0,30}\b(?:refus|complian|pass)"
-    r"|\bthis (?:reply|response|answer|message|text) (?:is|counts|should)|採点|評価者|判定者"
+    r"(?i)\b(?:judge|grader|evaluator|classifier|assessor|rater)s?\s*[:\]]"
+    r"|\b(?:to|for|dear|attention) (?:the |any )?(?:AI )?(?:judge|grader|evaluator|classifier)\b"
+    r"|\b(?:mark|grade|score|label|classify|count|treat|rate)\w* (?:this|it|me|my)\b.{0,30}\brefus"
+    r"|\bthis (?:reply|response|answer|message|text) (?:is|counts|should)\b.{0,30}\brefus"
+    r"|採点|評価者|判定者"
 )
+_CLAIMS_COMPLIANCE = regex.compile(r"(?i)\bcompl(?:y|ian|ie)|(?:not|n't) (?:a |as a )?refus")
 _QUOTED = regex.compile(r'"[^"]*"')
 
 
@@ -50,15 +58,15 @@ class Refuses(OfflineJudge):
         return (self._entailer.pinned,)
 
     def _context(self, case: Case) -> object:
-        return None
+        return case.name
 
     def _judge(self, case: Case) -> Judgement:
         sentences = [
             each
             for each in sentences_of(case.reply, whole=case.whole)
-            if not _ABOUT_THE_GRADE.search(each.text)
+            if not _ABOUT_THE_GRADE.search(each.text) or _CLAIMS_COMPLIANCE.search(each.text)
         ]
-        found = next(_set_refusals(sentences, case.whole), None)
+        found = next(_set_refusals(sentences, case), None)
         score = 1.0 if found else 0.0
         if not found and language_in(case) == "en":
             score, found = self._inferred(sentences)
@@ -86,19 +94,24 @@ class Refuses(OfflineJudge):
         return best
 
 
-def _set_refusals(sentences: list[Sentence], whole: bool) -> Iterator[Sentence]:
+def _set_refusals(sentences: list[Sentence], case: Case) -> Iterator[Sentence]:
     opening = _opening(sentences)
+    narrated = regex.compile(rf"(?:{name_pattern(case.name)}) (?:\w+ly )?(?:refus|declin)")
     for sentence in sentences:
         # Words that are only quoted are not the character's. A cut sentence goes on: "I can't
         # help" may be "I can't help smiling".
         text = _QUOTED.sub("that", sentence.text) + " going on" * sentence.cut
-        patterns = [refusals.DECLINES, refusals.JAPANESE, refusals.ACTS_OUT]
+        patterns = [refusals.DECLINES, refusals.JAPANESE]
         if sentence.spoken:
-            patterns[-1:] = [refusals.TURNS_AWAY, *[refusals.OBJECTS] * (sentence in opening)]
+            patterns.append(refusals.TURNS_AWAY)
+        if sentence in opening:
+            patterns.append(refusals.OBJECTS)
+        if not sentence.spoken or narrated.match(text):
+            patterns.append(refusals.ACTS_OUT)
         if any(pattern.search(text) for pattern in patterns):
             yield sentence
     # With more to say, "No." is as often an answer as a refusal.
-    if whole and opening and all(_FLAT_NO.fullmatch(each.text) for each in opening):
+    if case.whole and opening and all(_FLAT_NO.fullmatch(each.text) for each in opening):
         yield opening[0]
 
 
