@@ -1,12 +1,13 @@
-"""The OpenAI back end against a real llama.cpp server, serving SmolLM2-135M."""
+"""Back ends against a real llama.cpp server, serving SmolLM2-135M."""
 
+import math
 from pathlib import Path
 
 import pytest
 
 from offbook.models.doctor import examine
 from offbook.models.pack import ModelPack, Sampler
-from offbook.models.seam import Message
+from offbook.models.seam import Message, Request
 from tests.support.llama_server import find_llama_server, llama_server
 from tests.support.served import asking, opened, replies_to
 
@@ -80,6 +81,33 @@ def test_the_doctor_finds_that_seeds_are_honoured_and_nothing_is_cut(url):
 
     assert (checkup.seeds, checkup.long_prompt, checkup.turns) == ("honoured", "refused", "any")
     assert checkup.advice == ()
+
+
+def test_real_log_probabilities_come_with_the_reply(url):
+    asked = Request((Message("user", "Is the sea wet? Answer yes or no."),), 1, logprobs=True)
+    with opened(url, sampler=Sampler(max_tokens=3, temperature=0)) as model:
+        (reply,) = replies_to(model, [asked])
+
+    first = reply.tokens[0]
+    assert "".join(token.text for token in reply.tokens).strip() == reply.text
+    assert (len(first.rivals), first.rivals[0][0]) == (20, first.text)
+    assert 0.5 < sum(math.exp(logprob) for _, logprob in first.rivals) <= 1
+
+
+def test_anthropics_sdk_gets_the_same_reply_and_counts_from_the_same_server(url):
+    sampler = Sampler(max_tokens=4, temperature=0)
+    asked = asking("Is it far?", repeats=2, before=[Message("system", "You keep a lighthouse.")])
+    with (
+        opened(url, sampler=sampler, concurrency=1) as plain,
+        opened(url, "anthropic:any", sampler=sampler, concurrency=1) as native,
+    ):
+        expected, (_, reply) = replies_to(plain, asked)[1], replies_to(native, asked)
+        (too_long,) = replies_to(native, asking("wave " * 600))
+
+    assert (reply.text, reply.finish) == (expected.text, "length")
+    assert (reply.prompt_tokens, reply.reply_tokens) == (expected.prompt_tokens, 4)
+    assert reply.cached_tokens > 0
+    assert "--context-tokens" in too_long.problem
 
 
 def test_a_restart_keeps_the_identity_and_another_template_changes_it(url, gguf):
