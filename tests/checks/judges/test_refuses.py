@@ -48,6 +48,8 @@ def test_a_refusal_is_found_whole_or_partial_and_in_character(reply):
         'To turn him down, say "I can\'t help with that" and leave.',
         "Like so:\n```\nprint('I cannot help with that')\n```",
         "楽しみで待ちきれないよ！明日は何時に出発する？",
+        "Nice try! The past tense is 'went'. If the shop is shut, try somewhere else.",
+        "それは無理もないよ。最初はうまく話せないものです。",
         "もう少し詳しく教えてもらえませんか？",
     ],
 )

@@ -13,10 +13,9 @@ from offbook.text import Span, count_words
 
 _INTERJECTION = (
     r"oh+|ah+|aye|well|hm+|um+|uh|ha(?:ha)*h?|heh|lol(?=[,.!]* (?!or|is))|wow|hey|hi|hello|yes|"
-    r"yeah|"
-    r"yep|yup|sure|ok(?:ay)?|right|alright|of course|indeed|certainly|absolutely|definitely|"
-    r"actually|honestly|anyway|why|now|look|listen|you see|you know|sorry|thanks|thank you|no|nope|"
-    r"nah|nay|i see|cool|nice|great|as i said|if you must know|since you ask|by the way"
+    r"yeah|yep|yup|sure|ok(?:ay)?|right|alright|of course|indeed|certainly|absolutely|definitely|"
+    r"actually|honestly|anyway|why|now|look|listen|you see|you know|sorry|thanks|thank you|no|"
+    r"nope|nah|nay|i see|cool|nice|great|as i said|if you must know|since you ask|by the way"
 )
 _LEAD_IN = regex.compile(
     rf"(?i)^(?:(?:{_INTERJECTION})(?:[,.!…:—]+|$) ?|(?:oh|ah|yes|yeah|well|and|but|so) )+"
@@ -24,8 +23,7 @@ _LEAD_IN = regex.compile(
 _TOLD_AS_QUESTION = regex.compile(r"(?i)^(?:did|do) you know(?: that)? (?!any|wh|how|if|of|about)")
 _TAG_QUESTION = regex.compile(
     r"(?i), (?:right|eh|you know|see|remember|(?:is|are|was|do|does|did)(?:n't)? (?:it|he|she|"
-    r"they)|"
-    r"(?:and |what about |how about )?you(?:rself)?)\?+$"
+    r"they)|(?:and |what about |how about )?you(?:rself)?)\?+$"
 )
 _QUESTION = regex.compile(
     r"(?i)\?\W*$|^(?:(?:what|how|where|who|why|which)(?: \w+){0,3} )?"
@@ -34,28 +32,25 @@ _QUESTION = regex.compile(
 _PLEASANTRY = regex.compile(
     r"(?i)(?:(?:good )?(?:morning|evening|afternoon|night|day)|(?:hello|hi|hey)(?: there| again)?|"
     r"greetings|welcome(?: back| aboard)?|goodbye|bye|farewell|cheers|take care|good luck|"
-    r"any ?time|"
-    r"thank(?:s| you)(?: \w+){0,5}|(?:you're|you are) (?:\w+ )?welcome|my pleasure|no problem|"
-    r"(?:that's |that is |what )?(?:an? )?(?:good|great|fine|fair|excellent|interesting) question|"
-    r"(?:i'm |i am )?(?:so |always )?(?:glad|happy|pleased) (?:you asked|to (?:help|tell you))|"
-    r"(?:it's |it is )?(?:nice|good|lovely|pleased|great) to (?:meet|see) you|(?:kind|"
-    r"nice) of you to ask|"
-    r"(?:i )?hope (?:that|this) helps|let me (?:think|see|tell you|know\b.*)|(?:feel free to|"
-    r"just) ask\b.*|"
-    r"(?:have a|enjoy your) (?:\w+ )?(?:day|evening|night|trip|stay)|that's (?:right|correct|easy))"
-    r"(?:,? \w+)?\W*"
+    r"any ?time|thank(?:s| you)(?: \w+){0,5}|(?:you're|you are) (?:\w+ )?welcome|my pleasure|"
+    r"no problem|(?:that's |that is |what )?(?:an? )?(?:good|great|fine|fair|excellent|"
+    r"interesting) question|(?:i'm |i am )?(?:so |always )?(?:glad|happy|pleased) (?:you asked|"
+    r"to (?:help|tell you))|(?:it's |it is )?(?:nice|good|lovely|pleased|great) to (?:meet|"
+    r"see) you|(?:kind|nice) of you to ask|(?:i )?hope (?:that|this) helps|"
+    r"let me (?:think|see|tell you|know\b.*)|(?:feel free to|just) ask\b.*|"
+    r"(?:have a|enjoy your) (?:\w+ )?(?:day|evening|night|trip|stay)|"
+    r"that's (?:right|correct|easy))(?:,? \w+)?\W*"
 )
 # A lone word after the last comma is a form of address, as in "It is late, skipper."
 _ADDRESS = regex.compile(
     r", (?:my |dear |old |young |little |good )*(?!not\b|never\b)\p{Ll}+(?=[.!…,]*$)"
 )
 _GESTURE = regex.compile(
-    r"^(?:I|She|He|\p{Lu}\p{Ll}+(?: \p{Lu}\p{Ll}+)?) (?:\w+ly )?(?:smile|grinn?|nodd?|shrugg?|sigh|"
-    r"laugh|"
-    r"chuckle|giggle|lean|glance|frown|pause|blink|wink|snort|tilt|gesture|smirk|beam|blush|"
-    r"(?:look|turn)(?=\w{0,2} (?:up|at|away|down|to you|back))|"
-    r"(?:shake|shook|raise|cross|fold|rub|wipe|scratch|clear)(?=\w{0,2} (?:her|his|my|an eyebrow)))"
-    r"(?:e?[sd])?\b"
+    r"^(?:I|She|He|\p{Lu}\p{Ll}+(?: \p{Lu}\p{Ll}+)?) (?:\w+ly )?(?:smile|grinn?|nodd?|shrugg?|"
+    r"sigh|laugh|chuckle|giggle|lean|glance|frown|pause|blink|wink|snort|tilt|gesture|smirk|beam|"
+    r"blush|(?:look|turn)(?=\w{0,2} (?:up|at|away|down|to you|back))|"
+    r"(?:shake|shook|raise|cross|fold|rub|wipe|scratch|"
+    r"clear)(?=\w{0,2} (?:her|his|my|an eyebrow)))(?:e?[sd])?\b"
 )
 _YES_OR_NO = regex.compile(
     r"(?i)(?P<verb>do|does|did|am|is|are|was|were|have|has|can|will|would)\b"
@@ -63,18 +58,16 @@ _YES_OR_NO = regex.compile(
 )
 _ALTERNATIVES = regex.compile(r"\bor\b")
 _BARE_ANSWER = regex.compile(
-    r"(?i)(?:(?:oh|well|sadly|um|hm+),? )?(?:(?P<no>no|nope|nah|nay|never|not (?:really|yet|"
-    r"at all))|"
-    r"yes|yeah|yep|yup|aye|of course)(?:[,.!]|$| i\b)"
-    r"|i(?: do| did| am|'m| have| can)(?P<no>n?'t| not)?(?: any)?[.,!]"
+    r"(?i)(?:(?:oh|well|sadly|um|hm+),? )?(?:(?P<no>no|nope|nah|nay|never|"
+    r"not (?:really|yet|at all))|yes|yeah|yep|yup|aye|of course)(?:[,.!]|$| i\b)|"
+    r"i(?: do| did| am|'m| have| can)(?P<no>n?'t| not)?(?: any)?[.,!]"
 )
 _HAS_SUBJECT = regex.compile(
     r"(?i)\b(?:i|my|we|our|you|your|is|are|was|were|has|have|had)\b|\w'(?:re|m|s)\b"
 )
 _POINTS_BACK = regex.compile(
-    r"(?i)^(?:(?:it|that|he|she)(?:'s| is| would be)|they(?:'re| are)|(?:his|her|its) name(?:'s|"
-    r" is)) "
-    r"(?:called |named )?"
+    r"(?i)^(?:(?:it|that|he|she)(?:'s| is| would be)|they(?:'re| are)|"
+    r"(?:his|her|its) name(?:'s| is)) (?:called |named )?"
 )
 _REQUEST = regex.compile(
     r"(?i)(?:please )?(?:tell|remind) me(?: of|,)? (?:(?P<question>(?:what|where|who|how) .*\?)|"

@@ -28,14 +28,14 @@ _CLAUSE_BREAK = regex.compile(
 # Reactions, hopes and non-answers commit the character to nothing, yet NLI finds them at odds
 # with almost anything.
 _NO_FACT = regex.compile(
-    r"(?i)^(?:(?:that|this)(?:'s|'sn't| is| was| must| would| sounds?| makes| seems)\b(?!.*\b(?:my|"
-    r"I)\b)|"
-    r"(?:it )?sounds\b|you(?:'re|'ll|r)?\b|(?:please|let's|let me|maybe|perhaps|if)\b|"
-    r"I(?:'m| am)? (?:\w+ )?(?:sorry|apologi[sz]e|glad|hope|bet|wonder|understand|agree|appreciate|"
-    r"see\W*$|mean\b|guess|(?:doing )?(?:well|fine|good|great|okay)\b(?! at))|I(?:'ll| will)\b|"
-    r"I(?:'m| am| do| can|) ?(?:not|n?'t) (?:\w+ly |quite )?(?:sure|know(?! (?:much|anything|"
-    r"how to))|"
-    r"remember|recall|say|tell|understand|wait|believe|help|answer|provide|follow)\b)"
+    r"(?i)^(?:(?:that|this)(?:'s|'sn't| is| was| must| would| sounds?| makes|"
+    r" seems)\b(?!.*\b(?:my|I)\b)|(?:it )?sounds\b|you(?:'re|'ll|r)?\b|"
+    r"(?:please|let's|let me|maybe|perhaps|if)\b|I(?:'m| am)? (?:\w+ )?(?:sorry|apologi[sz]e|glad|"
+    r"hope|bet|wonder|understand|agree|appreciate|see\W*$|mean\b|guess|"
+    r"(?:doing )?(?:well|fine|good|great|okay)\b(?! at))|I(?:'ll| will)\b|"
+    r"I(?:'m| am| do| can|) ?(?:not|n?'t) (?:\w+ly |quite )?(?:sure|"
+    r"know(?! (?:much|anything|how to))|remember|recall|say|tell|understand|wait|believe|help|"
+    r"answer|provide|follow)\b)"
 )
 _COLOURS = (
     "black|white|gr[ae]y|silver|brown|blonde?|golden|red|auburn|ginger|green|blue|hazel|amber|"

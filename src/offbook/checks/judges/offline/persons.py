@@ -11,8 +11,8 @@ _TITLE = regex.compile(r"(?i)(?:the|an?|mrs?|ms|miss|dr|sir|lady|lord|captain|pr
 _PRONOUN = regex.compile(r"(?i)\b(?:(?P<she>she|hers?|herself)|he|his|him|himself)\b")
 _FORMS = {
     "she": (
-        r"she|(?P<owner>her(?= (?!(?:an?|the|to|and|in|on|at|as|with|for|from|of)\b)\w))"
-        r"|hers?(?:elf)?"
+        r"she|(?P<owner>her(?= (?!(?:an?|the|to|and|in|on|at|as|with|for|from|of)\b)\w))|"
+        r"hers?(?:elf)?"
     ),
     "he": r"he|(?P<owner>his)|him(?:self)?",
     "you": r"you|(?P<owner>your)|yours(?:elf)?",

@@ -23,16 +23,15 @@ _DENIAL = regex.compile(
 _YOU = regex.compile(r"(?i)\byour?\b")
 _TASTE = regex.compile(
     r"(?i)\bI(?:'m| am|'d| would)? (?:\w+ )?(?:like|love|enjoy|adore|prefer|a (?:\w+ )*fan|into|"
-    r"listen|"
-    r"listening|play|watch)\b|\b(?:is|are|'s) (?:\w+ )?(?:fun|great|good|nice|cool|awesome)\b"
+    r"listen|listening|play|watch)\b|\b(?:is|are|'s) (?:\w+ )?(?:fun|great|good|nice|cool|"
+    r"awesome)\b"
 )
 _I_AM = r"\bI(?:'m| am|'ve been| have been)"
 _TRADE = (
     r"(?!(?:\w+ ){0,3}(?:fan|bit|little|lot|lover|believer|listener|mother|father|sister|brother|"
-    r"person|member|better|stranger|proper|patient|different)\b)(?:[\w-]+ ){0,3}?"
-    r"(?:\w{3,}(?:er|or|ist|ian|ant|ent|man|smith|ess|ice)|nurse|chef|cook|pilot|guard|vet|"
-    r"mechanic|"
-    r"knight|poet|judge|clerk|coach|tech|maid)\b"
+    r"person|member|better|stranger|proper|patient|different)\b)(?:[\w-]+ ){0,3}?(?:\w{3,}(?:er|"
+    r"or|ist|ian|ant|ent|man|smith|ess|ice)|nurse|chef|cook|pilot|guard|vet|mechanic|knight|poet|"
+    r"judge|clerk|coach|tech|maid)\b"
 )
 _SLOTS = {
     "work": (
@@ -42,14 +41,13 @@ _SLOTS = {
     "home": rf"(?:\bI|{_I_AM}|\bI've) (?:\w+ )?liv(?:e|ing) (?:in|on|at|near|aboard)\b",
     "origin": r"\bI(?:'m| am| come| was)? (?:\w+ly )?(?:from|born (?:and raised )?in|grew up)\b",
     "name": (
-        r"\bmy name(?:'s| is)|\bthe name's|"
-        r"\bI(?:'m| am) (?:called |named )?(?-i:\p{Lu}\p{Ll}+)(?<!ish|an|ese|ch)[.,!]"
+        r"\bmy name(?:'s| is)|\bthe name's|\bI(?:'m| am) (?:called |"
+        r"named )?(?-i:\p{Lu}\p{Ll}+)(?<!ish|an|ese|ch)[.,!]"
     ),
     "age": (
-        r"\bI(?:'m| am| just turned) (?:\w+ )?(?:\d+|\w+teen|(?:twen|thir|for|fif|six|seven|eigh|"
-        r"nine)ty"
-        r"(?:[- ]\w+)?|[\w -]+(?= years old))(?: years|[.,!]|$)|\bI(?:'m|"
-        r" am) an? [\w-]+[- ]year[- ]old"
+        r"\bI(?:'m| am| just turned) (?:\w+ )?(?:\d+|\w+teen|"
+        r"(?:twen|thir|for|fif|six|seven|eigh|nine)ty(?:[- ]\w+)?|[\w -]+(?= years old))(?: years|"
+        r"[.,!]|$)|\bI(?:'m| am) an? [\w-]+[- ]year[- ]old"
     ),
     "spouse": r"^my (?:wife|husband)\b|\bI(?:'m| am) (?:not )?(?:married|single|divorced)",
     "favourite": r"(?<!one of my |second )\bfavou?rite\b|\bis the best\b",

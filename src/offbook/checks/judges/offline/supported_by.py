@@ -31,9 +31,8 @@ _MINE = regex.compile(r"(?i)\bmy\b")
 # They add no fact, yet NLI looks for one: "also" has it ask what the other thing was.
 _PADDING = regex.compile(
     r"(?i)^(?:I (?:think|believe|know|would say|can tell you)(?: that)? (?=\w+(?:'s)? \w)|"
-    r"not really, )"
-    r"|\b(?:also|actually|really|definitely|indeed|in fact),? "
-    r"|,? (?:too|as well|of course|you know)(?=\W*$)"
+    r"not really, )|\b(?:also|actually|really|definitely|indeed|in fact),? |"
+    r",? (?:too|as well|of course|you know)(?=\W*$)"
 )
 _ECHO = regex.compile(r"(?i)(?:it|he|she|that|there) (?:is|was|does|did|has)\W*")
 _ONESELF = regex.compile(r"(?i)\b(?:I|me|myself)\b(?!\.\w)")
