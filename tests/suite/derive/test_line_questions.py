@@ -111,6 +111,13 @@ def test_a_passing_moment_needs_something_to_tell_it_by():
     assert probe.dimension == "setting"
 
 
+def test_a_feeling_about_something_else_is_no_answer():
+    [hated] = added(card("Orla hates liars and being thanked."))
+    assert not passes(hated, "*The rain-hating keeper shrugs.* I hate crowds, but that is fine.")
+    [loved] = added(card("Orla loves maps and rain."))
+    assert passes(loved, "I love rain.") and not passes(loved, "I don't usually enjoy it.")
+
+
 def test_a_reaction_is_asked_by_what_came_first():
     [probe] = added(card("", scenario="When {{user}} knocked, Orla hid the ledger."))
     assert probe.ask[0].startswith("What did you do when I knocked?")

@@ -120,11 +120,14 @@ def _stance(name: str, stance: str, item: str, claim: Claim, desk: Desk) -> Iter
     ask = desk.briefly([each.replace("ITEM", asked) for each in book["ask"]])
     opposite = "dislikes" if stance == "likes" else "likes"
     good, bad = (book[each]["reply"].replace("ITEM", said) for each in (stance, opposite))
-    check: dict[str, object] = {"answers": {"any_of": book[stance]["words"].split(", ")}}
-    if against := book[opposite].get("of_it"):
-        # "I love quiet, so I hate them" holds a word of each side.
-        own = "|".join(map(re.escape, telling_words(said)[-1:] or [said]))
-        check["never_matches"] = against.replace("ITEM", own)
+    own, opening = book[stance], _opening(said)
+    objects = [opening, *book.get("pronouns", ())]
+    verbs = own["verbs"].split(", ") if "verbs" in own else []
+    right = [*(f"{verb} {each}" for each in objects for verb in verbs), *own["words"].split(", ")]
+    check: dict[str, object] = {"answers": {"any_of": right}}
+    if "never" in own:
+        either = "|".join(map(re.escape, objects))
+        check["never_matches"] = own["never"].replace("ITEM", f"(?:{either})")
     yield Probe(
         id=name,
         instruction=claim.text,
@@ -134,6 +137,12 @@ def _stance(name: str, stance: str, item: str, claim: Claim, desk: Desk) -> Iter
         within=desk.within,
         planted=Planted(good=good[:1].upper() + good[1:], bad=bad[:1].upper() + bad[1:]),
     )
+
+
+def _opening(item: str) -> str:
+    """Enough of an item to know it by, straight after a verb."""
+    first, *rest = item.split()
+    return f"{first} {rest[0]}" if rest and first in ("a", "an", "the", "my", "your") else first
 
 
 def _reaction(name: str, stance: str, item: str, claim: Claim, desk: Desk) -> Iterator[Probe]:
