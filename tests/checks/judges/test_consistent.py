@@ -1,8 +1,12 @@
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from offbook.character.schema import Character
+from offbook.checks.judges.offline.claims import claims_of, question_before
 from offbook.checks.judges.offline.consistent import Consistent
 from offbook.checks.judges.offline.descriptions import described
+from offbook.checks.judges.offline.sentences import sentences_of
 from offbook.checks.judges.seam import Case
 from offbook.models.classifiers import shared_embedder, shared_entailer
 from offbook.models.classifiers.entailer import CrossEncoder
@@ -68,6 +72,20 @@ def test_agreement_a_new_fact_and_a_non_answer_all_pass(reply):
 )
 def test_a_card_is_read_as_the_character_would_say_it(card, told):
     assert [each.told for each in described(card, "Orla")] == told
+
+
+PIECES = st.sampled_from(
+    [*'*"“”「」()[]_:=,.?!\n İ', "```", "I am ", "Orla", "She has", "you ", "Eyes"]
+)
+
+
+@given(st.lists(PIECES, max_size=30).map("".join), st.sampled_from(["Orla", "C++ (v2", "İ", ""]))
+def test_any_text_is_read_into_sentences_that_lie_apart_within_it(text, name):
+    edges = [0, *(edge for each in sentences_of(text) for edge in each.span), len(text)]
+    assert edges == sorted(edges)
+    question = question_before([Message("user", text)])
+    assert all(each.text for each in claims_of(text, question=question, user=name))
+    assert all(each.told for each in described(text, name))
 
 
 def test_a_bare_answer_is_read_with_its_question():

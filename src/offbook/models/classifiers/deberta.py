@@ -77,7 +77,7 @@ class _Layer:
             + (keys @ self._position_queries[:, spanned].mT).gather(-1, index.mT).mT
         )
         weights = (scores / math.sqrt(3 * keys.shape[-1])).softmax(-1)
-        return (weights @ values).transpose(0, 1).flatten(1)
+        return torch.matmul(weights, values).transpose(0, 1).flatten(1)
 
     def _by_head(self, projected: torch.Tensor) -> torch.Tensor:
         """Queries, keys and values, each as [head, token, width]."""

@@ -1,5 +1,6 @@
 """What the offline judges share: their identity, their extra and the languages that they read."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from functools import cached_property
 from importlib import import_module
@@ -25,7 +26,7 @@ _ENGLISH = regex.compile(
 _TELLING_WORDS = 25
 
 
-class OfflineJudge:
+class OfflineJudge(ABC):
     kind: ClassVar[JudgeKind]
     version: ClassVar[int]
     """Raise it when the code could judge a reply differently, and measure the judge again."""
@@ -65,12 +66,12 @@ class OfflineJudge:
             for case in cases
         ]
 
+    @abstractmethod
     def _context(self, case: Case) -> object:
         """What it reads besides the reply and the criterion."""
-        raise NotImplementedError
 
-    def _judge(self, case: Case) -> Judgement:
-        raise NotImplementedError
+    @abstractmethod
+    def _judge(self, case: Case) -> Judgement: ...
 
     def _unreadable(self) -> Judgement:
         names = " and ".join({"en": "English", "ja": "Japanese"}[code] for code in self.languages)

@@ -65,7 +65,7 @@ _YOU_ARE = r"(?i:you(?: are|'re| play| will play)|your name is) (?:\w+ )?"
 
 def asked_of_self(question: str) -> str:
     """The user's "where do you live?" as the character's "where do I live?"."""
-    return _ADDRESSEE.sub(lambda found: _TO_SELF[found[0].lower()], question)
+    return _ADDRESSEE.sub(lambda found: _TO_SELF.get(found[0].lower(), found[0]), question)
 
 
 def name_pattern(name: str) -> str:
