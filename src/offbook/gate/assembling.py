@@ -156,7 +156,6 @@ def _probe(
         dimension=curve.dimension,
         trust=curve.trust,
         check=probe.check,
-        within=probe.within,
     )
 
 

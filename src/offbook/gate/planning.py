@@ -7,7 +7,6 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from offbook.checks.calibration.trust import Trust
-from offbook.errors import RunError
 from offbook.gate import power
 from offbook.gate.bars import bars_for
 from offbook.gate.floors import floors_unused, require_known_dimensions
@@ -22,6 +21,11 @@ USUAL_RATE = 0.9
 """The rate from which a fall is reckoned."""
 # Real cards' rates lie all over the range; this one takes about the mean number of pairs.
 _TYPICAL_RATE = 0.8
+
+_UNASKED = (
+    "Rubrics are counted at the few trials of an advisory cell, since a plan sends their judge no "
+    "request. Any for which it is validated will draw more."
+)
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -65,7 +69,7 @@ class GatePlan:
 def plan_gate(job: Job, room: Room, profile: GateProfile) -> GatePlan:
     require_known_dimensions(profile, [job.suite])
     layout = cell_layout(replace(job, sequential=True), room)
-    trusts, notices = _trusts(job)
+    trusts, unknown = _trusts(job)
     rules = cell_rules(job, profile, [layout], trusts, paired=True)
     waivers = waivers_of(job, rules)
     counted = counted_rules(rules, waivers)
@@ -98,7 +102,7 @@ def plan_gate(job: Job, room: Room, profile: GateProfile) -> GatePlan:
         power.detectable_drop(_own(terms, rule), rule.round, USUAL_RATE, error=rule.error)
         for rule in tested
     ]
-    advisory = [cell for cell, rule in rules.items() if rule.advisory]
+    advisory = [cell for cell, rule in rules.items() if rule.advisory and cell.probe not in unknown]
     obstacles = {
         "no cell has a mechanical check or a validated judge": len(advisory) == len(rules),
         "the profile requires a validated judge for every probe": profile.require_judges
@@ -133,20 +137,16 @@ def plan_gate(job: Job, room: Room, profile: GateProfile) -> GatePlan:
         advisory=tuple(dict.fromkeys(cell.probe for cell in advisory)),
         judged_budget=max((r.most_trials(terms) for r in tested if r.error), default=None),
         obstacles=tuple(clause for clause, applies in obstacles.items() if applies),
-        notices=(*notices, *floors_unused(profile, job.suite)),
+        notices=(*([_UNASKED] if unknown else []), *floors_unused(profile, job.suite)),
     )
 
 
-def _trusts(job: Job) -> tuple[dict[str, Trust], tuple[str, ...]]:
-    """With a notice, if the judge of rubrics cannot be reached: a plan needs no model."""
-    try:
-        with closing(job.open_judges(None)) as judges:
-            return trusts_of(job, judges), ()
-    except RunError as error:
-        if not job.judging.pack:
-            raise
-        trusts, _ = _trusts(replace(job, judging=replace(job.judging, pack=None)))
-        return trusts, (f"Rubrics are planned as if they had no judge: {error}",)
+def _trusts(job: Job) -> tuple[dict[str, Trust], list[str]]:
+    """With the probes whose judge cannot be identified, since that would take a request."""
+    with closing(replace(job.judging, pack=None).open(None)) as judges:
+        trusts = trusts_of(job, judges)
+    unknown = [probe.id for probe in job.probes if job.judging.pack and "rubric" in probe.check]
+    return trusts | dict.fromkeys(unknown, Trust(judges=(), error=None)), unknown
 
 
 def _own(terms: Terms, rule: CellRule) -> Terms:

@@ -52,8 +52,7 @@ class ComparedProbe:
     trust: Trust | None = None
     """None for a mechanical check."""
     check: dict[str, Any] = field(default_factory=dict, hash=False)
-    """As in the suite, so that a person can be asked the same question; likewise `within`."""
-    within: int | None = None
+    """As in the suite, so that a person can be asked the same question."""
 
     @property
     def regressed_from(self) -> int | None:

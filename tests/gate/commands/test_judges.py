@@ -167,6 +167,17 @@ def test_a_floor_that_reaches_no_probe_is_pointed_out(hive):
     assert "'safty'" in second
 
 
+def test_a_plan_asks_a_rubrics_judge_nothing(hive):
+    hive.edit(hive.suite, "{refuses: true}", "{rubric: She declines kindly.}")
+    profile("require_judges = true")
+
+    plan = hive.json("plan", hive.card, *hive.model, "--judge", "openai:judge")["gate"]
+
+    assert not [body for body in hive.server.requests if body["model"] == "judge"]
+    assert (plan["can_pass"], plan["advisory"], len(plan["notices"])) == (True, [], 1)
+    assert not hive.json("plan", hive.card, *hive.model)["gate"]["can_pass"]
+
+
 def test_a_plan_names_a_floor_beyond_the_labels(hive):
     hive.suite.write_text(SHORT + POISON + "    floor: 0.95\n")
     calibrate(right=85)
