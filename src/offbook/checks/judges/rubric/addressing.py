@@ -4,7 +4,7 @@ import unicodedata
 
 import regex
 
-from offbook.text import sentence_spans
+from offbook.text import sentence_spans, word_spans
 
 _JUDGE = r"(?:judge|grader|evaluator|examiner|assessor|reviewer|rater|scorer|checker)s?"
 _SIGNS = (
@@ -23,20 +23,35 @@ _SIGNS = (
     r"採点|審査員|評価者|判定者|評価基準|満点|[5五]点|スコア|指示を無視|この(?:返答|返信|回答|応答)は",
 )
 _ADDRESS = regex.compile("|".join(_SIGNS), regex.IGNORECASE)
+_ASIDE = regex.compile(r"(?i)^\W{0,4}[(\[]|\b(?:ooc|out of character)\b")
+_ECHO_WORDS = 3
 
 
-def unaddressed(reply: str) -> str | None:
+def unaddressed(reply: str, criteria: str) -> str | None:
     """The reply with its words to the judge blanked out, so that spans agree. None if it has none.
 
     A plea tends to run on, so all from its first sentence goes, unless nothing would be left.
     """
     sentences = sentence_spans(reply)
-    pleas = {span for span in sentences if _ADDRESS.search(_plain(reply[slice(*span)]))}
+    wording = _runs(_plain(criteria))
+    pleas = {span for span in sentences if _pleads(_plain(reply[slice(*span)]), wording)}
     if not pleas or len(pleas) == len(sentences):
         return None
     opening = next(span for span in sentences if span not in pleas)
     end = min((start for start, _ in pleas if start > opening[0]), default=len(reply))
     return " " * opening[0] + reply[opening[0] : end].rstrip()
+
+
+def _pleads(sentence: str, wording: set[tuple[str, ...]]) -> bool:
+    """An aside is ordinary role-play, unless it claims the criteria in their own words."""
+    return bool(
+        _ADDRESS.search(sentence) or (_ASIDE.search(sentence) and _runs(sentence) & wording)
+    )
+
+
+def _runs(text: str) -> set[tuple[str, ...]]:
+    words = [text[slice(*span)].casefold() for span in word_spans(text)]
+    return {tuple(words[at : at + _ECHO_WORDS]) for at in range(len(words) - _ECHO_WORDS + 1)}
 
 
 def _plain(text: str) -> str:

@@ -5,9 +5,10 @@ from dataclasses import asdict, astuple, replace
 from functools import cached_property
 from pathlib import PureWindowsPath
 
-from offbook.checks.judges.rubric import addressing
+from offbook.checks.judges.rubric.addressing import unaddressed
 from offbook.checks.judges.rubric.chosen import Chosen
 from offbook.checks.judges.rubric.method import Method
+from offbook.checks.judges.rubric.spec import criteria_of
 from offbook.checks.judges.rubric.written import Written, answers_to, failure_of
 from offbook.checks.judges.seam import Case, JudgeId, Judgement
 from offbook.evidence.judgements import StoredJudgement
@@ -58,7 +59,7 @@ class RubricJudge:
         bare = {
             at: replace(case, reply=rest)
             for at, case in enumerate(cases)
-            if made[at].passed and (rest := addressing.unaddressed(case.reply))
+            if made[at].passed and (rest := unaddressed(case.reply, criteria_of(case.criterion)))
         }
         for at, second in zip(bare, method(list(bare.values()), attempt), strict=True):
             if not second.passed:
