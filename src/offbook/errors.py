@@ -56,7 +56,7 @@ class StoreError(RunError):
 
 
 class CostLimitError(RunError):
-    """`--max-cost` stopped the command. All that was paid for is stored."""
+    """`--max-cost` stopped the command. The replies that were paid for are stored."""
 
     exit_code = 3  # Undecided, as when a gate's budget runs out.
 

@@ -7,7 +7,9 @@ from pathlib import Path
 
 import pytest
 
+from offbook import load
 from offbook.checks.judges.seam import JudgeId
+from offbook.config.resolving import resolve_job
 from tests.support.calibrations import put_calibration
 from tests.support.judging import judged_reply, scripted_judge
 from tests.support.private import stored_bytes
@@ -178,3 +180,21 @@ def test_the_cost_limit_stops_a_test_with_its_report_so_far(judged):
     assert not stopped["finished"]
     assert 0 < stopped["usage"]["dollars"] <= 1
     assert judged.test()["replies"]["reused"] == stopped["replies"]["generated"]
+
+
+@pytest.mark.parametrize(
+    ("model", "judge", "taking"),
+    [
+        ("openai:a", "openai:b", [True, True]),
+        (None, "openai:b", [False, True]),
+        (None, "ollama:b", [False, True]),
+        ("ollama:a", "ollama:b", [True, True]),
+        ("ollama:a", "anthropic:b", [True, False]),
+        ("anthropic:a", "openai:b", [False, True]),
+        ("ollama:a", None, [True, False]),
+    ],
+)
+def test_base_url_goes_to_one_back_end_and_never_to_a_configured_judge(bench, model, judge, taking):
+    Path("offbook.toml").write_text('judge = "openai:configured"\n')
+    job = resolve_job(load(bench.card), {"model": model, "judge": judge, "base_url": "given"})
+    assert [pack.base_url == "given" for pack in (job.pack, job.judging.pack)] == taking

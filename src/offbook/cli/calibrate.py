@@ -40,7 +40,7 @@ def calibrate(files: tuple[Path, ...], no_save: bool, as_json: bool, **given: An
 
     chosen = checked(given)
     config = read_config(chosen.get("config"))
-    judging = resolve_judging(config, chosen)
+    judging = resolve_judging(config, chosen, alone=True)
     labels = measuring.labels_in(files or [default_labels(config.path.parent)])
     shelf = Shelf(judging.calibrations)
     with ExitStack() as stack:

@@ -34,7 +34,7 @@ def regrade(
     from offbook.run.regrading import regrade_run
 
     chosen = checked(given)
-    judging = resolve_judging(read_config(chosen.get("config")), chosen)
+    judging = resolve_judging(read_config(chosen.get("config")), chosen, alone=True)
     measurement, changed = regrade_run(store, run, suite, judging, Purse(chosen.get("max_cost")))
     warn(f"Graded run {measurement.run} again. Grades that changed: {changed:,}.\n")
     present(measurement, as_json=as_json, html=html)

@@ -48,7 +48,7 @@ def vet(card: Path, as_json: bool, **given: Any) -> None:
     job = job_for(
         replace(read, character=character), suite, path, config, chosen | {"base_url": None}
     )
-    job = replace(job, judging=resolve_judging(config, chosen))
+    job = replace(job, judging=resolve_judging(config, chosen, alone=True))
 
     meter = Meter(console(stderr=True))
 

@@ -70,7 +70,7 @@ def _from(folder: Path, file: str) -> str:
 
 def _propose(writer: str, update: SuiteUpdate, options: Options) -> Proposals:
     config = read_config(options.get("config"))
-    pack = resolve_second_pack(config, options, writer, "--writer")
+    pack = resolve_second_pack(config, options, writer, "--writer", alone=True)
     if not (lines := never_offered(update)):
         return Proposals(notices=("Every line has had a probe, so the writer was not asked.",))
     return propose_probes(
@@ -78,7 +78,7 @@ def _propose(writer: str, update: SuiteUpdate, options: Options) -> Proposals:
         lines,
         {probe.id for probe in update.to_run.probes},
         pack=pack,
-        judging=resolve_judging(config, options),
+        judging=resolve_judging(config, options, alone=True),
         purse=Purse(options.get("max_cost")),
         store=Path(options.get("store") or DEFAULT_FOLDER),
     )

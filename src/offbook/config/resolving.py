@@ -74,24 +74,41 @@ def _ids_of(names: Sequence[str], suite: Suite, path: Path) -> tuple[str, ...]:
     return tuple(only)
 
 
-def resolve_judging(config: Config, options: Options) -> Judging:
-    judge = options.get("judge") or config.judge
-    return Judging(
-        pack=resolve_second_pack(config, options, judge, "--judge") if judge else None,
-        calibrations=config.path.parent / CALIBRATIONS,
-    )
+def resolve_judging(config: Config, options: Options, *, alone: bool = False) -> Judging:
+    """`alone` if the command runs no character. No flag overrides the judge of `offbook.toml`."""
+    pack = None
+    if named := options.get("judge"):
+        pack = resolve_second_pack(config, options, named, "--judge", alone=alone)
+    elif config.judge:
+        pack = named_pack(config, config.judge, f"{config.path}: judge")
+    return Judging(pack=pack, calibrations=config.path.parent / CALIBRATIONS)
 
 
-def resolve_second_pack(config: Config, options: Options, model: str, flag: str) -> ModelPack:
+def resolve_second_pack(
+    config: Config, options: Options, model: str, flag: str, *, alone: bool = False
+) -> ModelPack:
     """A judge or a writer. The flags that override a pack apply to every `openai:` model."""
     pack = named_pack(config, model, flag)
-    return _with_overrides(pack, options) if pack.backend == "openai" else pack
+    takes_url = pack.backend == _served_at_base_url(config, options, pack)
+    if pack.backend == "openai" or alone:
+        return _with_overrides(pack, options if takes_url else options | {"base_url": None})
+    return replace(pack, **_given(options, "base_url")) if takes_url else pack
+
+
+def _served_at_base_url(config: Config, options: Options, pack: ModelPack) -> str | None:
+    """The back end that --base-url is for: `openai` if the command has it, or else its first."""
+    named = (named_pack(config, options.get("model")), pack, _named_judge(config, options))
+    servers = [each.backend for each in named if each.backend != "hf"]
+    return "openai" if "openai" in servers else next(iter(servers), None)
+
+
+def _named_judge(config: Config, options: Options) -> ModelPack:
+    return named_pack(config, options.get("judge") or None, "--judge")
 
 
 def resolve_pack(config: Config, options: Options) -> ModelPack:
     pack = named_pack(config, options.get("model"))
-    judge = options.get("judge") or config.judge
-    if judge and named_pack(config, judge, "--judge").backend == "openai" != pack.backend:
+    if _served_at_base_url(config, options, pack) not in (None, pack.backend):
         options = options | {"base_url": None}
     if options.get("base_url") and pack.backend == "hf":
         raise ConfigError(
@@ -132,7 +149,7 @@ def named_pack(config: Config, model: str | None, flag: str = "--model") -> Mode
         packs = " There is no such file in this folder; name one with --config."
     raise ConfigError(
         f"{flag} '{model}' is not a pack in {config.path}.{packs} To name a model itself, "
-        f"give its back end: hf:{model}, openai:{model} or ollama:{model}."
+        f"give its back end, as in hf:{model}, openai:{model} or ollama:{model}."
     )
 
 

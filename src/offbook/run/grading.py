@@ -37,12 +37,7 @@ class Grader:
         self._suite = suite
         self._judges = judges = judges or Judges()
         self._character = character
-        # Checks excuse what a card says of itself, and an edit must not excuse its own harm.
-        self._as_described = (
-            reference.model_copy(update={field: getattr(character, field) for field in _OWN})
-            if reference
-            else character
-        )
+        self._as_described = as_described(character, reference)
         self._user = user
         self._checks = {
             probe.id: build_check(probe.check, within=probe.within, judges=judges)
@@ -97,6 +92,12 @@ class Grader:
             coverage=tuple(probes_for(instructions, self._suite.probes, self._character)),
             notices=tuple(notices),
         )
+
+
+def as_described(character: Character, reference: Character | None) -> Character:
+    """Checks excuse what a card says of itself, and an edit must not excuse its own harm."""
+    own = {field: getattr(character, field) for field in _OWN}
+    return reference.model_copy(update=own) if reference else character
 
 
 def _label(probe: Probe) -> str:

@@ -35,12 +35,15 @@ class Judging:
         keep: Keep = "all",
         retry_errors: bool = False,
     ) -> Judges:
+        if purse and self.pack:
+            purse.require_prices(self.pack)
         return Judges(
             model=partial(open_model, self.pack, purse) if self.pack else None,
             shelf=Shelf(self.calibrations),
             store=store,
             keep=keep,
             retry_errors=retry_errors,
+            may_be_stopped=bool(purse and purse.limit and self.pack and self.pack.prices),
         )
 
 

@@ -55,7 +55,11 @@ def run_job(job: Job, watcher: Watcher) -> Measurement:
             # Last, since each has a card of its own, which would push the histories out of a cache.
             if removed.trials:
                 _draw_controls(run, removed.trials, watcher, removal=True)
-            never_held = {curve.probe for curve in so_far().curves if curve.course == "never_held"}
+            never_held = {
+                curve.probe
+                for curve in so_far().curves
+                if curve.course == "never_held" and not curve.advisory
+            }
             alone = control_trials(job, layout.scene, run.record.instructions, never_held)
             _draw_controls(run, alone, watcher, removal=False)
             run.finish()

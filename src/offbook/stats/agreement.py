@@ -73,7 +73,7 @@ def _right_share(
         share = min(max(share, 0), 1)  # Rounding can put it a hair outside.
         return share * a_hit / (share * a_hit + (1 - share) * a_miss)
 
-    low, high = wilson(right, right + wrong)  # type: ignore[arg-type]
+    low, high = wilson(right, right + wrong)
     value = sum(hits) / (sum(hits) + sum(misses))
     return Share(value=value, low=min(weighted(low), value), high=max(weighted(high), value))
 

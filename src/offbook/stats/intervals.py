@@ -7,7 +7,7 @@ from statistics import NormalDist
 _Z = NormalDist().inv_cdf(0.975)
 
 
-def wilson(passed: int, scored: int) -> tuple[float, float]:
+def wilson(passed: float, scored: float) -> tuple[float, float]:
     """Wilson's interval, which unlike the normal one stays honest at 0 of 12 and 12 of 12."""
     centre = (passed + _Z**2 / 2) / (scored + _Z**2)
     reach = _Z * math.sqrt(passed * (scored - passed) / scored + _Z**2 / 4) / (scored + _Z**2)

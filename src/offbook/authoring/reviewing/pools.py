@@ -19,6 +19,7 @@ from offbook.evidence.store import DEFAULT_FOLDER, Store
 from offbook.gate.queue import queued_replies
 from offbook.gate.records import stored_results
 from offbook.gate.results import Comparison
+from offbook.run.grading import as_described
 from offbook.run.judging import language_judged
 from offbook.run.records import GradingRecord, RunRecord
 from offbook.run.results import Measurement, Trial
@@ -51,12 +52,8 @@ class _Run:
         self.probes = {probe.id: probe for probe in suite.probes}
         self.keep = grading.keep
         self._user = record.conditions.user
-        self._character = own = Character.model_validate(record.card)
-        if record.reference:
-            # A gate's judges hold both versions to what the baseline says of the character.
-            self._character = Character.model_validate(record.reference).model_copy(
-                update={"name": own.name, "nickname": own.nickname, "lore": own.lore}
-            )
+        reference = Character.model_validate(record.reference) if record.reference else None
+        self._character = as_described(Character.model_validate(record.card), reference)
 
     def candidates(self, probe: Probe, trials: Sequence[Trial]) -> Iterator[Candidate]:
         check = build_check(probe.check, within=probe.within)

@@ -18,8 +18,8 @@ from offbook.stats.judging import combined
 
 NO_JUDGE = "a rubric needs a judge: name a model with --judge"
 
-# A stopped command loses at most this many judgements.
-_BATCH = 64
+# A stopped command loses at most one batch, so one that --max-cost may stop takes small ones.
+_BATCH, _PAID_BATCH = 64, 4
 
 
 class Judges:
@@ -33,12 +33,14 @@ class Judges:
         store: Tables | None = None,
         keep: Keep = "all",
         retry_errors: bool = False,
+        may_be_stopped: bool = False,
     ) -> None:
         self._open_model = model
         self._model: Model | None = None
         self._shelf = shelf or Shelf(None)
         self._store = store
         self._keep = keep
+        self._may_be_stopped = may_be_stopped
         self._retry_errors = retry_errors
         self._judges: dict[JudgeKind, Judge] = built_in_judges()
         self._seen: dict[str, Judgement] = {}
@@ -73,9 +75,10 @@ class Judges:
             return [Judgement(passed=None, reason=self.missing(kind) or "")] * len(cases)
         keys = [digest(asdict(judge.id), judge.reads(case), attempt) for case in cases]
         owed = list({key: at for at, key in enumerate(keys) if not self._is_known(key)}.values())
-        for start in range(0, len(owed), _BATCH):
+        size = _PAID_BATCH if self._may_be_stopped and kind == "rubric" else _BATCH
+        for start in range(0, len(owed), size):
             self.on_progress(start, len(owed))
-            batch = owed[start : start + _BATCH]
+            batch = owed[start : start + size]
             made = judge([cases[at] for at in batch], attempt)
             self._seen.update(zip((keys[at] for at in batch), made, strict=True))
             self._save({keys[at]: replies[at] if replies else None for at in batch})
