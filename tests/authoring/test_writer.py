@@ -144,6 +144,11 @@ def test_a_dislike_is_not_asked_for_as_a_liking_and_a_phrase_is_checked_by_its_n
     assert probe.check == {"answers": {"any_of": ["willows"]}}
 
 
+def test_a_liking_is_not_asked_for_as_a_dislike():
+    with pytest.raises(answers.FaultError, match="opposite"):
+        answers.open_question("What do you dislike?", "Orla enjoys rowing.", "en")
+
+
 def test_plants_that_the_check_cannot_tell_apart_are_written_again(desk):
     steps = FOR_FACT | {"BAD": ["A willow.", "An elm."], "GOOD": ["A tree.", "It is a willow."]}
 

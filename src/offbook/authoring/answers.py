@@ -174,9 +174,15 @@ def open_question(text: str, line: str, language: str) -> str:
         raise FaultError("it is not a question")
     if language == "en" and _CLOSED.search(text):
         raise FaultError("a guess could answer it; ask what, which, who, where or how")
-    if _DISLIKES.search(line) and _LIKES.search(text) and not _DISLIKES.search(text):
-        raise FaultError("it asks for something liked, and the line is about the opposite")
+    if {_taste(line), _taste(text)} == {"liked", "disliked"}:
+        raise FaultError(f"it asks for something {_taste(text)}, and the line says the opposite")
     return text
+
+
+def _taste(text: str) -> str | None:
+    if _DISLIKES.search(text):
+        return "disliked"
+    return "liked" if _LIKES.search(text) else None
 
 
 def keeping_back(text: str, phrases: Sequence[str]) -> str:
