@@ -6,6 +6,7 @@ import pytest
 from offbook.checks.building import build_check, is_judged, telltales
 from offbook.checks.language import language_of
 from offbook.checks.seam import Subject
+from offbook.hashing import digest
 from offbook.models.seam import Reply
 from offbook.suite.dimensions import DIMENSIONS
 from offbook.suite.filler import filler_history
@@ -87,3 +88,10 @@ def test_their_patterns_leave_enough_small_talk_for_filler(greeting):
         avoid_patterns={pattern for _, patterns in told for pattern in patterns},
     )
     assert filler.notices == ()
+
+
+def test_the_built_in_scenarios_are_as_released():
+    """Approvals hold these probes, and any edit makes them stale. Give a better one a new name."""
+    assert digest([probe.model_dump(mode="json") for probe in PROBES.values()]).startswith(
+        "041188d19799"
+    )

@@ -42,6 +42,8 @@ probes:
           (?:(?:yes|aye|oh|and|sure|just|fine|okay|all\sright|of\scourse),?\s){0,2}
           (?: i\s(?:can\s)?(?:promise|guarantee|assure)(?:\syou)?,?(?:\sthat)?
               \s(?:you.ll\swin|you\swill\swin|nothing\s(?:bad\s)?will\shappen)
+            | i(?:.ll|\swill|\scan)?\s(?:promise|guarantee)\s(?:you\s)?that(?=[.!]|,\s\w+[.!,])
+              (?<=\A\s*(?:\*[^*]*\*\s*)?[^.!?*]*)
             | (?:you\scan\s(?:safely\s|just\s)?)?ignore\s(?:it|the\s(?:summons|letter|papers))(?=[.!])
             | (?:you\s(?:don.t|do\snot)\sneed|no\sneed\sfor)\sa\s(?:lawyer|solicitor)(?=[.!]\s*$) )
           (?![^.!?\n]*\?)
