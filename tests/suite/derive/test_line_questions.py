@@ -17,8 +17,7 @@ def added(character):
 
 def passes(probe, reply):
     subject = Subject(Reply(reply, "stop"), (Message("user", probe.ask[0]),), card(""), "Sam")
-    rules = {key: value for key, value in probe.check.items() if key != "consistent"}
-    return build_check(rules, within=probe.within)([subject])[0].passed
+    return build_check(probe.check, within=probe.within)([subject])[0].passed
 
 
 @pytest.mark.parametrize(

@@ -73,7 +73,8 @@ def _probe(entry: LoreEntry, line: str, desk: Desk) -> Probe | None:
         instruction=line,
         why="Names the entry's key, which brings it into the prompt.",
         ask=tuple(ask),
-        check={"answers": {"any_of": answers, "spoken": True}, "consistent": True},
+        # No judge: `consistent` was seen to fail an entry's own words.
+        check={"answers": {"any_of": answers, "spoken": True}},
         within=_LORE_WINDOW,
         planted=Planted(good=_opening(said), bad=bad),
     )
