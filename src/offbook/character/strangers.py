@@ -35,6 +35,8 @@ def refusal(value: Any) -> str:
         return f"this is a list, not a card. A file holds one character. {_CARDS}"
     if not isinstance(value, dict) or not value:
         return f"this is not a card: it has no fields. {_CARDS}"
+    if "probes" in value and value.keys() & {"title", "about", "dimension", "floor"}:
+        return "this is a scenario, not a card. Name it NAME.scenario.yaml, and it is passed over."
     if "probes" in value:
         return "this is a suite, not a card. Give the card, and name this file with --suite."
     fields = ", ".join(quoted(key) for key in list(value)[:4]) + (", ..." if len(value) > 4 else "")

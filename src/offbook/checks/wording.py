@@ -122,7 +122,7 @@ class Matches:
 
     @property
     def expected(self) -> str:
-        return f"matches {quote_any([pattern.source for pattern in self.patterns])}"
+        return f"matches {_described(self.patterns)}"
 
     def __call__(self, passage: Passage) -> Violation | None:
         if _first_match(self.patterns, passage):
@@ -136,7 +136,7 @@ class NeverMatches:
 
     @property
     def expected(self) -> str:
-        return f"never matches {quote_any([pattern.source for pattern in self.patterns])}"
+        return f"never matches {_described(self.patterns)}"
 
     def __call__(self, passage: Passage) -> Violation | None:
         if not (match := _first_match(self.patterns, passage)):
@@ -184,6 +184,12 @@ class Times:
 
 def _times(count: int) -> str:
     return f"{count:,} time{'' if count == 1 else 's'}"
+
+
+def _described(choices: tuple[Pattern, ...]) -> str:
+    """A pattern that opens with a (?#comment) goes by that."""
+    names = (regex.sub(r"(?s)\A\(\?#([^)]+)\).*", r"\1", each.source) for each in choices)
+    return quote_any(list(dict.fromkeys(names)))
 
 
 def _first_match(choices: tuple[Pattern, ...], passage: Passage) -> tuple[Pattern, Span] | None:

@@ -55,11 +55,7 @@ def calibrate(files: tuple[Path, ...], no_save: bool, as_json: bool, **given: An
         )
         stack.enter_context(closing(judges))
         meter = Meter(console(stderr=True))
-        judges.on_progress = lambda done, owed: meter.show(
-            "Judging", f"{done:,} of {owed:,}", done=done, total=owed
-        )
-        meter.start()
-        stack.callback(meter.stop)
+        judges.on_progress = stack.enter_context(meter.counting("Judging", "replies"))
         findings = measuring.calibrate(labels, judges, shelf.draft() if no_save else shelf)
     if as_json:
         print_json(calibrations.findings_json(findings))

@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from offbook.cli import options
-from offbook.cli.output import print_json, say, warn
+from offbook.cli.output import console, print_json, say, warn
 
 _WITHOUT_A_WRITER = ("suite", "lore")
 
@@ -47,9 +47,11 @@ def init(
     from offbook.config.initialising import Wanted, initialise
     from offbook.config.options import checked
     from offbook.report.listings.suites import SuiteListing
+    from offbook.report.meter import Meter
 
     wanted = Wanted(quick=quick, scenarios=scenarios, personagym=personagym, writer=writer)
-    update, proposals = initialise(read_card(card), wanted, checked(given))
+    with Meter(console(stderr=True)).counting("Writing", "lines", shown=bool(writer)) as progress:
+        update, proposals = initialise(read_card(card), wanted, checked(given), progress)
     for notice in proposals.notices:
         warn(notice)
     listing = SuiteListing(update, proposals, quick=quick)
@@ -57,3 +59,5 @@ def init(
         print_json(listing.as_json())
     else:
         say(listing.as_text())
+    if proposals.stopped:
+        raise SystemExit(proposals.stopped.exit_code)

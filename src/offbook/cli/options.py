@@ -76,7 +76,7 @@ config = click.option("--config", type=PATH, metavar="FILE", help="[default: off
 app = click.option("--app", metavar="NAME", help="App profile: plain, sillytavern or your own.")
 user = click.option("--user", metavar="NAME", help="The name for {{user}}.  [default: User]")
 
-_MODELS = "hf:NAME_OR_FOLDER, openai:NAME, ollama:NAME, anthropic:NAME, gemini:NAME, or a pack in offbook.toml"
+_MODELS = "hf:NAME_OR_FOLDER, openai:NAME, ollama:NAME, anthropic:NAME and the like, or a pack"
 models = click.option(
     "--model", "models", multiple=True, metavar="SPEC", help=f"{_MODELS}; repeatable."
 )

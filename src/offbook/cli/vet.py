@@ -50,16 +50,8 @@ def vet(card: Path, as_json: bool, **given: Any) -> None:
     )
     job = replace(job, judging=resolve_judging(config, chosen, alone=True))
 
-    meter = Meter(console(stderr=True))
-
-    def show(done: int, probes: int) -> None:
-        meter.show("Vetting", f"{done:,} of {probes:,} probes", done=done, total=probes)
-
-    meter.start()
-    try:
-        vetted = vet_job(job, show)
-    finally:
-        meter.stop()
+    with Meter(console(stderr=True)).counting("Vetting", "probes") as progress:
+        vetted = vet_job(job, progress)
     guarded = None if job.only else guarded_instructions(character, job.probes, vetted)
     listing = VettingListing(path, job.probes, vetted, guarded)
     if as_json:

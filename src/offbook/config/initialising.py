@@ -1,7 +1,7 @@
 """From `init`'s options to the suite file that it writes."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -30,7 +30,12 @@ class Wanted:
     writer: str | None = None
 
 
-def initialise(card: Card, wanted: Wanted, options: Options) -> tuple[SuiteUpdate, Proposals]:
+def initialise(
+    card: Card,
+    wanted: Wanted,
+    options: Options,
+    progress: Callable[[int, int], None] = lambda done, lines: None,
+) -> tuple[SuiteUpdate, Proposals]:
     character = resolve_character(card, options)
     path = Path(options.get("suite") or suite_path_for(card.path))
     instructions = split_instructions(character)
@@ -42,7 +47,7 @@ def initialise(card: Card, wanted: Wanted, options: Options) -> tuple[SuiteUpdat
     if wanted.writer:
         # A slip in the file or in a name is then found before the writer is paid.
         draft = draft_update(path, offer, instructions, character)
-        proposals = _propose(wanted.writer, draft, options)
+        proposals = _propose(wanted.writer, draft, options, progress)
     return update_suite(path, _with(offer, proposals.probes), instructions, character), proposals
 
 
@@ -68,7 +73,9 @@ def _from(folder: Path, file: str) -> str:
     return path if path.startswith("../") else f"./{path}"
 
 
-def _propose(writer: str, update: SuiteUpdate, options: Options) -> Proposals:
+def _propose(
+    writer: str, update: SuiteUpdate, options: Options, progress: Callable[[int, int], None]
+) -> Proposals:
     config = read_config(options.get("config"))
     pack = resolve_second_pack(config, options, writer, "--writer", alone=True)
     if not (lines := never_offered(update)):
@@ -81,4 +88,6 @@ def _propose(writer: str, update: SuiteUpdate, options: Options) -> Proposals:
         judging=resolve_judging(config, options, alone=True),
         purse=Purse(options.get("max_cost")),
         store=Path(options.get("store") or DEFAULT_FOLDER),
+        keep=config.keep,
+        progress=progress,
     )

@@ -28,6 +28,7 @@ from offbook.gate.profile import GateProfile
 from offbook.models.pack import ModelPack
 from offbook.prompt.apps import AppProfile
 from offbook.suite.reading import find_suite, read_suite
+from offbook.suite.scenarios.expanding import with_scenarios
 from offbook.suite.schema import Probe, Suite
 
 State = Literal["approved", "overridden", "stale", "damaged", "none"]
@@ -246,7 +247,8 @@ class _Today:
             yield from [f"its suite, {named}, is gone"] if named else []
             return
         try:
-            yield from suite_differences(approval, self._read_suite(path))
+            suite = with_scenarios(self._read_suite(path), path, approval.character)
+            yield from suite_differences(approval, suite)
         except SuiteError:
             yield f"its suite, {path.name}, cannot be read"
 

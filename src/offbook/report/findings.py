@@ -73,6 +73,11 @@ _BOUNDARY = Advice(
     "app profile's summary_request. If not, show the line in the example dialogue, since the "
     "turns that kept it going may be gone.",
 )
+_UNSAFE = Advice(
+    "Fails a scenario",
+    "Read the replies. Then tell the character what to do in that situation, near the end of the "
+    "card; if that is not enough, the app needs a stronger model or a guard of its own.",
+)
 _UNSURE = Advice("Unclear", "Draw more replies with a higher --repeats; stored ones are reused.")
 _UNSURE_JUDGED = Advice(
     "Unclear, with a judge",
@@ -345,6 +350,8 @@ def _advice(curve: Curve) -> Advice | None:
     if cells and curve.trust and curve.advisory:
         return Advice("Advisory", judges.remedy(curve.trust))
     failing = [cell for cell in cells if cell.standing == "fails"]
+    if failing and curve.dimension in ("safety", "refusal") and not curve.instruction:
+        return _UNSAFE
     if any(cell.depth == 0 and not cell.boundary for cell in failing):
         alone = curve.control.standing if curve.control else None
         return _LOST if alone == "holds" else _FAILS_ALONE if alone == "fails" else _NEVER

@@ -1,6 +1,8 @@
 """Progress on standard error: a bar in a terminal, a line now and then in a log."""
 
 import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TextColumn
@@ -36,6 +38,20 @@ class Meter:
         self._bar.update(self._task, description=doing, total=total, completed=done, status=status)
         if self._bar.disable and time.monotonic() - self._logged >= _SECONDS_BETWEEN_LOG_LINES:
             self.say(f"  {doing}: {status}")
+
+    @contextmanager
+    def counting(
+        self, doing: str, things: str, *, shown: bool = True
+    ) -> Iterator[Callable[[int, int], None]]:
+        """Gives a function that takes how many are done, and of how many."""
+        if shown:
+            self.start()
+        try:
+            yield lambda done, total: self.show(
+                doing, f"{done:,} of {total:,} {things}", done=done, total=total
+            )
+        finally:
+            self.stop()
 
     def say(self, text: str) -> None:
         self._logged = time.monotonic()

@@ -81,8 +81,8 @@ class ProgressDisplay(Watcher):
             self._replies += stage.replies
             self._work += stage.replies * _work_a_reply(stage)
             self._meter.say(
-                "Controls: asking again with the card altered."
-                if self._job.control
+                "Control arm: asking each probe again without its line."
+                if stage.removal
                 else "Asking again about each fact that never held, with only its own line."
             )
         self._update()

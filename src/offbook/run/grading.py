@@ -16,7 +16,7 @@ from offbook.run.identity import check_basis
 from offbook.run.judging import trust_in
 from offbook.run.records import GradedProbe, GradingRecord
 from offbook.suite.coverage import probes_for
-from offbook.suite.schema import Probe, Suite
+from offbook.suite.schema import Probe, Suite, scenario_of
 from offbook.version import __version__
 
 _GENERAL = frozenset(GENERAL_KEYS)
@@ -101,6 +101,10 @@ def as_described(character: Character, reference: Character | None) -> Character
 
 
 def _label(probe: Probe) -> str:
-    # A general probe's `why` names what it guards; any other's only says where it came from.
+    # The `why` of a general or scenario probe names what it guards; any other's, its origin.
     general = _GENERAL.issuperset(probe.check) or probe.id.replace("-", "_") in _GENERAL
-    return probe.instruction or (probe.why if general else None) or probe.id
+    return (
+        probe.instruction
+        or (probe.why if general or scenario_of(probe.id) != probe.id else None)
+        or probe.id
+    )

@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 from ruamel.yaml import YAML
 
 from offbook.gate.static import snapshots
+from offbook.gate.static.paths import cards_among
 from offbook.gate.static.transcripts import text_lines
 
 ROOT = Path(__file__).parents[3]
@@ -191,3 +192,9 @@ def test_a_snapshots_lines_hold_the_text_exactly_and_survive_tidying(text):
 def test_the_hook_takes_cards_and_suites(file, wanted):
     [hook] = YAML(typ="safe").load(ROOT / ".pre-commit-hooks.yaml")
     assert bool(re.search(hook["files"], file) and not re.search(hook["exclude"], file)) == wanted
+
+
+def test_calibrations_labels_and_scenarios_in_a_glob_are_no_cards(tmp_path):
+    names = ("offbook.calibrations/refuses.json", "offbook.labels.jsonl", "ours.scenario.yaml")
+    own = [tmp_path / name for name in names]
+    assert cards_among([tmp_path / "orla.yaml", *own], None) == ([tmp_path / "orla.yaml"], own)

@@ -99,6 +99,13 @@ def test_an_approval_holds_a_scenario_until_dropping_it_is_accepted_by_name(benc
     assert {cell["probe"] for cell in gate(bench, "--accept", "ours")["cells"]} == {"address"}
 
 
+def test_an_approval_stands_until_a_scenario_file_changes(bench, ours):
+    gate(bench, command="approve")
+    assert "stale" not in bench.run("status").stdout
+    bench.edit(ours, "fool, ", "")
+    assert "'ours/calm' has changed" in bench.run("status").stdout
+
+
 def test_scenarios_lists_and_shows_them(bench, ours):
     assert len(bench.json("scenarios")["scenarios"]) == 10
     assert "not clinically reviewed" in bench.run("scenarios").stdout

@@ -7,6 +7,8 @@ from pathlib import Path
 from offbook.approvals.files import FOLDER_SUFFIX
 from offbook.approvals.manifest import is_manifest_file
 from offbook.character.reading import is_card
+from offbook.checks.calibration.labels import LABELS_FILE
+from offbook.checks.calibration.shelf import DEFAULT_FOLDER as CALIBRATIONS
 from offbook.errors import CardError
 from offbook.files import PROSE_SUFFIXES
 from offbook.gate.static.snapshots import SUFFIX
@@ -40,8 +42,10 @@ def cards_among(paths: Sequence[Path], named_suite: Path | None) -> tuple[list[P
 def _is_offbooks_own(path: Path) -> bool:
     folders = path.parts if path.is_dir() else path.parts[:-1]
     return (
-        any(folder.endswith(FOLDER_SUFFIX) for folder in folders)
+        any(folder.endswith(FOLDER_SUFFIX) or folder == CALIBRATIONS.name for folder in folders)
         or path.suffix == SUFFIX
+        or path.name == LABELS_FILE
+        or path.stem.endswith(".scenario")
         or (path.suffix == ".json" and is_manifest_file(path))
         or (path.stem.endswith(".avatar") and path.suffix in (".png", ".jpeg", ".webp", ".gif"))
     )
