@@ -56,6 +56,7 @@ class PackScope(_Part):
     context_tokens: int | None
     turns: Turns | None
     quantisation: str | None
+    provider: str | None = Field(default=None, exclude_if=unset)
     had_base_url: bool
     reported: Reported
 

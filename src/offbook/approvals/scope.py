@@ -38,7 +38,7 @@ def differences(approval: Approval, pack: ModelPack, app: AppProfile) -> tuple[s
 def pack_differences(approval: Approval, pack: ModelPack) -> Iterator[str]:
     then = approval.scope.pack
     sizes = ("context_tokens", "turns")
-    names = ("model", "quantisation", *sizes)
+    names = ("model", "quantisation", "provider", *sizes)
     stated = {name: getattr(then, name) for name in names} | asdict(then.sampler)
     used = {name: getattr(then.reported, name) for name in sizes} | asdict(then.reported.sampler)
     today = {name: getattr(pack, name) for name in names} | asdict(pack.sampler)

@@ -55,6 +55,7 @@ def behaving_as(earlier: ModelPack | PackScope, today: ModelPack) -> ModelPack:
         sampler=earlier.sampler,
         turns=earlier.turns,
         quantisation=earlier.quantisation,
+        provider=earlier.provider,
     )
 
 

@@ -131,6 +131,9 @@ CREATE TABLE reply_grades (
 """
 
 _VERSION_3 = """
+ALTER TABLE replies ADD COLUMN cache_write_tokens INTEGER;
+-- What the service itself said that the reply cost.
+ALTER TABLE replies ADD COLUMN dollars REAL;
 -- The key is a hash of the judge and of all that it read. `reply` is the first that it was made
 -- for, and NULL for text from outside a run. `answers` is a JSON list.
 CREATE TABLE judgements (

@@ -103,7 +103,7 @@ class Replies:
 
     def _insert(self, key: bytes, prompt: int, request: Request, reply: Reply) -> StoredReply:
         reply_id = self._database.value(
-            "INSERT INTO replies VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id",
+            f"INSERT INTO replies VALUES (NULL{', ?' * 15}) RETURNING id",
             key,
             prompt,
             request.seed,
@@ -117,6 +117,8 @@ class Replies:
             reply.cached_tokens,
             bool(key),
             request.within,
+            reply.cache_write_tokens,
+            reply.dollars,
         )
         return StoredReply(reply_id, reply, request.seed, prompt, key, bool(key), request.within)
 
@@ -163,6 +165,8 @@ def stored_reply(row: sqlite3.Row) -> StoredReply:
         prompt_tokens=row["prompt_tokens"],
         reply_tokens=row["reply_tokens"],
         cached_tokens=row["cached_tokens"],
+        cache_write_tokens=row["cache_write_tokens"],
+        dollars=row["dollars"],
     )
     return StoredReply(
         row["id"],

@@ -137,6 +137,7 @@ def _scope(job: Job, conditions: Conditions, comparison: Comparison) -> Scope:
             context_tokens=pack.context_tokens,
             turns=pack.turns,
             quantisation=pack.quantisation,
+            provider=pack.provider,
             had_base_url=pack.base_url is not None,
             reported=_reported(conditions),
         ),

@@ -1,11 +1,12 @@
 """What replies cost. A count that the back end left out is unknown, never zero."""
 
+import math
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from offbook.evidence.runs import StoredRun, StoredTurn
 from offbook.models.pack import Prices
-from offbook.models.spending import dollars
+from offbook.models.spending import cost_of
 from offbook.run.histories import HISTORY_ARMS
 from offbook.run.results import Usage
 from offbook.run.schedule import CONTROL_ARMS, MAIN_ARM, UNREACHED_TURN
@@ -23,11 +24,7 @@ def usage_of(run: StoredRun, turns: Sequence[StoredTurn], prices: Prices | None)
     answered = [reply for reply in drawn if reply.finish != "error" or reply.prompt_tokens]
     prompt_tokens = _total(reply.prompt_tokens for reply in answered or drawn)
     reply_tokens = _total(reply.reply_tokens for reply in answered or drawn)
-    cost = None
-    if prices and prompt_tokens is not None and reply_tokens is not None:
-        cached = sum(reply.cached_tokens or 0 for reply in answered)
-        written = sum(reply.cache_write_tokens or 0 for reply in answered)
-        cost = dollars(prices, prompt_tokens, reply_tokens, cached, written)
+    costs = [cost_of(reply, prices) for reply in answered or drawn] if prices else [None]
     return Usage(
         generated=counts[MAIN_ARM, True],
         reused=counts[MAIN_ARM, False],
@@ -37,7 +34,7 @@ def usage_of(run: StoredRun, turns: Sequence[StoredTurn], prices: Prices | None)
         history_reused=sum(counts[arm, False] for arm in HISTORY_ARMS),
         prompt_tokens=prompt_tokens,
         reply_tokens=reply_tokens,
-        dollars=cost,
+        dollars=None if None in costs else math.fsum(filter(None, costs)),
         seconds=run.seconds,
     )
 
