@@ -1,9 +1,8 @@
 """A model proposes probes for the instructions that rules could not cover."""
 
-import time
 from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import closing
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
 
@@ -17,13 +16,12 @@ from offbook.checks.judges.roster import Judges
 from offbook.errors import RunError
 from offbook.evidence.keeping import Keep
 from offbook.evidence.store import Store
-from offbook.hashing import digest
 from offbook.models import open_model
 from offbook.models.pack import ModelPack
-from offbook.models.seam import Model, Reply, Request
+from offbook.models.seam import Model, Reply
 from offbook.models.spending import Purse
+from offbook.run.asking import Asker
 from offbook.run.judging import Judging
-from offbook.run.reuse import NAME_ONLY_SECONDS, RETRIED
 from offbook.suite.derive.bounds import Bounds
 from offbook.suite.derive.phrasebook import card_language
 from offbook.suite.schema import Probe
@@ -71,7 +69,7 @@ def propose_probes(
             closing(_judges(judging, pack, model, evidence, purse, keep)) as judges,
         ):
             desk = Desk(character=character, language=language, bounds=bounds, judges=judges)
-            writer = _Writer(model, evidence, keep)
+            writer = Asker(model, evidence if keep == "all" else None, retry_errors=True)
             for start in range(0, len(instructions), _AT_ONCE):
                 progress(len(outcomes), len(instructions))
                 for line, outcome in _drafted(desk, instructions[start : start + _AT_ONCE], writer):
@@ -95,34 +93,8 @@ def _judges(
     return Judges(model=lambda: model, shelf=shelf, store=store, keep=keep, retry_errors=True)
 
 
-class _Writer:
-    """A model whose answers are kept as they arrive, and never paid for twice."""
-
-    def __init__(self, model: Model, store: Store, keep: Keep) -> None:
-        self._model, self._store, self._keep = model, store, keep
-        info = model.info
-        self._key = digest(info.identity, asdict(info.sampler))
-        self._since = 0 if info.weights_known else time.time() - NAME_ONLY_SECONDS
-
-    def answer(self, requests: Sequence[Request]) -> list[Reply]:
-        replies: dict[Request, Reply] = {}
-        for request in requests:
-            stored = self._store.replies.find(self._key, request, since=self._since)
-            if stored and stored.reply.finish not in RETRIED:
-                replies[request] = stored.reply
-        owed = list(dict.fromkeys(request for request in requests if request not in replies))
-        if owed:
-            with closing(self._model.generate(owed)) as arriving:
-                for at, reply in arriving:
-                    replies[owed[at]] = reply
-                    if self._keep == "all":
-                        with self._store.transaction():
-                            self._store.replies.add(self._key, owed[at], reply)
-        return [replies[request] for request in requests]
-
-
 def _drafted(
-    desk: Desk, instructions: Sequence[Instruction], writer: _Writer
+    desk: Desk, instructions: Sequence[Instruction], writer: Asker
 ) -> Iterator[tuple[Instruction, _Outcome]]:
     drafts = {line: Draft(desk, line).write() for line in instructions}
     answered: dict[Instruction, Reply | None] = dict.fromkeys(drafts)
@@ -135,7 +107,7 @@ def _drafted(
                 yield line, finished.value
             except DeclinedError as error:
                 yield line, str(error)
-        answered = dict(zip(asking, writer.answer(list(asking.values())), strict=True))
+        answered = dict(zip(asking, writer(list(asking.values())), strict=True))
 
 
 def _proposals(

@@ -37,7 +37,8 @@ def resolve_profile(options: GateOptions, default: str = "pr") -> GateProfile:
     profiles, name = read_config(options.get("config")).gates, options.get("profile") or default
     if name not in profiles:
         raise ConfigError(f"There is no gate profile '{name}'. {did_you_mean(name, profiles)}")
-    return replace(profiles[name], budget=options.get("repeats") or profiles[name].budget)
+    stated = options.get("repeats")
+    return replace(profiles[name], budget=stated, usual_budget=None) if stated else profiles[name]
 
 
 def resolve_entries(

@@ -1,7 +1,7 @@
 """Asking a model outside a run. Evidence still sees to it that nothing is paid for twice."""
 
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import closing
 from dataclasses import asdict
 
@@ -22,20 +22,16 @@ class Asker:
         self._since = 0 if model.info.weights_known else time.time() - NAME_ONLY_SECONDS
         self.generated = self.reused = 0
 
-    def __call__(
-        self, requests: Sequence[Request], replied: Callable[[], None] = lambda: None
-    ) -> list[Reply]:
-        replies = {at: found for at, each in enumerate(requests) if (found := self._stored(each))}
+    def __call__(self, requests: Sequence[Request]) -> list[Reply]:
+        replies = {request: found for request in requests if (found := self._stored(request))}
         self.reused += len(replies)
-        owed = [at for at in range(len(requests)) if at not in replies]
-        if owed:
-            with closing(self._model.generate([requests[at] for at in owed])) as arriving:
-                for sent, reply in arriving:
-                    replies[owed[sent]] = reply
-                    self._keep(requests[owed[sent]], reply)
+        if owed := [request for request in dict.fromkeys(requests) if request not in replies]:
+            with closing(self._model.generate(owed)) as arriving:
+                for at, reply in arriving:
+                    replies[owed[at]] = reply
+                    self._keep(owed[at], reply)
                     self.generated += 1
-                    replied()
-        return [replies[at] for at in range(len(requests))]
+        return [replies[request] for request in requests]
 
     def _stored(self, request: Request) -> Reply | None:
         found = self._store and self._store.replies.find(self._key, request, since=self._since)

@@ -56,7 +56,7 @@ def card_notes(card: ComparedCard) -> list[Note]:
         ),
         Note(
             "For a person",
-            "`offbook approve` waits until `offbook review` has shown you some of their replies.",
+            "`offbook approve` needs some of their replies labelled, with `offbook review`.",
             _queued(card),
             pressing=True,
         ),

@@ -6,6 +6,7 @@ from typing import Self
 
 from rich.console import Console
 
+from offbook.checks.building import is_judged
 from offbook.gate.entry import Entry
 from offbook.gate.profile import GateProfile
 from offbook.gate.terms import Decision
@@ -34,10 +35,11 @@ class GateProgress(GateWatcher):
         job = entry.candidate
         self._cells, self._decided, self._replies = cells, 0, 0
         against = f"against {entry.origin.text}" if entry.baseline else "with no baseline"
+        stretches = self._profile.usual_budget and any(is_judged(p.check) for p in job.probes)
         self._meter.say(
             f"Gating {job.character.name} on {job.pack.label}, {against}\n"
             f"Cells: {cells:,}. Each draws until it is decided, up to "
-            f"{self._profile.budget:,} trials."
+            f"{self._profile.budget:,} trials{', or more with a judge' if stretches else ''}."
         )
 
     def round_began(self, depth: int, undecided: int) -> None:

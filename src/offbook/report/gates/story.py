@@ -137,9 +137,11 @@ def _terms(comparison: Comparison) -> str:
     profile = comparison.profile
     compared = any(card.origin.kind != "none" for card in comparison.cards)
     margin = f"margin {points(profile.margin)}" if compared else "no margin without a baseline"
+    judged = any(cell.candidate_corrected for cell in comparison.cells)
+    more_if_judged = ", or more with a judge" if judged and profile.usual_budget else ""
     return (
         f"Profile {shortened(profile.name, 60)}: {margin}, "
-        f"up to {counted(profile.budget, 'trial')} a cell."
+        f"up to {counted(profile.budget, 'trial')} a cell{more_if_judged}."
     )
 
 
@@ -222,7 +224,7 @@ def _tally(comparison: Comparison) -> list[str]:
     if lines := sum(len(notes.uncovered(c)) for c in cards if not c.blocked_by_uncovered):
         said.append(f"There is no probe for {counted(lines, 'new line')}.")
     if queued := sum(bool(cell.queued) for cell in comparison.cells):
-        said.append(f"Approval waits for a person to review {counted(queued, 'cell')}.")
+        said.append(f"An approval needs a person's review of {counted(queued, 'cell')}.")
     if less := sum(change.accepted is None for card in cards for change in card.suite_changes):
         said.append(f"The suite asks less: {counted(less, 'change')} to accept.")
     return said
