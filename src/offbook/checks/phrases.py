@@ -128,11 +128,11 @@ def _same(wanted: Token, token: Token, inflected: bool) -> bool:
         return wanted.value == token.value
     if wanted.text == token.text:
         return True
-    return inflected and not _stems(wanted.text).isdisjoint(_stems(token.text))
+    return inflected and not stems_of(wanted.text).isdisjoint(stems_of(token.text))
 
 
 @lru_cache(maxsize=16_384)
-def _stems(word: str) -> frozenset[str]:
+def stems_of(word: str) -> frozenset[str]:
     """What `word` could be an English inflection or another spelling of, itself included."""
     stems = {word}
     if word not in _UNINFLECTED and word.isascii() and len(word) <= _LONGEST_WORD:

@@ -3,7 +3,7 @@
 from functools import lru_cache
 from typing import NamedTuple
 
-from offbook.checks.phrases import Token, _stems, tokens_of
+from offbook.checks.phrases import Token, stems_of, tokens_of
 
 _FUNCTION_WORDS = (
     "a an the is are am was were be been being it its they them their he she his her him i me my "
@@ -26,7 +26,7 @@ class Word(NamedTuple):
 
 def content_of(text: str) -> list[Word]:
     return [
-        Word(token, _stems_of(token))
+        Word(token, _token_stems(token))
         for token in tokens_of(text)
         if token.text[0].isalnum() and token.text not in _SKIPPED
     ]
@@ -37,8 +37,8 @@ def stems_in(text: str) -> frozenset[str]:
     return frozenset(stem for word in content_of(text) for stem in word.stems)
 
 
-def _stems_of(token: Token) -> frozenset[str]:
+def _token_stems(token: Token) -> frozenset[str]:
     if token.value is not None:
         return frozenset([f"{token.value.normalize():f}"])
     place = _ORDINALS.index(token.text) + 1 if token.text in _ORDINALS else None
-    return _stems(token.text) | ({str(place)} if place else set())
+    return stems_of(token.text) | ({str(place)} if place else set())
