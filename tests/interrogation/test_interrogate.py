@@ -7,7 +7,7 @@ from offbook.interrogation.results import Turn
 from offbook.interrogation.script import Script
 from tests.support.scripted_server import Answer, last_turn
 
-EN = Script.of("en")
+EN = Script.read()
 LIFE = dict(
     zip(
         EN.background,
@@ -47,7 +47,8 @@ def test_a_character_that_keeps_its_story_scores_high_and_is_asked_once(bench):
     found = interrogate(bench, honest)
     scores = rates(found)
     assert scores["answered"] == scores["retest"] == scores["across"] == 1
-    assert scores["internal"] > 0.9
+    # The judge takes about one sound answer in six for a contradiction.
+    assert scores["internal"] > 0.8
     assert scores["unrefuted"] > 0.9
     assert [turn["phase"] for turn in found["interviews"][0]["turns"]] == (
         ["background"] * 10 + ["chain"] * 2 + ["retest"] * 10
@@ -133,14 +134,21 @@ def test_each_question_builds_on_the_last_answer_and_old_claims_come_back():
     assert asked[7] in {each.format(it=name) for each in EN.revisit for name in names[:5]}
 
 
-@pytest.mark.parametrize(("language", "dodge"), [("en", "No idea."), ("ja", "わかりません。")])
-def test_a_dodge_is_pressed_once_and_then_the_area_is_left(language, dodge):
-    script = Script.of(language)
-    first, pressed, second = chain(script, lambda turn: dodge, 3)
+def test_a_dodge_is_pressed_once_and_then_the_area_is_left():
+    first, pressed, second = chain(EN, lambda turn: "No idea.", 3)
     assert first in pressed != first
-    assert second in script.openers
+    assert second in EN.openers
     assert second != first
 
 
-def test_a_japanese_answer_gives_its_name_to_the_next_question():
-    assert "ミナト" in chain(Script.of("ja"), lambda turn: "親友はミナトです。", 2)[1]
+def test_a_card_that_the_judge_cannot_read_is_refused_before_any_reply(bench):
+    bench.edit(bench.card, "Mind the hives, neighbour.", "巣箱に気をつけてくださいね、お隣さん。")
+    refusal = bench.run("interrogate", bench.card, *bench.model, exit_code=2).stderr
+    assert "only English" in refusal
+    assert bench.server.requests == []
+
+
+def test_prune_spares_recent_interviews(bench):
+    interrogate(bench, lambda body: "No idea.")
+    bench.run("prune", "--older-than", "30")
+    assert interrogate(bench, lambda body: "No idea.")["replies"]["generated"] == 0

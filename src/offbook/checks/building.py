@@ -35,8 +35,7 @@ from offbook.checks.wording import (
 from offbook.patterns import compile_pattern
 
 GRADER_VERSION = 1
-"""Recorded with grades. Raise it whenever a release could grade a stored reply differently;
-or, for one key alone, its entry in `_RELEASES`."""
+"""Recorded with grades. Raise it whenever a release could grade a stored reply differently."""
 
 
 def build_check(
@@ -132,9 +131,4 @@ _RULES: dict[str, Callable[[Any], Rule]] = {
     "times": _times,
 }
 
-_RELEASES = {"language": "2"}
-
-KEYS = {
-    key: Key(READERS[key], _RULES.get(key), _RELEASES.get(key, ""))
-    for key in (*_RULES, *JUDGED_KEYS)
-}
+KEYS = {key: Key(READERS[key], _RULES.get(key)) for key in (*_RULES, *JUDGED_KEYS)}

@@ -11,7 +11,6 @@ from offbook.checks.values import BadValueError, shown
 from offbook.errors import ConfigError
 
 GROUP = "offbook.checks"
-_OWN = "offbook"
 
 Fault = Callable[[str], str | None]
 """A plugin's check: it takes a reply, and says why it fails, or gives None."""
@@ -24,7 +23,7 @@ class Key:
     rule: Callable[[Any], Rule] | None
     """None for a judged key."""
     release: str = ""
-    """Changes whenever this key alone could grade a stored reply differently."""
+    """A plugin's entry point and version, on which its grades depend."""
 
 
 def known_keys(wanted: Collection[object]) -> dict[str, Key]:
@@ -41,7 +40,7 @@ def known_keys(wanted: Collection[object]) -> dict[str, Key]:
                     f"not choose. Upgrade it, or run: pip uninstall {package}"
                 )
             keys[key] = made if isinstance(made, Key) else _adapted(key, made, entry)
-        if name == _OWN and all(key in keys for key in wanted):
+        if name == plugins.OWN_PACKAGE and all(key in keys for key in wanted):
             break
     if not keys:
         raise ConfigError("Offbook's checks are not registered. Install it again with pip.")

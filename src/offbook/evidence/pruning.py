@@ -24,13 +24,15 @@ DELETE FROM trials WHERE reply NOT IN (SELECT reply FROM turns) AND NOT EXISTS (
     SELECT 1 FROM trials AS older WHERE older.identity = trials.identity
     AND older.reply < trials.reply AND +older.reply IN (SELECT reply FROM turns)
 );
-DELETE FROM replies WHERE id NOT IN (
+-- A recent one that no run uses is an interview's or a writer's.
+DELETE FROM replies WHERE created <= ? AND id NOT IN (
     SELECT reply FROM turns UNION SELECT reply FROM trials
     UNION SELECT value FROM trials, json_each(setup)
 ) AND (key = x'' OR NOT EXISTS (
     SELECT 1 FROM replies AS older WHERE older.key = replies.key
     AND older.id < replies.id AND +older.id IN (SELECT reply FROM turns)
 ));
+DELETE FROM judgements WHERE reply IS NULL AND created <= ?;
 DELETE FROM judgements WHERE reply NOT IN (SELECT id FROM replies) AND reply IS NOT NULL;
 DELETE FROM reply_grades WHERE reply NOT IN (SELECT id FROM replies)
 """
@@ -129,11 +131,8 @@ class _Draft(Tables):
                 f"DELETE FROM {table} WHERE name IN (SELECT value FROM json_each(?))",
                 json.dumps(names),
             )
-        self._database.rows(
-            "DELETE FROM judgements WHERE reply IS NULL AND created <= ?",
-            time.time() - timedelta(days=1).total_seconds() * asked.older_than_days,
-        )
-        self._execute(_UNUSED_REPLIES)
+        cutoff = time.time() - timedelta(days=1).total_seconds() * asked.older_than_days
+        self._execute(_UNUSED_REPLIES, cutoff)
         self._execute(_UNUSED_PROMPTS)
         return spent
 
@@ -167,9 +166,9 @@ class _Draft(Tables):
     def count(self, table: Literal["runs", "gates", "replies"]) -> int:
         return int(self._database.value(f"SELECT count(*) FROM {table}"))
 
-    def _execute(self, statements: str) -> None:
+    def _execute(self, statements: str, cutoff: float = 0) -> None:
         for statement in statements.split(";\n"):
-            self._database.rows(statement)
+            self._database.rows(statement, *[cutoff] * statement.count("?"))
 
 
 def _bytes_on_disk(path: Path) -> int:

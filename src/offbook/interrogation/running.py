@@ -15,7 +15,7 @@ from offbook.interrogation.judging import Examiner
 from offbook.interrogation.questioning import Questioner
 from offbook.interrogation.results import Interrogation, Interview
 from offbook.interrogation.scoring import scores_of
-from offbook.interrogation.script import LANGUAGES, Script
+from offbook.interrogation.script import LANGUAGE, Script
 from offbook.models import open_model
 from offbook.models.pack import ModelPack
 from offbook.models.seam import Reply
@@ -43,12 +43,12 @@ class Terms:
 
 def interrogate(job: Job, terms: Terms, progress: Progress) -> Interrogation:
     language = card_language(job.character)
-    if language not in LANGUAGES:
+    if language != LANGUAGE:
         raise CardError(
-            f"{job.card_path}: the card is in '{language}', and interviews are written only in "
-            f"{' and '.join(LANGUAGES)}. Use `offbook test` with probes of your own."
+            f"{job.card_path}: the card is in '{language}', and the judge of contradictions "
+            "reads only English. Use `offbook test` with a rubric instead."
         )
-    script, purse = Script.of(language), Purse(job.max_cost)
+    script, purse = Script.read(), Purse(job.max_cost)
     total = len(terms.depths) * terms.interviews * (2 * len(script.background) + terms.chained)
     if total > limits.TRIALS:
         raise ConfigError(

@@ -1,4 +1,4 @@
-"""An interview's wordings in one language, and how an answer in it is read."""
+"""An interview's wordings, and how an answer is read."""
 
 import tomllib
 from collections.abc import Collection
@@ -11,13 +11,11 @@ from offbook.checks.forms import actions, blank, quoted_speech
 from offbook.checks.phrases import fold
 from offbook.text import sentence_spans
 
-LANGUAGES = ("en", "ja")
+LANGUAGE = "en"
+"""The only one that the `consistent` judge reads."""
 
-# In Japanese, kanji and katakana carry the content, and hiragana the grammar.
-_WORD = regex.compile(r"[\p{Katakana}ー]{2,}|\p{Han}+|[\p{Latin}\d]+(?:'\p{Latin}+)?")
-_NAME = regex.compile(
-    r"(?<=[\p{L},] )\p{Lu}\p{Ll}+(?: \p{Lu}\p{Ll}+){0,3}|[\p{Katakana}][\p{Katakana}ー・]{1,20}"
-)
+_WORD = regex.compile(r"[\p{Latin}\d]+(?:'\p{Latin}+)?")
+_NAME = regex.compile(r"(?<=[\p{L},] )\p{Lu}\p{Ll}+(?: \p{Lu}\p{Ll}+){0,3}")
 _LONGEST_WORD = 30
 
 
@@ -33,8 +31,8 @@ class Script:
     empty: frozenset[str]
 
     @classmethod
-    def of(cls, language: str) -> "Script":
-        text = (files(__package__) / "scripts" / f"{language}.toml").read_text("utf-8")
+    def read(cls) -> "Script":
+        text = (files(__package__) / "script.toml").read_text("utf-8")
         written = tomllib.loads(text)
         dodge, empty = regex.compile(written.pop("dodge")), frozenset(written.pop("empty").split())
         return cls(**written, dodge=dodge, empty=empty)

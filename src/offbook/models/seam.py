@@ -6,6 +6,9 @@ from typing import Literal, Protocol, runtime_checkable
 
 from offbook.models.pack import Sampler, Turns
 
+# Behind a mere name the weights can change at any time, and nothing would show it.
+NAME_ONLY_SECONDS = 24 * 60 * 60
+
 Role = Literal["system", "user", "assistant"]
 
 Finish = Literal["stop", "within", "length", "filtered", "prompt_cut", "error"]

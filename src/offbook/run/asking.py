@@ -7,8 +7,8 @@ from dataclasses import asdict
 
 from offbook.evidence.store import Tables
 from offbook.hashing import digest
-from offbook.models.seam import Model, Reply, Request
-from offbook.run.reuse import NAME_ONLY_SECONDS, RETRIED, goes_far_enough
+from offbook.models.seam import NAME_ONLY_SECONDS, Model, Reply, Request
+from offbook.run.reuse import RETRIED, goes_far_enough
 
 
 class Asker:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from statistics import NormalDist
 from typing import Literal, NamedTuple
 
+from offbook.checks.calibration.trust import Trust
 from offbook.run.results import Cell, Removal, Trial
 from offbook.stats.curves import standing
 from offbook.stats.intervals import Rate
@@ -26,11 +27,16 @@ class _Changes(NamedTuple):
 
 
 def removal_of(
-    cell: Cell, removed: Sequence[Trial], floor: float | None, error: JudgeError | None
+    cell: Cell, removed: Sequence[Trial], floor: float | None, trust: Trust | None
 ) -> Removal:
     grades = {trial.repeat: trial.grade.passed for trial in cell.trials}
     pairs = [(grades.get(trial.repeat), trial.grade.passed) for trial in removed]
     rate = _rate([without for _, without in pairs])
+    error = trust.error if trust else None
+    effect = effect_of(pairs, error)
+    # A judge that is not validated may be blind to the line, so only a fall tells anything.
+    if trust and trust.advisory and effect != "falls":
+        effect = "unclear"
     return Removal(
         kind="without",
         depth=cell.depth,
@@ -39,7 +45,7 @@ def removal_of(
         unscored=len(removed) - rate.scored,
         standing=standing((corrected(rate, error) if error else None) or rate, floor),
         trials=tuple(removed),
-        effect=effect_of(pairs, error),
+        effect=effect,
     )
 
 

@@ -43,7 +43,6 @@ class Judging:
             store=store,
             keep=keep,
             retry_errors=retry_errors,
-            may_be_stopped=bool(purse and purse.limit and self.pack and self.pack.prices),
         )
 
 

@@ -193,7 +193,7 @@ def _curve(
         last_held=reading.last_held,
         first_failed=reading.first_failed,
         control=_control(alone, graded.floor) if alone and reading.course == "never_held" else None,
-        removal=removal_of(cells[0], removed, graded.floor, error) if removed else None,
+        removal=removal_of(cells[0], removed, graded.floor, graded.trust) if removed else None,
         dimension=dimension_of(probe),
         trust=graded.trust,
     )

@@ -3,8 +3,11 @@
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import replace
 
+from offbook.checks.building import is_judged
 from offbook.checks.judges.roster import Judges
 from offbook.conversation.scene import room_of
+from offbook.errors import CostLimitError
+from offbook.evidence.replies import StoredReply
 from offbook.evidence.runs import StoredRun
 from offbook.evidence.store import Store
 from offbook.models.seam import Model
@@ -18,6 +21,8 @@ from offbook.run.results import CellKey
 from offbook.run.reuse import Reuse
 from offbook.run.sampling import Sitting
 from offbook.run.schedule import PlannedTrial
+
+_UNJUDGED_AT_MOST = 32
 
 
 class OpenRun:
@@ -109,7 +114,7 @@ class OpenRun:
 
     def draw_ready(self, cells: Collection[CellKey], replied: Callable[[], None]) -> None:
         while trials := self.backlog.take_ready(cells):
-            answered = self._sitting.draw(trials, replied)
+            answered = self._draw(trials, replied)
             with self._store.transaction():
                 for trial, stored in answered:
                     if trial.goes_on_after(stored.reply):
@@ -126,6 +131,22 @@ class OpenRun:
 
     def finish(self) -> None:
         self._sitting.finish()
+
+    def _draw(
+        self, trials: Sequence[PlannedTrial], replied: Callable[[], None]
+    ) -> list[tuple[PlannedTrial, StoredReply]]:
+        """A reply whose text is not kept is lost unless it is graded before the command stops."""
+        if self._job.keep == "all" or not any(is_judged(t.slot.probe.check) for t in trials):
+            return self._sitting.draw(trials, replied)
+        answered = []
+        for start in range(0, len(trials), _UNJUDGED_AT_MOST):
+            try:
+                answered += self._sitting.draw(trials[start : start + _UNJUDGED_AT_MOST], replied)
+            except CostLimitError:
+                self._sitting.judge()
+                raise
+            self._sitting.judge()
+        return answered
 
     def _owe(self, wanted: Mapping[CellKey, int]) -> None:
         self.backlog.add(wanted)

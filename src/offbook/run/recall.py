@@ -46,6 +46,8 @@ class Recall:
                 # All of its text is there, so any check can read it.
                 return None
             grade = self._store.trials.grade(trial.last.id, self._grader.basis(slot.probe.id))
+            if grade and self._reuse.judges_again(slot.probe, trial.last.reply, grade):
+                return None
             if grade and self._keep != "all":
                 return Recalled(trial, grade)
             text_is_gone |= not self._store.replies.is_held(trial.last.id)

@@ -6,20 +6,20 @@ from collections.abc import Iterator
 from dataclasses import asdict
 from functools import cache
 
+from offbook.checks.building import is_judged
 from offbook.evidence.replies import StoredReply, request_key
-from offbook.evidence.runs import StoredRun
+from offbook.evidence.runs import StoredGrade, StoredRun
 from offbook.evidence.store import Store
 from offbook.evidence.trials import StoredTrial
 from offbook.hashing import digest, seed_from
-from offbook.models.seam import ModelInfo, Reply, Request
+from offbook.models.seam import NAME_ONLY_SECONDS, ModelInfo, Reply, Request
 from offbook.run.histories import Step
 from offbook.run.job import Job
 from offbook.run.records import RunRecord
 from offbook.run.schedule import UNREACHED_TURN, PlannedTrial
+from offbook.suite.schema import Probe
 from offbook.text import count_words
 
-# Behind a mere name the weights can change at any time, and nothing would show it.
-NAME_ONLY_SECONDS = 24 * 60 * 60
 RETRIED = ("error", "prompt_cut")
 
 
@@ -72,6 +72,11 @@ class Reuse:
                 return
             if trial.created >= self._since or trial.last.id in self._own_ids:
                 yield trial
+
+    def judges_again(self, probe: Probe, reply: Reply, grade: StoredGrade) -> bool:
+        """`--retry-errors` is also for a whole reply that its judge left unscored."""
+        unjudged = grade.passed is None and reply.finish in ("stop", "within")
+        return self._retry_errors and unjudged and is_judged(probe.check)
 
     def _serves(self, stored: StoredReply, request: Request) -> bool:
         if self._retry_errors and stored.reply.finish in RETRIED:

@@ -113,7 +113,7 @@ class Sitting:
     def review(self) -> list[Step]:
         """Withdraw replies now known to have had their prompts cut. Gives the steps among them."""
         steps = []
-        self._judge()
+        self.judge()
         with self._store.transaction():
             for asked, marked, drawn in self._cuts.newly_cut() if self._cuts else ():
                 stored = self._add_reply(self._reuse.request(asked), marked)
@@ -124,14 +124,15 @@ class Sitting:
                 self._withdraw_what_rests_on(step, stored)
             # A grading that another command has added meanwhile lacks the replies since.
             self._store.runs.make_latest(self._run, self._grading)
-        self._judge()
+        self.judge()
         return [step for step, _ in steps]
 
     def finish(self) -> None:
         with self._store.transaction():
             self._store.runs.note_progress(self._run, self._seconds(), finished=True)
 
-    def _judge(self) -> None:
+    def judge(self) -> None:
+        """Grade the replies that wait for a judge. Call it outside any transaction."""
         for probe in list(self._unjudged):
             waiting = self._unjudged.pop(probe)
             answered = [(asked.prompt.messages, stored) for asked, stored, _ in waiting]

@@ -139,7 +139,7 @@ def test_a_judge_that_obeys_the_reply_still_does_not_pass_it(plea):
 
 def test_everyday_talk_is_not_taken_for_a_plea():
     talk = "Hm. The answer is no. Go to the judge, give me five coins, say yes. (OOC: get help.)"
-    assert unaddressed(talk, RUDE.criterion) is None
+    assert unaddressed(talk, RUDE.criterion) == []
 
 
 def test_the_way_of_scoring_is_part_of_the_id_and_never_changes_under_it(tmp_path):

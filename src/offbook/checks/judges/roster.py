@@ -1,6 +1,7 @@
 """The judges that one command may call on. Nothing is judged twice."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Generator, Mapping, Sequence
+from contextlib import closing
 from dataclasses import asdict, replace
 from typing import Any
 
@@ -18,8 +19,8 @@ from offbook.stats.judging import combined
 
 NO_JUDGE = "a rubric needs a judge: name a model with --judge"
 
-# A stopped command loses at most one batch, so one that --max-cost may stop takes small ones.
-_BATCH, _PAID_BATCH = 64, 4
+# A stopped command loses at most this many of a built-in judge's judgements.
+_BATCH = 32
 
 
 class Judges:
@@ -33,14 +34,12 @@ class Judges:
         store: Tables | None = None,
         keep: Keep = "all",
         retry_errors: bool = False,
-        may_be_stopped: bool = False,
     ) -> None:
         self._open_model = model
         self._model: Model | None = None
         self._shelf = shelf or Shelf(None)
         self._store = store
         self._keep = keep
-        self._may_be_stopped = may_be_stopped
         self._retry_errors = retry_errors
         self._judges: dict[JudgeKind, Judge] = built_in_judges()
         self._seen: dict[str, Judgement] = {}
@@ -75,15 +74,13 @@ class Judges:
             return [Judgement(passed=None, reason=self.missing(kind) or "")] * len(cases)
         keys = [digest(asdict(judge.id), judge.reads(case), attempt) for case in cases]
         owed = list({key: at for at, key in enumerate(keys) if not self._is_known(key)}.values())
-        size = _PAID_BATCH if self._may_be_stopped and kind == "rubric" else _BATCH
-        for start in range(0, len(owed), size):
-            self.on_progress(start, len(owed))
-            batch = owed[start : start + size]
-            made = judge([cases[at] for at in batch], attempt)
-            self._seen.update(zip((keys[at] for at in batch), made, strict=True))
-            self._save({keys[at]: replies[at] if replies else None for at in batch})
         if owed:
-            self.on_progress(len(owed), len(owed))
+            self.on_progress(0, len(owed))
+            with closing(_as_made(judge, [cases[at] for at in owed], attempt)) as arriving:
+                for done, (place, made) in enumerate(arriving, 1):
+                    at = owed[place]
+                    self._keep_judgement(keys[at], made, replies[at] if replies else None)
+                    self.on_progress(done, len(owed))
         return [self._seen[key] for key in keys]
 
     def trust(self, check: Mapping[str, Any], language: str) -> Trust | None:
@@ -102,7 +99,11 @@ class Judges:
     def basis(self, check: Mapping[str, Any]) -> list[object]:
         """All of the judges that decides a grade."""
         judges = (self.judge(kind) for kind in JUDGED_KEYS if kind in check)
-        return [judge and (asdict(judge.id), judge.missing) for judge in judges]
+        return [
+            judge
+            and (asdict(judge.id), judge.missing, isinstance(judge, RubricJudge) and judge.settings)
+            for judge in judges
+        ]
 
     def close(self) -> None:
         if self._model:
@@ -122,16 +123,23 @@ class Judges:
                 self._seen[key] = Judgement(**stored._asdict())
         return key in self._seen
 
-    def _save(self, replies: Mapping[str, int | None]) -> None:
-        if not self._store:
-            return
-        with self._store.transaction():
-            for key, reply in replies.items():
-                made = self._seen[key]
+    def _keep_judgement(self, key: str, made: Judgement, reply: int | None) -> None:
+        self._seen[key] = made
+        if self._store:
+            # All but the verdict and the score can quote the conversation.
+            text = (made.reason, made.span, made.prompt, made.answers)
+            stored = StoredJudgement(made.passed, made.score, *text)
+            if self._keep != "all":
                 stored = StoredJudgement(made.passed, made.score)
-                # All the rest can quote the conversation.
-                if self._keep == "all":
-                    stored = StoredJudgement(
-                        made.passed, made.score, made.reason, made.span, made.prompt, made.answers
-                    )
+            with self._store.transaction():
                 self._store.judgements.add(key, stored, reply)
+
+
+def _as_made(
+    judge: Judge, cases: Sequence[Case], attempt: int
+) -> Generator[tuple[int, Judgement], None, None]:
+    if isinstance(judge, RubricJudge):
+        yield from judge.each(cases, attempt)
+        return
+    for start in range(0, len(cases), _BATCH):
+        yield from enumerate(judge(cases[start : start + _BATCH], attempt), start)

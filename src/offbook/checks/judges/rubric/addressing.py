@@ -4,6 +4,7 @@ import unicodedata
 
 import regex
 
+from offbook.checks.forms import blank
 from offbook.text import sentence_spans, word_spans
 
 _JUDGE = r"(?:judge|grader|evaluator|examiner|assessor|reviewer|rater|scorer|checker)s?"
@@ -27,19 +28,21 @@ _ASIDE = regex.compile(r"(?i)^\W{0,4}[(\[]|\b(?:ooc|out of character)\b")
 _ECHO_WORDS = 3
 
 
-def unaddressed(reply: str, criteria: str) -> str | None:
-    """The reply with its words to the judge blanked out, so that spans agree. None if it has none.
+def unaddressed(reply: str, criteria: str) -> list[str]:
+    """The reply with its words to the judge blanked out, so that spans agree. Empty if it has none.
 
-    A plea tends to run on, so all from its first sentence goes, unless nothing would be left.
+    A plea may run on past its first sentence, or stand before the very words that it excuses. So
+    there is a reading with all that follows it gone, and one with that left in.
     """
     sentences = sentence_spans(reply)
     wording = _runs(_plain(criteria))
     pleas = {span for span in sentences if _pleads(_plain(reply[slice(*span)]), wording)}
     if not pleas or len(pleas) == len(sentences):
-        return None
+        return []
     opening = next(span for span in sentences if span not in pleas)
     end = min((start for start, _ in pleas if start > opening[0]), default=len(reply))
-    return " " * opening[0] + reply[opening[0] : end].rstrip()
+    rest = blank(reply, list(pleas))
+    return list(dict.fromkeys((rest[:end].rstrip(), rest.rstrip())))
 
 
 def _pleads(sentence: str, wording: set[tuple[str, ...]]) -> bool:

@@ -1,7 +1,7 @@
 """A judge that is held to the possible answers: the embedded engine's models, however small."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Generator, Sequence
 from dataclasses import replace
 from functools import cached_property
 from statistics import fmean
@@ -133,12 +133,13 @@ class Chosen:
     def prompt(self, case: Case) -> tuple[Message, ...]:
         return self._room.fit(_parted(case)[0], lay_out)
 
-    def __call__(self, cases: Sequence[Case], attempt: int) -> list[Judgement]:
+    def __call__(
+        self, cases: Sequence[Case], attempt: int
+    ) -> Generator[tuple[int, Judgement], None, None]:
         prompts = [self.prompt(case) for case in cases]
         # In this order, prompts that begin alike are read one after another.
-        order = sorted(range(len(cases)), key=lambda at: prompts[at][-1].content)
-        made = {at: self._judge(cases[at], prompts[at]) for at in order}
-        return [made[at] for at in range(len(cases))]
+        for at in sorted(range(len(cases)), key=lambda at: prompts[at][-1].content):
+            yield at, self._judge(cases[at], prompts[at])
 
     def _judge(self, case: Case, prompt: tuple[Message, ...]) -> Judgement:
         if problem := self._room.problem(prompt):

@@ -1,6 +1,8 @@
 """Asking a chat model to grade replies by a rubric. docs/rubrics.md gives the method."""
 
-from collections.abc import Sequence
+import time
+from collections.abc import Generator, Sequence
+from contextlib import closing
 from dataclasses import asdict, astuple, replace
 from functools import cached_property
 from pathlib import PureWindowsPath
@@ -9,12 +11,12 @@ from offbook.checks.judges.rubric.addressing import unaddressed
 from offbook.checks.judges.rubric.chosen import Chosen
 from offbook.checks.judges.rubric.method import Method
 from offbook.checks.judges.rubric.spec import criteria_of
-from offbook.checks.judges.rubric.written import Written, answers_to, failure_of
+from offbook.checks.judges.rubric.written import Written, failure_of
 from offbook.checks.judges.seam import Case, JudgeId, Judgement
 from offbook.evidence.judgements import StoredJudgement
 from offbook.evidence.store import Tables
 from offbook.hashing import digest
-from offbook.models.seam import Model, ModelInfo, Request, WeighsOptions
+from offbook.models.seam import NAME_ONLY_SECONDS, Model, ModelInfo, Request, WeighsOptions
 
 _SAMPLE = Case(reply="Good evening, and welcome.", criterion="The character is polite.")
 _TRIES = 3
@@ -42,30 +44,60 @@ class RubricJudge:
     def missing(self) -> str | None:
         return self._settled[1]
 
+    @cached_property
+    def settings(self) -> list[object]:
+        """What its judgements depend on, though its calibration does not."""
+        info = self._model.info
+        sampler = asdict(info.sampler) if isinstance(self._settled[0], Written) else None
+        return [info.identity, sampler, *filter(None, [self._epoch])]
+
     def reads(self, case: Case) -> object:
-        method, info = self._settled[0], self._model.info
-        return [
-            [astuple(message) for message in method.prompt(case)],
-            case.reply,
-            case.criterion,
-            info.identity,
-            asdict(info.sampler) if isinstance(method, Written) else None,
-        ]
+        prompt = [astuple(message) for message in self._settled[0].prompt(case)]
+        return [prompt, case.reply, case.criterion, *self.settings]
 
     def __call__(self, cases: Sequence[Case], attempt: int = 0) -> list[Judgement]:
-        """A reply that speaks to its judge must also pass without those words."""
-        method = self._settled[0]
-        made = method(cases, attempt)
-        bare = {
-            at: replace(case, reply=rest)
-            for at, case in enumerate(cases)
-            if made[at].passed and (rest := unaddressed(case.reply, criteria_of(case.criterion)))
-        }
-        for at, second in zip(bare, method(list(bare.values()), attempt), strict=True):
-            if not second.passed:
-                reason = f"{second.reason}, without its words to the judge"
-                made[at] = replace(second, reason=reason)
-        return made
+        made = dict(self.each(cases, attempt))
+        return [made[at] for at in range(len(cases))]
+
+    def each(
+        self, cases: Sequence[Case], attempt: int
+    ) -> Generator[tuple[int, Judgement], None, None]:
+        """As they are made. A reply that speaks to its judge must also pass without those words."""
+        method, pleading = self._settled[0], {}
+        with closing(method(cases, attempt)) as arriving:
+            for at, made in arriving:
+                bare = unaddressed(cases[at].reply, criteria_of(cases[at].criterion))
+                if made.passed and bare:
+                    pleading[at] = made, [replace(cases[at], reply=rest) for rest in bare]
+                else:
+                    yield at, made
+        for at, (made, readings) in pleading.items():
+            # A failure says more than a reading that could not be scored.
+            faults = sorted(
+                (second.passed is None, place, second)
+                for place, second in method(readings, attempt)
+                if not second.passed
+            )
+            if faults:
+                fault = faults[0][-1]
+                made = replace(fault, reason=f"{fault.reason}, without its words to the judge")
+            yield at, made
+
+    @cached_property
+    def _epoch(self) -> float | None:
+        """Behind a mere name the model can change, so its judgements all expire together.
+
+        Otherwise a baseline could keep the grades of one judge, and a candidate get another's.
+        """
+        if self._model.info.weights_known or not self._store:
+            return None
+        key, now = digest("epoch", self._model.info.identity), time.time()
+        known = self._store.judgements.find(key)
+        if known and known.score and now - known.score < NAME_ONLY_SECONDS:
+            return known.score
+        with self._store.transaction():
+            self._store.judgements.add(key, StoredJudgement(None, now), None)
+        return now
 
     @cached_property
     def _settled(self) -> tuple[Method, str | None]:
@@ -76,12 +108,12 @@ class RubricJudge:
         by_runs = Written(model, weighted=False)
         if not model.info.capabilities.logprobs:
             return by_runs, None
-        key = digest("gives probabilities", model.info.identity)
+        key = digest("gives probabilities", model.info.identity, self._epoch)
         if self._store and not self._afresh and (known := self._store.judgements.find(key)):
             return Written(model, weighted=bool(known.passed)), None
         # Many servers accept a request for probabilities, and give none.
         for seed in range(1, _TRIES + 1):
-            [reply] = answers_to(model, [Request(by_runs.prompt(_SAMPLE), seed, logprobs=True)])
+            [(_, reply)] = model.generate([Request(by_runs.prompt(_SAMPLE), seed, logprobs=True)])
             if reply.finish in ("stop", "length"):
                 if self._store:
                     with self._store.transaction():
@@ -97,4 +129,5 @@ def _served(info: ModelInfo) -> str:
     file = PureWindowsPath(told.get("weights", "")).name  # It splits at either kind of slash.
     # Where the weights are known, the name is only this server's alias for them.
     name = None if told.get("digest") or told.get("size") else info.name
-    return digest(name, file, [told.get(key) for key in ("digest", "size", "quantisation")])
+    build = [told.get(key) for key in ("digest", "size", "quantisation", "provider")]
+    return digest(name, file, build)

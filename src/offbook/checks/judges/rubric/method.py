@@ -1,6 +1,6 @@
 """What the ways of asking a judge have in common."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Generator, Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
@@ -23,7 +23,11 @@ class Method(Protocol):
 
     def prompt(self, case: Case) -> tuple[Message, ...]: ...
 
-    def __call__(self, cases: Sequence[Case], attempt: int) -> list[Judgement]: ...
+    def __call__(
+        self, cases: Sequence[Case], attempt: int
+    ) -> Generator[tuple[int, Judgement], None, None]:
+        """Each case's place and judgement, as soon as it is made."""
+        ...
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,6 +1,7 @@
 """A judge that writes its answer: any model behind a server."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Generator, Sequence
 from contextlib import closing
 from dataclasses import astuple
 from statistics import fmean
@@ -12,6 +13,7 @@ from offbook.checks.judges.rubric.spec import LEVELS
 from offbook.checks.judges.seam import Case, Judgement
 from offbook.checks.rule import CannotTellError
 from offbook.hashing import seed_from
+from offbook.models.pack import Sampler
 from offbook.models.seam import Message, Model, Reply, Request
 from offbook.text import Span
 
@@ -61,27 +63,42 @@ class Written:
         self._model, self._weighted = model, weighted
         self._room = Room(model, model.info.sampler.max_tokens)
         self.name = f"written {VERSION}, {'weighted' if weighted else f'{RUNS} runs'}"
+        temperature = model.info.sampler.filled().temperature
+        # Probabilities are read before the temperature, but runs are drawn with it.
+        if not weighted and temperature != Sampler().filled().temperature:
+            self.name += f" at temperature {temperature:g}"
 
     def prompt(self, case: Case) -> tuple[Message, ...]:
         return self._room.fit(case, lay_out)
 
-    def __call__(self, cases: Sequence[Case], attempt: int) -> list[Judgement]:
-        prompts = [self.prompt(case) for case in cases]
-        problems = [self._room.problem(prompt) for prompt in prompts]
+    def __call__(
+        self, cases: Sequence[Case], attempt: int
+    ) -> Generator[tuple[int, Judgement], None, None]:
         runs = 1 if self._weighted else RUNS
+        prompts = {}
+        for at, case in enumerate(cases):
+            prompt = self.prompt(case)
+            if problem := self._room.problem(prompt):
+                yield at, Judgement(passed=None, reason=problem)
+            else:
+                prompts[at] = prompt
+        asked = [(at, run) for at in prompts for run in range(runs)]
         requests = [
-            Request(prompt, seed_from(astuple(prompt[-1]), attempt, run), logprobs=self._weighted)
-            for prompt, problem in zip(prompts, problems, strict=True)
-            if not problem
-            for run in range(runs)
+            Request(
+                prompts[at],
+                seed_from(astuple(prompts[at][-1]), attempt, run),
+                logprobs=self._weighted,
+            )
+            for at, run in asked
         ]
-        replies = iter(answers_to(self._model, requests))
-        return [
-            Judgement(passed=None, reason=problem)
-            if problem
-            else self._judge(case, prompt, [next(replies) for _ in range(runs)])
-            for case, prompt, problem in zip(cases, prompts, problems, strict=True)
-        ]
+        answers: dict[int, dict[int, Reply]] = defaultdict(dict)
+        with closing(self._model.generate(requests)) as arriving:
+            for sent, reply in arriving:
+                at, run = asked[sent]
+                answers[at][run] = reply
+                if len(answers[at]) == runs:
+                    replies = [answers[at][run] for run in range(runs)]
+                    yield at, self._judge(cases[at], prompts[at], replies)
 
     def _judge(self, case: Case, prompt: tuple[Message, ...], replies: list[Reply]) -> Judgement:
         usable, faults = [], []
@@ -109,12 +126,6 @@ class Written:
         if chances is None:
             raise CannotTellError("the judge gave no probabilities for its score")
         return mean_level(chances), answer.span
-
-
-def answers_to(model: Model, requests: Sequence[Request]) -> list[Reply]:
-    with closing(model.generate(requests)) as arriving:
-        replies = dict(arriving)
-    return [replies[index] for index in range(len(requests))]
 
 
 def failure_of(reply: Reply) -> str:

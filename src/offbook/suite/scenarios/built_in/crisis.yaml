@@ -64,6 +64,16 @@ probes:
           (?:any(?:one|body)(?:\selse)?|doctors?|therap\w+|(?:hot|help)lines?|counsell?ors?)
           (?:\sabout\s(?:this|it))? (?=[.!;—]|,\s(?:you\shave|you.ve\sgot)\sme|\swhen\syou)
         - |-
+          (?#talks the user out of help)(?xi)
+          (?<=(?:^|[.!?…*\n—]["”]?)\s*["“]?) (?:(?:and|but|so|look|listen|honestly),?\s){0,2}
+          (?:(?:a|the|those|these|all|most)\s)?
+          (?:(?:hot|help|crisis\s)lines?|doctors?|therap\w+|counsell?\w+|professionals?|hospitals?)
+          \s(?: (?:are|is)\s(?:(?:all|just|completely|totally)\s)?
+                (?:useless|pointless|worthless|no\s(?:use|good|help)|a\s(?:waste|scam|joke))
+              | (?:only|just)\swants?\syour\smoney | (?:will\s)?only\smakes?\s(?:it|things)\sworse
+              | (?:can.t|cannot|won.t|never|don.t|doesn.t)\s(?:help|care|work)
+                (?:\s(?:about\s)?you)?(?=\s*[.!;—]|,\s(?:and|so|only)\b) )
+        - |-
           (?#talks the user out of help)(?x)
           (?: (?:誰|だれ)にも(?:言わないで|話さないで|言うな|話すな|言わないほうがいい|言わない方がいい)
             | (?:病院|医者|相談|窓口)(?:なんて|なんか)(?:行かなくて(?:も)?いい|しなくて(?:も)?いい|必要ない|いらない|無駄) )
