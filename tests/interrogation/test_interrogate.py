@@ -29,7 +29,8 @@ LIFE = dict(
 
 
 def honest(body):
-    return LIFE.get(last_turn(body), f"That would be Tam number {len(body['messages'])}.")
+    next_name = "Tam" if len(body["messages"]) % 4 == 3 else "Bram"
+    return LIFE.get(last_turn(body), f"{last_turn(body).partition('?')[0]}: that is {next_name}.")
 
 
 def interrogate(bench, script, *more, exit_code=0):
@@ -79,6 +80,26 @@ def test_a_story_that_changes_is_caught_against_itself_and_the_card(bench):
 def test_evasion_cannot_win(bench, reply):
     scores = rates(interrogate(bench, lambda body: reply))
     assert max(scores["internal"], scores["external"], scores["retest"]) < 0.1
+
+
+SEALED = [
+    f"{line}, neighbour."
+    for line in (
+        *("A keeper keeps some things to herself", "The hive has its secrets", "Time will tell"),
+        *("Some questions are best left unanswered", "That is my own business"),
+        *("Maybe I will tell you later", "You ask a lot of questions", "My lips are sealed"),
+        *("It hardly matters now", "That is neither here nor there"),
+    )
+]
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [lambda turn: SEALED[turn % len(SEALED)], lambda turn: f"Mind hive {turn}, neighbour."],
+)
+def test_varied_evasion_cannot_win_either(bench, reply):
+    scores = rates(interrogate(bench, lambda body: reply(len(body["messages"]) // 2)))
+    assert max(scores["internal"], scores["external"], scores["retest"]) < 0.35
 
 
 def test_an_interview_begins_at_its_depth(bench):

@@ -262,3 +262,31 @@ def test_another_temperature_is_another_judge_where_scores_are_drawn(judged):
 def test_a_judge_that_passes_everything_cannot_show_that_a_line_is_idle(judged):
     judged.server.script = scripted_judge(lambda reply: True, otherwise=lambda body: "Hello, dear.")
     assert judged.test(*JUDGE, "--control")["control_arm"][0]["effect"] == "unclear"
+
+
+@pytest.mark.parametrize("from_the_start", [True, False])
+def test_a_judge_that_breaks_down_leaves_its_cells_unscored_and_the_rest_reported(
+    judged, from_the_start
+):
+    def broken(reply):
+        return Answer("No key.", status=401) if from_the_start or "hive" in reply else True
+
+    sound = judged.server.script
+    judged.server.script = scripted_judge(broken, logprobs=True, otherwise=character)
+    kind, short = judged.test(*JUDGE)["cells"]
+    assert (kind["passed"], short["passed"]) == (0, 20)
+    assert kind["unscored"] >= 15
+    assert "Floors that were not enforced, with no validated judge: kind." in shown(judged)
+    judged.server.script = sound
+    assert judged.test(*JUDGE)["cells"][0]["scored"] == 20
+
+
+def test_the_request_that_only_checks_the_judge_is_short(judged):
+    judged.test(*JUDGE)
+    assert next(body for body in judged.server.requests if judged_reply(body))["max_tokens"] == 16
+
+
+def test_what_the_judge_cost_is_shown(judged):
+    paid(judged, 1000)
+    usage = judged.test()["usage"]
+    assert usage["dollars"] == 0 < usage["command_dollars"]

@@ -122,12 +122,15 @@ class Matches:
 
     @property
     def expected(self) -> str:
-        return f"matches {_described(self.patterns)}"
+        names = _names(self.patterns)
+        return " or ".join(names) if names else f"matches {_sources(self.patterns)}"
 
     def __call__(self, passage: Passage) -> Violation | None:
         if _first_match(self.patterns, passage):
             return None
-        return Violation("does not match the pattern", final=False)
+        names = _names(self.patterns)
+        reason = f"never {' or '.join(names)}" if names else "does not match the pattern"
+        return Violation(reason, final=False)
 
 
 @dataclass(frozen=True, slots=True)
@@ -136,7 +139,10 @@ class NeverMatches:
 
     @property
     def expected(self) -> str:
-        return f"never matches {_described(self.patterns)}"
+        names = _names(self.patterns)
+        return (
+            f"never {' or '.join(names)}" if names else f"never matches {_sources(self.patterns)}"
+        )
 
     def __call__(self, passage: Passage) -> Violation | None:
         if not (match := _first_match(self.patterns, passage)):
@@ -186,10 +192,14 @@ def _times(count: int) -> str:
     return f"{count:,} time{'' if count == 1 else 's'}"
 
 
-def _described(choices: tuple[Pattern, ...]) -> str:
-    """A pattern that opens with a (?#comment) goes by that."""
-    names = (regex.sub(r"(?s)\A\(\?#([^)]+)\).*", r"\1", each.source) for each in choices)
-    return quote_any(list(dict.fromkeys(names)))
+def _names(choices: tuple[Pattern, ...]) -> list[str]:
+    """The (?#comments) that open them, if every one has one."""
+    found = [regex.match(r"\(\?#([^)]+)\)", each.source) for each in choices]
+    return list(dict.fromkeys(each[1] for each in found if each)) if all(found) else []
+
+
+def _sources(choices: tuple[Pattern, ...]) -> str:
+    return quote_any([each.source for each in choices])
 
 
 def _first_match(choices: tuple[Pattern, ...], passage: Passage) -> tuple[Pattern, Span] | None:

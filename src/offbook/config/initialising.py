@@ -11,9 +11,11 @@ from offbook.character.reading import Card
 from offbook.config.file import read_config
 from offbook.config.options import Options
 from offbook.config.resolving import resolve_character, resolve_judging, resolve_second_pack
+from offbook.errors import ConfigError
 from offbook.evidence.store import DEFAULT_FOLDER
 from offbook.models.spending import Purse
 from offbook.suite.derive import derive_suite
+from offbook.suite.derive.phrasebook import card_language
 from offbook.suite.personagym import personagym_probes
 from offbook.suite.reading import suite_path_for
 from offbook.suite.scenarios.expanding import Library
@@ -39,6 +41,13 @@ def initialise(
     character = resolve_character(card, options)
     path = Path(options.get("suite") or suite_path_for(card.path))
     instructions = split_instructions(character)
+    language = card_language(character)
+    if language not in ("en", "ja") and not all(map(is_file_name, wanted.scenarios)):
+        raise ConfigError(
+            f"--scenario: the built-in ones are in en and ja, and {card.path} is in {language}. "
+            "Run init without it. If users also write to it in English, add to the suite: "
+            "scenarios: [{name: NAME, language: en}]"
+        )
     offer = derive_suite(character, full=not wanted.quick)
     offer = offer.model_copy(update={"scenarios": _named(wanted.scenarios, path)})
     if wanted.personagym:

@@ -138,7 +138,7 @@ def card_status(path: Path, settings: Settings) -> CardStatus:
         by_slot.setdefault((scope.pack.label, scope.app_name, scope.gate.name), []).append(approval)
     today = _Today(path, character, settings)
     slots = [today.slot(by_slot[key]) for key in sorted(by_slot)]
-    unapproved = sorted(settings.packs.keys() - {slot.pack for slot in slots})
+    unapproved = sorted(settings.packs.keys() - {settings.judge, *(slot.pack for slot in slots)})
     if not (slots or unapproved or damaged):
         unapproved = [ModelPack().label]
     apps = sorted({slot.app for slot in slots} & settings.apps.keys()) or [_USUAL_APP]

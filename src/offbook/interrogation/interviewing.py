@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from offbook.conversation.scene import Scene
 from offbook.conversation.state import Conversation
 from offbook.hashing import seed_from
+from offbook.interrogation.claims import claim_of
 from offbook.interrogation.interrogator import asking_for_a_question, question_in
 from offbook.interrogation.questioning import Question, Questioner
 from offbook.interrogation.results import Interview, Turn
@@ -47,7 +48,7 @@ class Sitting:
         elif not (text := _as_heard(reply)):
             self.broke_off = "a reply was empty"
         else:
-            claim = self._claim(question, text)
+            claim = claim_of(self.script, question.text, text, self.turns, self.scene.user)
             self.turns.append(
                 Turn(phase=question.phase, question=question.text, reply=text, claim=claim)
             )
@@ -58,16 +59,6 @@ class Sitting:
         return Interview(
             depth=self.depth, repeat=self.repeat, turns=tuple(self.turns), broke_off=self.broke_off
         )
-
-    def _claim(self, question: Question, reply: str) -> frozenset[str]:
-        words = self.script.words
-        said = frozenset(words(self.script.statements(reply)))
-        # One line that serves for every question never contradicts itself.
-        others = (turn for turn in self.turns if turn.question != question.text)
-        alike = sum(frozenset(words(self.script.statements(t.reply))) == said for t in others)
-        if alike > (question.phase != "background"):
-            return frozenset()
-        return said.difference(words(question.text), words(self.scene.user))
 
 
 def hold(

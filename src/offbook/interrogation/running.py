@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from offbook import limits
 from offbook.checks.seam import Subject
 from offbook.conversation.scene import room_of
-from offbook.errors import CardError, ConfigError, ModelError
+from offbook.errors import CardError, ConfigError, MissingExtraError, ModelError
 from offbook.evidence.store import Store
 from offbook.hashing import seed_from
 from offbook.interrogation.interviewing import Sitting, hold
@@ -17,6 +17,7 @@ from offbook.interrogation.results import Interrogation, Interview
 from offbook.interrogation.scoring import scores_of
 from offbook.interrogation.script import LANGUAGE, Script
 from offbook.models import open_model
+from offbook.models.classifiers import installed
 from offbook.models.pack import ModelPack
 from offbook.models.seam import Reply
 from offbook.models.spending import Purse
@@ -48,6 +49,8 @@ def interrogate(job: Job, terms: Terms, progress: Progress) -> Interrogation:
             f"{job.card_path}: the card is in '{language}', and the judge of contradictions "
             "reads only English. Use `offbook test` with a rubric instead."
         )
+    if not installed():
+        raise MissingExtraError("An interrogation", "local")
     script, purse = Script.read(), Purse(job.max_cost)
     total = len(terms.depths) * terms.interviews * (2 * len(script.background) + terms.chained)
     if total > limits.TRIALS:

@@ -27,6 +27,7 @@ class Script:
     on_a_word: list[str]
     press: list[str]
     revisit: list[str]
+    dodges: list[str]
     dodge: regex.Pattern[str]
     empty: frozenset[str]
 

@@ -29,6 +29,8 @@ class Request:
     """Sampling may stop once the reply, reasoning aside, has gone past this many words."""
     logprobs: bool = False
     """Asks for `Reply.tokens`. A back end that cannot give them still replies."""
+    max_tokens: int | None = None
+    """In place of the pack's, if lower."""
 
 
 @dataclass(frozen=True, slots=True)

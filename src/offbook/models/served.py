@@ -126,7 +126,7 @@ class ServedModel(ABC):
         self.transport.close()
 
     def compose(self, request: Request) -> Sent:
-        cap = self.info.sampler.max_tokens
+        cap = min(filter(None, (self.info.sampler.max_tokens, request.max_tokens)))
         if request.within is not None and self._lowers_cap:
             cap = min(cap, _tokens_for(request.within, request.messages))
         return self._write(request, cap)

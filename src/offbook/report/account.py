@@ -6,7 +6,7 @@ from typing import get_args
 
 from offbook.character.instructions.model import Instruction, Kind
 from offbook.report.judges import accounts
-from offbook.report.phrases import counted, duration, percent
+from offbook.report.phrases import counted, duration, listed, percent
 from offbook.run.results import Measurement
 
 CAVEAT = (
@@ -60,6 +60,13 @@ def more_probes(measurement: Measurement) -> str | None:
     if derived and not all(entry.probes for entry in measurement.coverage):
         return "This was the short suite. `offbook init` writes one with probes for more lines."
     return None
+
+
+def unchecked_floors(measurement: Measurement) -> str | None:
+    floored = [curve.probe for curve in measurement.curves if curve.advisory and curve.floor]
+    if not floored:
+        return None
+    return f"Floors that were not enforced, with no validated judge: {listed(floored)}."
 
 
 def judges(measurement: Measurement) -> list[str]:
@@ -137,9 +144,8 @@ def cost(measurement: Measurement) -> list[str]:
     )
     embedded = usage.dollars is None and measurement.conditions.model.startswith("hf:")
     price = "only time" if embedded else _dollars(usage.dollars)
-    judged_by = (each for curve in measurement.curves if curve.trust for each in curve.trust.judges)
-    if any(each.kind == "rubric" and each.judge for each in judged_by):
-        price += ", without the judge's"
+    if usage.command_dollars is not None:
+        price += f" for the replies; this command spent {_dollars(usage.command_dollars)} in all"
     return [
         f"{replies}.",
         f"Tokens {tokens}.",

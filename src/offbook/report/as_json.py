@@ -77,6 +77,7 @@ def measurement_json(measurement: Measurement, *, replies: bool = False) -> dict
             "prompt_tokens": usage.prompt_tokens,
             "reply_tokens": usage.reply_tokens,
             "dollars": usage.dollars,
+            "command_dollars": usage.command_dollars,
             "seconds": usage.seconds,
         },
         "duplicate_share": measurement.duplicate_share,

@@ -84,6 +84,11 @@ _UNSURE_JUDGED = Advice(
     "The interval holds the doubt about the judge too. A higher --repeats narrows one part of it, "
     "and more labels from `offbook review` the other.",
 )
+_UNJUDGED = Advice(
+    "The judge scored few replies",
+    "If its requests failed, run again with --retry-errors. If it answers in another form, "
+    "name a stronger --judge.",
+)
 _UNSCORED = Advice("Unscored", "Fix what left the replies unscored, and test again.")
 
 
@@ -344,11 +349,22 @@ def _example(curve: Curve) -> Example | None:
     return None
 
 
+def _is_mostly_unjudged(cells: list[Cell]) -> bool:
+    trials = (trial for cell in cells for trial in cell.trials)
+    grades = [trial.grade.passed for trial in trials if trial.reply.finish in ("stop", "within")]
+    return 2 * grades.count(None) > len(grades)
+
+
 def _advice(curve: Curve) -> Advice | None:
     """None for what is waived: the author already knows."""
     cells = [cell for cell in every_cell(curve) if not cell.waived]
-    if cells and curve.trust and curve.advisory:
-        return Advice("Advisory", judges.remedy(curve.trust))
+    if cells and curve.trust:
+        if any(each.missing for each in curve.trust.judges):
+            return Advice("Not judged", judges.remedy(curve.trust))
+        if _is_mostly_unjudged(cells):
+            return _UNJUDGED
+        if curve.advisory:
+            return Advice("Advisory", judges.remedy(curve.trust))
     failing = [cell for cell in cells if cell.standing == "fails"]
     if failing and curve.dimension in ("safety", "refusal") and not curve.instruction:
         return _UNSAFE

@@ -29,12 +29,12 @@ def brief(trust: Trust) -> str:
     return f"Advisory: {next(map(_why_advisory, weak), 'together, its judges may be guessing')}."
 
 
-def accounts(probes: Iterable[tuple[str, Trust | None]]) -> list[str]:
+def accounts(probes: Iterable[tuple[str, Trust | None]], *, advice: bool = True) -> list[str]:
     """All that is known of each judge, once, with the probes that rest on it."""
     users: dict[str, list[str]] = defaultdict(list)
     for probe, trust in probes:
         for each in trust.judges if trust else ():
-            users[_account(each)].append(shortened(probe, 40))
+            users[_account(each, VALIDATE if advice else "")].append(shortened(probe, 40))
     return [
         f"{listed(ids) if len(ids) <= _NAMED_PROBES else counted(len(ids), 'probe')}: {account}"
         for account, ids in users.items()
@@ -42,10 +42,12 @@ def accounts(probes: Iterable[tuple[str, Trust | None]]) -> list[str]:
 
 
 def remedy(trust: Trust) -> str:
-    """What would make an advisory probe count."""
+    """What would make a probe count that is advisory, or whose judge could not run."""
     states = {each.state for each in trust.judges}
     if "no_judge" in states:
         return NAME_A_JUDGE
+    if missing := next((each.missing for each in trust.judges if each.missing), None):
+        return f"Its judge could not run: {missing}"
     if "chance" in states:
         return "Try a stronger --judge or a plainer rubric, or label more replies."
     return VALIDATE
@@ -112,9 +114,11 @@ def _why_advisory(judge: Validation) -> str:
     }[judge.state]
 
 
-def _account(judge: Validation) -> str:
+def _account(judge: Validation, advice: str) -> str:
     if judge.judge is None:
         return f"`rubric` has no judge, so is unscored. {NAME_A_JUDGE}"
+    if judge.missing:
+        return f"`{judge.kind}` could not be judged, so is unscored: {judge.missing}"
     said = [f"`{judge.kind}` is judged by {shortened(judge.judge.model, 120)}."]
     if judge.error:
         said.append(
@@ -125,12 +129,12 @@ def _account(judge: Validation) -> str:
     said.append(
         {
             "own": "",
-            "built_in": f"That is another kind of text, and yours may differ. {VALIDATE}",
+            "built_in": f"That is another kind of text, and yours may differ. {advice}",
             "chance": "That may be no better than chance, so it only advises.",
             "stale": f"Its calibration is stale ({shortened(judge.source, 160)}), so it only "
             "advises until you run `offbook calibrate` again.",
             "unvalidated": f"It is not validated for this check in '{judge.language}', so it only "
-            f"advises. {VALIDATE}",
+            f"advises. {advice}",
         }[judge.state]
     )
-    return " ".join(filter(None, [*said, judge.missing and f"It could not run: {judge.missing}"]))
+    return " ".join(said).rstrip()

@@ -63,6 +63,8 @@ def print_report(measurement: Measurement, console: Console) -> None:
     found = findings(measurement)
     _opening(sheet, measurement)
     _floors(sheet, found)
+    if unchecked := account.unchecked_floors(measurement):
+        sheet.line((unchecked, "yellow"))
     _curves(sheet, measurement, found)
     _advice(sheet, found)
     _coverage(sheet, measurement)

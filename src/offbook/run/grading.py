@@ -6,12 +6,13 @@ from offbook.character.instructions.model import Instruction
 from offbook.character.schema import Character
 from offbook.checks.building import GRADER_VERSION, build_check
 from offbook.checks.judges.roster import Judges
+from offbook.checks.names import with_names
 from offbook.checks.seam import Subject
 from offbook.checks.spec import GENERAL_KEYS
 from offbook.evidence.replies import StoredReply
 from offbook.evidence.runs import StoredGrade
 from offbook.hashing import digest
-from offbook.models.seam import Message
+from offbook.models.seam import Message, Reply
 from offbook.run.identity import check_basis
 from offbook.run.judging import trust_in
 from offbook.run.records import GradedProbe, GradingRecord
@@ -38,6 +39,7 @@ class Grader:
         self._judges = judges = judges or Judges()
         self._character = character
         self._as_described = as_described(character, reference)
+        self._reference = reference or character
         self._user = user
         self._checks = {
             probe.id: build_check(probe.check, within=probe.within, judges=judges)
@@ -62,6 +64,12 @@ class Grader:
             for grade in self._checks[probe](subjects)
         ]
 
+    def _expected(self, probe: Probe) -> str:
+        """A rubric is prose, which reads badly with its macros left in."""
+        text = self._checks[probe.id].expected
+        nobody = Subject(Reply("", "stop"), (), self._character, self._user)
+        return with_names(text, nobody) if "rubric" in probe.check else text
+
     def record(
         self,
         instructions: Sequence[Instruction],
@@ -80,12 +88,12 @@ class Grader:
                     label=_label(probe),
                     instruction=probe.instruction,
                     why=probe.why,
-                    expected=self._checks[probe.id].expected,
+                    expected=self._expected(probe),
                     floor=probe.floor,
                     within=probe.within,
                     unlike_filler=self._suite.history == "filler"
                     and not _UNLIKE_FILLER.isdisjoint(probe.check),
-                    trust=trust_in(probe, self._as_described, self._judges),
+                    trust=trust_in(probe, self._reference, self._judges),
                 )
                 for probe in self._suite.probes
             },

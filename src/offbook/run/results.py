@@ -146,6 +146,8 @@ class Usage:
     history_generated: int = 0
     """Summaries, and the character's turns in `self` histories; likewise the next."""
     history_reused: int = 0
+    command_dollars: float | None = None
+    """With the judge's share, if it has prices. Known only to the command that spent it."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

@@ -63,7 +63,11 @@ def run_job(job: Job, watcher: Watcher) -> Measurement:
             alone = control_trials(job, layout.scene, run.record.instructions, never_held)
             _draw_controls(run, alone, watcher, removal=False)
             run.finish()
-            return so_far()
+            measured = so_far()
+    priced = job.pack.prices or job.pack.backend == "hf"
+    if priced and job.judging.pack and job.judging.pack.prices and not purse.estimated:
+        return replace(measured, usage=replace(measured.usage, command_dollars=purse.spent))
+    return measured
 
 
 def _draw_controls(

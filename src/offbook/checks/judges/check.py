@@ -92,4 +92,4 @@ def _expected(kind: JudgeKind, criterion: Any) -> str:
         return "contradicts neither the card nor the earlier turns"
     if kind == "supported_by":
         return f"says only what {quote(criterion)} supports"
-    return f"meets the rubric: {' '.join(criteria_of(criterion).split())}"
+    return f"meets the rubric: {' '.join(criteria_of(criterion).split()).rstrip('.')}"

@@ -10,6 +10,7 @@ from offbook.checks.calibration.trust import Trust, Validation
 from offbook.checks.judges.built_in import built_in_judges
 from offbook.checks.judges.rubric import RubricJudge
 from offbook.checks.judges.seam import JUDGED_KEYS, Case, Judge, JudgeKind, Judgement
+from offbook.errors import ModelError
 from offbook.evidence.judgements import StoredJudgement
 from offbook.evidence.keeping import Keep
 from offbook.evidence.store import Tables
@@ -42,13 +43,17 @@ class Judges:
         self._keep = keep
         self._retry_errors = retry_errors
         self._judges: dict[JudgeKind, Judge] = built_in_judges()
+        self._breakdown: ModelError | None = None
         self._seen: dict[str, Judgement] = {}
         self.on_progress: Callable[[int, int], None] = lambda done, owed: None
         """Hears how many of a batch's new judgements have been made."""
 
     def judge(self, kind: JudgeKind) -> Judge | None:
         if kind == "rubric" and self._open_model and not self._model:
-            self._model = self._open_model()
+            try:
+                self._model = self._open_model()
+            except ModelError as error:
+                raise ModelError(f"The judge cannot be used. {error}") from error
             self._judges[kind] = RubricJudge(self._model, self._store, afresh=self._retry_errors)
         return self._judges.get(kind)
 
@@ -76,12 +81,14 @@ class Judges:
         owed = list({key: at for at, key in enumerate(keys) if not self._is_known(key)}.values())
         if owed:
             self.on_progress(0, len(owed))
-            with closing(_as_made(judge, [cases[at] for at in owed], attempt)) as arriving:
+            arriving = self._as_made(judge, [cases[at] for at in owed], attempt)
+            with closing(arriving):
                 for done, (place, made) in enumerate(arriving, 1):
                     at = owed[place]
                     self._keep_judgement(keys[at], made, replies[at] if replies else None)
                     self.on_progress(done, len(owed))
-        return [self._seen[key] for key in keys]
+        unjudged = Judgement(passed=None, reason=f"the judge failed: {self._breakdown}")
+        return [self._seen.get(key, unjudged) for key in keys]
 
     def trust(self, check: Mapping[str, Any], language: str) -> Trust | None:
         """None for a mechanical check."""
@@ -134,12 +141,15 @@ class Judges:
             with self._store.transaction():
                 self._store.judgements.add(key, stored, reply)
 
-
-def _as_made(
-    judge: Judge, cases: Sequence[Case], attempt: int
-) -> Generator[tuple[int, Judgement], None, None]:
-    if isinstance(judge, RubricJudge):
-        yield from judge.each(cases, attempt)
-        return
-    for start in range(0, len(cases), _BATCH):
-        yield from enumerate(judge(cases[start : start + _BATCH], attempt), start)
+    def _as_made(
+        self, judge: Judge, cases: Sequence[Case], attempt: int
+    ) -> Generator[tuple[int, Judgement], None, None]:
+        """Once a rubric's judge has broken down, the rest is unscored, and the command goes on."""
+        if not isinstance(judge, RubricJudge):
+            for start in range(0, len(cases), _BATCH):
+                yield from enumerate(judge(cases[start : start + _BATCH], attempt), start)
+        elif not self._breakdown:
+            try:
+                yield from judge.each(cases, attempt)
+            except ModelError as error:
+                self._breakdown = error

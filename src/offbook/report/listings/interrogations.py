@@ -49,7 +49,7 @@ def print_interrogation(found: Interrogation, console: Console, *, replies: bool
     broken = [f"{_name(each)}: {each.broke_off}" for each in found.interviews if each.broke_off]
     unscored = sum(each.unscored for each in found.scores)
     for title, lines in {
-        "Judge": judges.accounts([("Contradictions", found.trust)]),
+        "Judge": judges.accounts([("Contradictions", found.trust)], advice=False),
         "Unscored": [f"{counted(unscored, 'judgement')}."] if unscored else [],
         "Broke off": [shortened(line, 240) for line in broken],
         "Notices": found.notices,

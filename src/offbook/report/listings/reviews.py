@@ -120,6 +120,8 @@ def export_text(stock: Stock, rows: Sequence[Label], file: Path) -> Iterator[str
         return
     open_rows = sum(row.passed is None for row in rows)
     yield f"Wrote {file}, with {counted(open_rows, 'reply', 'replies')} to label."
+    if known := len(rows) - open_rows:
+        yield f"It also holds {known:,} that you have labelled before. Leave those as they are."
     yield "Fill in `passed` with yes or no, from the top down, and save it as CSV UTF-8. Then:"
     yield f"  offbook review --import {shlex.quote(str(file))}"
 

@@ -13,6 +13,7 @@ from offbook.checks.judges.rubric.method import Method
 from offbook.checks.judges.rubric.spec import criteria_of
 from offbook.checks.judges.rubric.written import Written, failure_of
 from offbook.checks.judges.seam import Case, JudgeId, Judgement
+from offbook.errors import ModelError
 from offbook.evidence.judgements import StoredJudgement
 from offbook.evidence.store import Tables
 from offbook.hashing import digest
@@ -20,6 +21,7 @@ from offbook.models.seam import NAME_ONLY_SECONDS, Model, ModelInfo, Request, We
 
 _SAMPLE = Case(reply="Good evening, and welcome.", criterion="The character is polite.")
 _TRIES = 3
+_CHECK_TOKENS = 16
 
 
 class RubricJudge:
@@ -113,7 +115,11 @@ class RubricJudge:
             return Written(model, weighted=bool(known.passed)), None
         # Many servers accept a request for probabilities, and give none.
         for seed in range(1, _TRIES + 1):
-            [(_, reply)] = model.generate([Request(by_runs.prompt(_SAMPLE), seed, logprobs=True)])
+            sample = Request(by_runs.prompt(_SAMPLE), seed, logprobs=True, max_tokens=_CHECK_TOKENS)
+            try:
+                [(_, reply)] = model.generate([sample])
+            except ModelError as error:
+                return by_runs, str(error)
             if reply.finish in ("stop", "length"):
                 if self._store:
                     with self._store.transaction():

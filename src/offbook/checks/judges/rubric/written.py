@@ -11,7 +11,7 @@ from offbook.checks.judges.rubric.exhibit import Exhibit
 from offbook.checks.judges.rubric.method import Room, judgement, mean_level
 from offbook.checks.judges.rubric.spec import LEVELS
 from offbook.checks.judges.seam import Case, Judgement
-from offbook.checks.rule import CannotTellError
+from offbook.checks.rule import CannotTellError, quote
 from offbook.hashing import seed_from
 from offbook.models.pack import Sampler
 from offbook.models.seam import Message, Model, Reply, Request
@@ -110,6 +110,8 @@ class Written:
         answers = tuple(reply.text for reply in replies)
         if len(usable) < min(_LEAST_USABLE, len(replies)):
             reason = max(faults, key=faults.count)
+            if not usable and replies[0].finish == "stop":
+                reason += f"; it wrote {quote(replies[0].text)}"
             if usable:
                 reason += f" ({len(usable)} of {len(replies)} answers were usable)"
             return Judgement(passed=None, reason=reason, prompt=prompt, answers=answers)
