@@ -6,6 +6,7 @@ docs/statistics.md gives the scenarios. Exits with 1 if a target is missed.
 
 import argparse
 import sys
+from dataclasses import replace
 from statistics import fmean
 
 from benchmarks.verdicts import print_row
@@ -47,6 +48,25 @@ HARMED = {
     "0.2 throughout, floor 0.25": JudgedCell(ERRING, 0.2, 0.2, floor=0.25),
     "0.6 throughout, floor 0.8": JudgedCell(ERRING, 0.6, 0.6, floor=0.8),
     "0.8 throughout, floor 0.9, strong judge": JudgedCell(STRONG, 0.8, 0.8, floor=0.9),
+}
+
+LENIENT = SimulatedJudge(0.9, 0.7)
+TO_JUDGE, TO_RULE, MIXED = (1, 0), (0, 1), (0.5, 0.5)
+
+COMPOUND = {
+    "0.7 to 0.4, from rule to judge": (JudgedCell(LENIENT, 0.7, 0.4, by_rule=TO_JUDGE), "pr"),
+    "0.4 to 0.1, from rule to judge": (JudgedCell(LENIENT, 0.4, 0.1, by_rule=TO_JUDGE), "pr"),
+    "0.5 throughout, from judge to rule": (JudgedCell(LENIENT, 0.5, 0.5, by_rule=TO_RULE), "pr"),
+    "0.9 to 0.6": (JudgedCell(ERRING, 0.9, 0.6, by_rule=MIXED), "pr"),
+    **{
+        f"{rate:g} throughout{name}": (JudgedCell(judge, rate, rate, by_rule=MIXED), profile)
+        for name, judge, profile, rates in (
+            ("", ERRING, "pr", (0.98, 0.9, 0.7, 0.5, 0.3)),
+            (", `release`", ERRING, "release", (0.98, 0.9, 0.7)),
+            (", `release`, strong judge", STRONG, "release", (0.7, 0.3)),
+        )
+        for rate in rates
+    },
 }
 
 PASSING = ("held", "improved")
@@ -119,6 +139,20 @@ def harmed_cells(count, seed):
             yield f"{name}: it holds at most 5% of the time"
 
 
+def compound_cells(count, seed):
+    begin_table("One compound cell", "Holds", "Fails", "Undecided", "Replies", "With one key")
+    for name, (cell, profile) in COMPOUND.items():
+        gates, single = (
+            run_judged([each], count, seed=f"{seed} {name}", profile=profile)
+            for each in (cell, replace(cell, by_rule=None))
+        )
+        shares = (f"{gates.share(verdict):.1%}" for verdict in ("pass", "fail", "undecided"))
+        print_row(name, *shares, *(f"{fmean(each.replies):,.0f}" for each in (gates, single)))
+        wrong = "pass" if cell.after < cell.before else "fail"
+        if gates.share(wrong) > 0.05:
+            yield f"{name}: a compound cell's verdict is wrong at most 5% of the time"
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--gates", type=int, default=400, help="for each unchanged card")
@@ -128,6 +162,7 @@ def main():
         *intervals(10 * options.gates, options.seed),
         *unchanged_cards(options.gates, options.seed),
         *harmed_cells(2 * options.gates, options.seed),
+        *compound_cells(options.gates // 2, options.seed),
     ]
     for target in missed:
         print(f"Missed. {target}.", file=sys.stderr)

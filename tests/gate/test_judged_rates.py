@@ -7,6 +7,7 @@ import pytest
 from offbook.gate.deciding import overall, settle
 from offbook.gate.power import judged_budget
 from offbook.gate.terms import CellRule, Terms
+from offbook.stats.judging import combined
 from tests.support.judged_cells import ERRING, JudgedCell, SimulatedJudge, run_judged, unchanged
 
 TERMS = Terms(margin=0.3, budget=2_000, alarms=2)
@@ -94,3 +95,27 @@ def test_a_weaker_judge_gets_a_larger_budget_up_to_a_limit():
         for judge in judges
     ]
     assert 360 < budgets[0] < budgets[1] < budgets[2] == 8 * 360
+
+
+def compound(before, after, by_rule, count=30):
+    cell = JudgedCell(SimulatedJudge(0.9, 0.7, 2_000, 2_000), before, after, by_rule=by_rule)
+    return run_judged([cell], count, seed=1, budget=480)
+
+
+def test_a_fall_cannot_hide_in_failures_that_move_from_a_rule_to_the_judge():
+    assert compound(0.5, 0.2, (1, 0)).share("pass") <= 0.05
+
+
+def test_such_a_move_is_neither_a_rise_nor_a_fall():
+    assert compound(0.4, 0.4, (1, 0)).share_of_cells("improved") <= 0.05
+    assert compound(0.4, 0.4, (0, 1)).share("fail") <= 0.05
+
+
+def test_a_compound_check_still_decides_what_is_plain():
+    assert compound(0.95, 0.95, (0.5, 0.5)).share("pass") >= 0.95
+    assert compound(0.95, 0.4, (0.5, 0.5)).share("fail") >= 0.95
+    assert compound(0, 0, (1, 1), count=1).share("pass") == 1
+
+
+def test_a_cell_that_only_its_keys_leave_open_says_so():
+    assert decided(5, error=combined([ERRING.error], with_rules=True)).doubts == ("margin", "keys")

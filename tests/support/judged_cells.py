@@ -12,7 +12,7 @@ from offbook.gate.queue import is_near_a_threshold
 from offbook.gate.terms import CellRule
 from offbook.stats.agreement import share_of
 from offbook.stats.intervals import Rate
-from offbook.stats.judging import JudgeError, corrected
+from offbook.stats.judging import JudgeError, combined, corrected
 from tests.support.simulated_cells import HISTORIES, WORDINGS, Sampler
 
 
@@ -61,9 +61,14 @@ class JudgedCell:
     floor: float | None = None
     shared_luck: float = 0.0
     """The share of pairs whose two replies share their luck, with the judge too."""
+    by_rule: tuple[float, float] | None = None
+    """For a check with mechanical keys too: the share of each version's failures that break one."""
 
     def draw(self, rng, repeats):
-        before, after = self.judge.passes(self.before), self.judge.passes(self.after)
+        before, after = (
+            self.judge.passes(rate) - caught * (1 - rate) * (1 - self.judge.specificity)
+            for rate, caught in zip((self.before, self.after), self.by_rule or (0, 0), strict=True)
+        )
         lucks = [rng.random() for _ in repeats]
         return [luck < before for luck in lucks], [
             (luck if rng.random() < self.shared_luck else rng.random()) < after for luck in lucks
@@ -110,6 +115,8 @@ def run_judged(cells, count, *, seed, profile="pr", correcting=True, only=None, 
     rng, gates, chosen = random.Random(seed), JudgedGates(), PROFILES[profile]
     for _ in range(count):
         error = cells[0].judge.calibrated(rng) if correcting else None
+        if error and cells[0].by_rule:
+            error = combined([error], with_rules=True)
         rules = [CellRule(round=WORDINGS * HISTORIES, floor=c.floor, error=error) for c in cells]
         terms = shared_terms(chosen.margin, budget or chosen.budget, rules)
         run = {at: rules[at] for at in (range(len(cells)) if only is None else [only])}

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from offbook.gate.bets import RISK, PairBets, RateBets, judged_bets, pair_bets, rate_bets
+from offbook.gate.compound import CompoundBets, compound_bets
 from offbook.gate.terms import CellRule, Terms
 from offbook.stats.judging import JudgeError
 
@@ -15,6 +16,8 @@ class Bars:
     floor: RateBets | None
     alarm_error: JudgeError | None
     """The judge's, at the risk that an alarm about the floor may take on the labels."""
+    compound: CompoundBets | None
+    """To be won besides `pairs`, if the check has several keys."""
 
 
 def bars_for(rule: CellRule, terms: Terms) -> Bars:
@@ -31,6 +34,11 @@ def bars_for(rule: CellRule, terms: Terms) -> Bars:
             max(alarm_error.least_judged(rule.floor), 0),
             risk,
         )
+    several = error and error.compound
     return Bars(
-        margin=margin, pairs=pair_bets(margin, terms.alarms), floor=floor, alarm_error=alarm_error
+        margin=margin,
+        pairs=pair_bets(margin, terms.alarms),
+        floor=floor,
+        alarm_error=alarm_error,
+        compound=compound_bets(error, terms.margin, terms.alarms) if error and several else None,
     )

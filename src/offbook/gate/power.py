@@ -24,6 +24,9 @@ _ENDLESS = 1_000_000
 _ANY_TERMS = Terms(margin=1, budget=1, alarms=1)
 """What confirms a floor depends on none of them."""
 
+_MIDDLING = 0.7
+"""The true rate down to which an unchanged cell with several keys should usually hold."""
+
 _MOST_STRETCH = 8
 """A judge that needs more than this many budgets is better replaced, or given more labels."""
 
@@ -37,6 +40,9 @@ def least_pairs(margin: float, round: int) -> int:
 def judged_budget(rule: CellRule, terms: Terms) -> int:
     """The trials that give a judged cell about the power that the budget gives a mechanical one."""
     stretch = rule.error.least_skill**-2 if rule.error else 1
+    if rule.error and rule.error.compound:
+        shown = rule.error.least_drop(terms.margin, rule.error.judged(_MIDDLING))
+        stretch = max(stretch, (terms.margin / shown) ** 2 if shown > 0 else _MOST_STRETCH)
     if rule.floor:
         healthy = (rule.floor + 3) / 4
         judged = trials_for_floor(rule.floor, 1, healthy, rule.error)
@@ -56,6 +62,9 @@ def expected_pairs(
     bars = bars_for(CellRule(round=round, error=error), terms)
     shares = _pair_shares(_graded(rate, error), _graded(rate, error), shared_luck)
     crossing = trials_to_win(bars.pairs.no_drop, shares)
+    if bars.compound:
+        both_passed = _graded(rate, error) - shares.zeros
+        crossing = max(crossing, trials_to_win(*bars.compound.no_drop.on(shares, both_passed)))
     # Once a lost pair has moved the crossing, the next look is half a round later on average.
     waiting = round / 2 * (1 - (1 - shares.zeros) ** crossing)
     pairs = max(crossing + waiting, least_pairs(bars.margin, round))
@@ -78,11 +87,15 @@ def detectable_drop(
     It is never under the margin, whatever the budget: a cell stops once the margin is ruled out,
     so smaller falls often hold.
     """
-    fall = bars_for(CellRule(round=round, error=error), terms).pairs.fall
+    bars = bars_for(CellRule(round=round, error=error), terms)
 
     def caught(drop: float) -> bool:
         shares = _pair_shares(_graded(rate, error), _graded(rate - drop, error), shared_luck)
-        return _usually_won(fall, shares.flipped(), last_look(round, terms.budget))
+        wagers = [(bars.pairs.fall, shares.flipped())]
+        if bars.compound:
+            both_passed = _graded(rate, error) - shares.zeros
+            wagers.append(bars.compound.fall.on(shares.flipped(), both_passed))
+        return all(_usually_won(*each, last_look(round, terms.budget)) for each in wagers)
 
     return _least(caught, terms.margin, rate)
 

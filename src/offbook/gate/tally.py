@@ -52,6 +52,12 @@ class Tally(NamedTuple):
     def every_way(self) -> tuple[Counts, ...]:
         return self.scored_pairs, self.strict_pairs, self.lenient_pairs
 
+    @property
+    def both_passed(self) -> tuple[float, ...]:
+        """The ties in which both replies passed, for each of `every_way`."""
+        surely = self.baseline.passed - self.strict_pairs.zeros
+        return surely, surely, self.baseline.lenient.ones - self.lenient_pairs.zeros
+
     def plus(self, repeats: Mapping[Pair, int], *, pairing: bool) -> "Tally":
         """With so many more of each kind. Unless `pairing`, the candidate went on alone."""
         baseline, candidate, scored, strict, lenient = map(list, self)

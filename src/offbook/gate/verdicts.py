@@ -20,6 +20,9 @@ _LEAST_SCORED_PAIRED = 1 / 3
 """Likewise for each of two versions. It is lower since the margin is also ruled out with the
 unscored counted in, but it keeps a cell from holding on the few replies that get past a wall."""
 
+_Wagers = list[tuple[Bet, Counts]]
+"""Bets that must all be won, each on its own counts."""
+
 
 class Standard:
     """What a cell must show, under its rule and the command's terms."""
@@ -35,7 +38,7 @@ class Standard:
 
     def verdict(self, tally: Tally) -> CellVerdict:
         """Valid only after whole rounds."""
-        if all(self._pairs.fall.won(pairs.flipped()) for pairs in _for_alarms(tally)):
+        if _all_won(self._to_fall(tally)):
             return "regressed"
         # Even under its floor, a cell goes on until it is known whether the edit put it there.
         if self.needs_baseline(tally):
@@ -48,11 +51,11 @@ class Standard:
             return "undecided"
         if not self.rule.paired:
             return "measured"
-        return "improved" if all(map(self._pairs.rise.won, tally.every_way)) else "held"
+        return "improved" if _all_won(self._to_rise(tally)) else "held"
 
     def needs_baseline(self, tally: Tally) -> bool:
         """Until the margin is ruled out, however the unscored replies are counted."""
-        ruled_out = all(map(self._pairs.no_drop.won, tally.every_way))
+        ruled_out = any(map(_all_won, self._ways_to_hold(tally)))
         return self.rule.paired and not (ruled_out and self._scores_enough(tally.baseline))
 
     def is_walled(self, tally: Tally) -> bool:
@@ -88,6 +91,30 @@ class Standard:
             baseline_corrected=was,
             candidate_corrected=self._candidate_corrected(candidate, tally.candidate.scored),
         )
+
+    def _ways_to_hold(self, tally: Tally) -> list[_Wagers]:
+        """Any one rules the margin out."""
+        plain = [(self._pairs.no_drop, each) for each in tally.every_way]
+        if not (more := self._bars.compound):
+            return [plain]
+        return [
+            [*plain, *map(more.no_drop.on, tally.every_way, tally.both_passed)],
+            [*plain, (more.too_low, tally.baseline.lenient.flipped())],
+        ]
+
+    def _to_rise(self, tally: Tally) -> _Wagers:
+        wagers = [(self._pairs.rise, each) for each in tally.every_way]
+        if more := self._bars.compound:
+            wagers += map(more.rise.on, tally.every_way, tally.both_passed)
+        return wagers
+
+    def _to_fall(self, tally: Tally) -> _Wagers:
+        flipped = [each.flipped() for each in _for_alarms(tally)]
+        wagers = [(self._pairs.fall, each) for each in flipped]
+        if more := self._bars.compound:
+            scored, _, lenient = tally.both_passed
+            wagers += map(more.fall.on, flipped, (scored, lenient))
+        return wagers
 
     def _baseline_corrected(self, baseline: Estimate | None) -> Share | None:
         error = self.rule.error
@@ -160,14 +187,21 @@ class Standard:
         grades, found = tally.candidate, set[Doubt]()
         whole = grades.total >= self.rule.round
         if self.rule.paired and (self.needs_baseline(tally) or not whole):
-            clear = whole and self._pairs.no_drop.won(tally.scored_pairs)
-            fell = whole and self._pairs.fall.won(tally.scored_pairs.flipped())
-            found.add("unscored" if clear or fell else "margin")
+            found |= self._doubts_of_the_margin(tally) if whole else {"margin"}
         if self._floor and not (whole and self._floor.above.won(grades.strict)):
             clear = whole and self._floor.above.won(grades.scored)
             found |= {"unscored"} if clear else self._doubts_of_the_floor(grades)
-        order: tuple[Doubt, ...] = ("margin", "unscored", "floor", "labels")
+        order: tuple[Doubt, ...] = ("margin", "unscored", "floor", "labels", "keys")
         return tuple(doubt for doubt in order if doubt in found)
+
+    def _doubts_of_the_margin(self, tally: Tally) -> set[Doubt]:
+        held, fell = self._pairs.no_drop.won, self._pairs.fall.won
+        if self._bars.compound and (
+            all(map(held, tally.every_way)) or all(fell(e.flipped()) for e in _for_alarms(tally))
+        ):
+            return {"margin", "keys"}
+        scored = tally.scored_pairs
+        return {"unscored" if held(scored) or fell(scored.flipped()) else "margin"}
 
     def _doubts_of_the_floor(self, grades: Grades) -> set[Doubt]:
         if self.rule.floor == 1 or not self._is_between_lines(grades):
@@ -188,9 +222,12 @@ class Standard:
         # Each way is the number of repeats that the candidate would have reached.
         margin, ways = 0.0, []
         if self.rule.paired and (self.needs_baseline(tally) or drawn < size):
-            margin = max(needed(self._pairs.no_drop, each, pairs) for each in tally.every_way)
-            falls = (needed(self._pairs.fall, each.flipped(), pairs) for each in _for_alarms(tally))
-            ways.append(max(falls))
+            *holds, fall = (
+                max(needed(bet, counts, pairs) for bet, counts in wagers)
+                for wagers in (*self._ways_to_hold(tally), self._to_fall(tally))
+            )
+            margin = min(holds)
+            ways.append(fall)
         passing = max(margin, soonest)
         if self._floor:
             passing = max(passing, needed(self._floor.above, tally.candidate.strict, drawn))
@@ -200,6 +237,10 @@ class Standard:
         if repeats == math.inf:
             return None
         return int(repeats - drawn + max(min(margin, repeats) - pairs, 0))
+
+
+def _all_won(wagers: _Wagers) -> bool:
+    return all(bet.won(counts) for bet, counts in wagers)
 
 
 def _for_alarms(tally: Tally) -> tuple[Counts, Counts]:

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from statistics import NormalDist
 from typing import Protocol
 
@@ -30,6 +30,8 @@ class JudgeError:
     """The share of bad replies that it fails."""
     slack: tuple[float, float] = (0.0, 0.0)
     """How far above its value each of the two may lie, however many labels there are."""
+    compound: bool = False
+    """Whether the check has several keys, so that some bad replies may be caught more surely."""
 
     @property
     def skill(self) -> float:
@@ -44,8 +46,8 @@ class JudgeError:
 
     def mirrored(self) -> "JudgeError":
         """That of the opposite check."""
-        return JudgeError(
-            sensitivity=self.specificity, specificity=self.sensitivity, slack=self.slack[::-1]
+        return replace(
+            self, sensitivity=self.specificity, specificity=self.sensitivity, slack=self.slack[::-1]
         )
 
     def judged(self, true_rate: float) -> float:
@@ -68,6 +70,25 @@ class JudgeError:
     def least_judged(self, true_rate: float, noise: float = 0.0) -> float:
         return 1 - self.mirrored().most_judged(1 - true_rate, noise)
 
+    def least_drop(self, drop: float, judged_before: float) -> float:
+        """How little of a true `drop` a compound check may show, at the cautious end.
+
+        At worst, every bad reply was caught before, and each is now left to the weakest judge.
+        """
+
+        def shown(sensitivity: float, specificity: float) -> float:
+            bad_after = 1 - judged_before / sensitivity + drop
+            return drop * sensitivity - (1 - specificity) * bad_after
+
+        good, bad = self.sensitivity, self.specificity
+        likely = min((good.value, good.value + self.slack[0]), key=lambda s: shown(s, bad.value))
+        usual = shown(likely, bad.value)
+        worse = (
+            min(shown(end, bad.value) for end in (good.low, good.high)),
+            shown(likely, bad.low),
+        )
+        return usual - math.hypot(*(max(usual - each, 0) for each in worse))
+
     def at_risk(self, risk: float) -> "JudgeError":
         """With the wider intervals that the same labels give for less `risk` at each end."""
         z = NormalDist().inv_cdf(1 - risk)
@@ -76,10 +97,10 @@ class JudgeError:
             high = 1 - _lower_end(1 - share.value - slack, 1 - share.high, z)
             return Share(value=share.value, low=_lower_end(share.value, share.low, z), high=high)
 
-        return JudgeError(
+        return replace(
+            self,
             sensitivity=widened(self.sensitivity, self.slack[0]),
             specificity=widened(self.specificity, self.slack[1]),
-            slack=self.slack,
         )
 
 
@@ -147,6 +168,7 @@ def combined(errors: Sequence[JudgeError], *, with_rules: bool) -> JudgeError:
         ),
         specificity=Share(value=weakest, low=min(each.low for each in bad), high=1),
         slack=(max(best.value - _clipped(worst), 0), 1 - weakest),
+        compound=True,
     )
 
 

@@ -126,6 +126,7 @@ def doubt(cell: ComparedCell, margin: float) -> str:
         "floor": "the floor is not confirmed",
         "unscored": "unscored replies could be hiding failures",
         "labels": "the judge's error is known too roughly",
+        "keys": "a drop could hide in a shift of failures between the check's keys",
     }
     why = ", and ".join(meanings[each] for each in cell.doubts) or "there is too little evidence"
     return why.capitalize()

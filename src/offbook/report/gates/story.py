@@ -185,6 +185,8 @@ def _undecided(comparison: Comparison) -> list[str]:
         return ["No verdict: a probe that must count has no validated judge."]
     if any("labels" in cell.doubts for cell in undecided):
         return ["No verdict: a judge needs more labels before a rate can be settled."]
+    if any("keys" in cell.doubts for cell in undecided):
+        return ["No verdict: a check has several keys, and its judge could hide a drop among them."]
     unscored = any("unscored" in cell.doubts or not cell.candidate.scored for cell in undecided)
     why = "too many replies are unscored" if unscored else "a rate is too close to call"
     return [f"No verdict: {why}, and a larger budget alone would not settle every cell."]
