@@ -1,7 +1,8 @@
 """A calibration as a file: small, the same bytes for the same labels, and with no reply in it."""
 
 import json
-from dataclasses import asdict, dataclass
+from collections.abc import Iterator
+from dataclasses import asdict, astuple, dataclass
 from pathlib import Path
 from typing import Any, Literal, Self
 
@@ -12,6 +13,7 @@ from offbook.checks.judges.seam import JudgeId
 from offbook.errors import LabelError
 from offbook.files import decode, read_bytes
 from offbook.hashing import digest
+from offbook.stats.intervals import wilson
 from offbook.stats.judging import JudgeError, Share
 
 VERSION = 1
@@ -19,6 +21,7 @@ LEAST_OF_EACH = 10
 """Labels of each class that a calibration needs. Even 10 right of 10 shows only 72% or more."""
 
 _DIGITS = 6
+_ROUNDING = 1e-5
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -79,15 +82,17 @@ class Calibration(BaseModel):
         return f"{self.judge.kind}-{self.language}-{mark}.json"
 
     def as_bytes(self) -> bytes:
-        fields = json.loads(
-            self.model_dump_json(), parse_float=lambda text: round(float(text), _DIGITS)
-        )
+        fields = json.loads(self.model_dump_json(), parse_float=_rounded)
         fields["rubric"] = self.rubric
         return (json.dumps(fields, indent=2, ensure_ascii=False) + "\n").encode()
 
 
 def read_calibration(path: Path) -> Calibration:
-    text = decode(read_bytes(path, limits.TEXT_FILE_BYTES, LabelError), path, LabelError)
+    return parse_calibration(read_bytes(path, limits.TEXT_FILE_BYTES, LabelError), path)
+
+
+def parse_calibration(data: bytes, path: Path) -> Calibration:
+    text = decode(data, path, LabelError)
     try:
         version = TypeAdapter(_Versioned).validate_json(text).version
         if version > VERSION:
@@ -95,14 +100,59 @@ def read_calibration(path: Path) -> Calibration:
                 f"{path}: a newer Offbook wrote this calibration (format {version}; this one "
                 f"reads up to {VERSION}). Upgrade Offbook."
             )
-        return Calibration.model_validate_json(text)
+        calibration = Calibration.model_validate_json(text)
     except ValidationError as error:
         fault = error.errors()[0]
         place = ".".join(map(str, fault["loc"]))
-        raise LabelError(
-            f"{path}: this calibration is damaged ({place}{': ' if place else ''}{fault['msg']}). "
-            "Restore it from version control, or delete it and run `offbook calibrate` again."
-        ) from None
+        raise _damaged(path, f"{place}{': ' if place else ''}{fault['msg']}") from None
+    if clash := next(_clashes(calibration), None):
+        raise _damaged(path, clash)
+    return calibration
+
+
+def _damaged(path: Path, how: str) -> LabelError:
+    return LabelError(
+        f"{path}: this calibration is damaged ({how}). "
+        "Restore it from version control, or delete it and run `offbook calibrate` again."
+    )
+
+
+def _clashes(calibration: Calibration) -> Iterator[str]:
+    """Ways in which no labels with these counts, however weighted, could give these figures."""
+    counts, good, bad = calibration.counts, calibration.sensitivity, calibration.specificity
+    if min(astuple(counts)) < 0:
+        yield "counts: one is negative"
+    for name, share, hits, misses in (
+        ("sensitivity", good, counts.true_pass, counts.false_fail),
+        ("specificity", bad, counts.true_fail, counts.false_pass),
+    ):
+        if not _could_give(hits, misses, share):
+            yield f"{name}: {hits:,} right of {hits + misses:,} cannot give these figures"
+    if accuracy := calibration.accuracy:
+        least, most = sorted((good.value, bad.value))
+        if not least - _ROUNDING <= accuracy.value <= most + _ROUNDING:
+            yield "accuracy: it does not lie between sensitivity and specificity"
+
+
+def _could_give(hits: int, misses: int, share: Share) -> bool:
+    if (share.value == 0, share.value == 1) != (not hits, not misses) or share.low == share.high:
+        return False
+    if not (hits and misses):
+        return True
+    # Weights move a share's odds, but leave its ends at least as many times from them as Wilson's
+    # are with one more label of each kind.
+    low, _ = wilson(hits + 1, hits + misses + 2)
+    times = low / (1 - low) * (misses + 1) / (hits + 1)
+    return all(
+        end <= value * times / (value * times + 1 - value) + _ROUNDING
+        for value, end in ((share.value, share.low), (1 - share.value, 1 - share.high))
+    )
+
+
+def _rounded(text: str) -> float:
+    """Never to 0 or 1, which would claim that the judge is always wrong or always right."""
+    short = round(float(text), _DIGITS)
+    return float(text) if short in (0, 1) else short
 
 
 @dataclass(frozen=True, slots=True)
