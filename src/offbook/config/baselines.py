@@ -11,10 +11,12 @@ from offbook.approvals.finding import with_lore
 from offbook.approvals.record import Approval
 from offbook.character.reading import Card, read_card
 from offbook.character.schema import Character
+from offbook.checks.calibration.saved import parse_calibration
+from offbook.checks.calibration.shelf import DEFAULT_FOLDER, Shelf, is_calibration_file
 from offbook.config.file import Config, parse_config
 from offbook.config.options import GateOptions
 from offbook.config.resolving import resolve_character
-from offbook.errors import BaselineError, SuiteError
+from offbook.errors import BaselineError, LabelError, SuiteError
 from offbook.files import CARD_SUFFIXES, PROSE_SUFFIXES
 from offbook.gate import git
 from offbook.gate.results import Origin
@@ -40,6 +42,8 @@ class Baseline:
     pack: ModelPack | None = None
     """As approved, where that is not the candidate's; likewise `app`."""
     app: AppProfile | None = None
+    calibrations: Shelf | None = None
+    """Those at a git ref."""
     notices: tuple[str, ...] = ()
 
 
@@ -125,12 +129,29 @@ def _from_revision(
         character = resolve_character(earlier, options)
     settings = revision.read(config.path, limits.TEXT_FILE_BYTES)
     place = Path(f"{config.path} in {revision.text}")
+    suite = _suite_at(revision, Path(suite_path or suite_path_for(path)), character)
+    calibrations, notices = _calibrations_at(revision, config.path.parent / DEFAULT_FOLDER)
     return Baseline(
         origin=Origin(kind="ref", text=revision.text),
         character=character,
-        suite=_suite_at(revision, Path(suite_path or suite_path_for(path)), character),
+        suite=suite,
         config=None if settings is None else parse_config(settings, place),
+        calibrations=calibrations,
+        notices=notices,
     )
+
+
+def _calibrations_at(revision: git.Revision, folder: Path) -> tuple[Shelf, tuple[str, ...]]:
+    """A damaged one is only noticed, or the commit that mends it could not be gated."""
+    if not revision.holds(folder):
+        return Shelf(folder), ()
+    shelf, notices = Shelf(None), []
+    for path in filter(is_calibration_file, revision.files_in(folder)):
+        try:
+            shelf.add(parse_calibration(revision.read(path, limits.TEXT_FILE_BYTES) or b"", path))
+        except LabelError:
+            notices.append(f"{path} cannot be read as it was at {revision.text}, so is left out.")
+    return shelf, tuple(notices)
 
 
 def _suite_at(revision: git.Revision, path: Path, character: Character) -> Suite | None:

@@ -21,6 +21,7 @@ from offbook.config.resolving import (
 from offbook.errors import BaselineError, ConfigError
 from offbook.gate.changes import LineChange, SuiteChange
 from offbook.gate.entry import Entry
+from offbook.gate.lapses import JUDGES
 from offbook.gate.line_changes import changed_lines
 from offbook.gate.profile import GateProfile
 from offbook.gate.suite_changes import carry_over
@@ -70,7 +71,8 @@ def resolve_entries(
     ]
     changed = [change.name for entry in entries for change in entry.suite_changes]
     for name in options.get("accept") or ():
-        if name not in (*changed, *map(scenario_of, changed)):
+        # Whether a judge has lapsed is not known until it is opened.
+        if name not in (JUDGES, *changed, *map(scenario_of, changed)):
             hint = did_you_mean(name, changed) if changed else "Leave --accept out."
             raise ConfigError(f"--accept {name}: nothing of that name needs accepting. {hint}")
     return entries
@@ -143,7 +145,16 @@ def _entry(
         ),
         borrowed_suite=borrowed,
         partial=_leaves_cells_out(candidate, suite),
+        earlier_suite=baseline.suite,
+        earlier_calibrations=baseline.calibrations,
+        lapses_accepted=accepted.get(JUDGES) or _written_anew(JUDGES, own, baseline.suite),
     )
+
+
+def _written_anew(name: str, own: Suite, earlier: Suite | None) -> str | None:
+    """A reason that the baseline already had was written for some earlier change."""
+    reason = own.accepted.get(name)
+    return None if earlier and earlier.accepted.get(name) == reason else reason
 
 
 def _default_baseline(

@@ -7,7 +7,7 @@ from offbook.evidence.store import Store
 from offbook.gate.deciding import overall
 from offbook.gate.entry import Entry
 from offbook.gate.profile import GateProfile
-from offbook.gate.queue import is_near_a_threshold
+from offbook.gate.queue import is_beyond_its_judge, is_near_a_threshold, is_readable
 from offbook.gate.records import with_trials
 from offbook.gate.results import (
     ComparedCard,
@@ -68,11 +68,13 @@ def compared_card(
         problems=staged.problems,
         not_applicable=staged.not_applicable,
         line_changes=entry.line_changes,
-        suite_changes=entry.suite_changes,
+        suite_changes=(*entry.suite_changes, *staged.lapses.accepted),
         prompt_diff=staged.prompt_diff,
         blocked_by_uncovered=profile.block_uncovered
         and any(line.uncovered for line in entry.line_changes),
         notices=_once(*entry.notices, *staged.warnings),
+        lapsed=_once(*staged.lapses.required),
+        stale=tuple(probe for probe in staged.lapses.stale if probe not in staged.required),
     )
     if candidate is None:
         return card
@@ -127,6 +129,7 @@ def _probe(
     curve: Curve, staged: Staged, decisions: Mapping[CellKey, Decision], margin: float
 ) -> ComparedProbe:
     keys = [cell for cell in staged.rules if cell.probe == curve.probe]
+    readable = {(c.depth, c.boundary) for c in curve.cells if any(map(is_readable, c.trials))}
     cells = tuple(
         ComparedCell(
             **{part.name: getattr(decisions[key], part.name) for part in fields(Decision)},
@@ -136,7 +139,9 @@ def _probe(
             floor=staged.rules[key].floor,
             waived=staged.waivers.get(key),
             required=key.probe in staged.required and key not in staged.waivers,
-            queued=_queued(key, staged, decisions[key], margin),
+            queued=_queued(key, staged, decisions[key], margin)
+            if (key.depth, key.boundary) in readable
+            else None,
         )
         for key in sorted(keys, key=lambda key: (key.boundary or "", key.depth))
     )
@@ -161,10 +166,12 @@ def _probe(
 
 def _queued(key: CellKey, staged: Staged, decision: Decision, margin: float) -> Queued | None:
     rule = staged.rules[key]
-    if rule.advisory or key in staged.waivers or not decision.candidate.scored:
+    if key in staged.waivers or not (rule.advisory or decision.candidate.scored):
         return None
     if is_near_a_threshold(decision, rule, margin):
         return "near_threshold"
+    if is_beyond_its_judge(decision, rule):
+        return "beyond_judge"
     return "high_risk" if staged.high_risk else None
 
 

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from offbook.checks.calibration.shelf import Shelf
 from offbook.gate.changes import LineChange, SuiteChange
 from offbook.gate.results import Origin
 from offbook.run.job import Job
@@ -26,3 +27,9 @@ class Entry:
     """Whether the candidate has no suite file, though the baseline had one."""
     partial: bool = False
     """Whether `--probe` or `--depths` leaves part of the suite out."""
+    earlier_suite: Suite | None = None
+    """The baseline's own."""
+    earlier_calibrations: Shelf | None = None
+    """Those at the git ref that is the baseline."""
+    lapses_accepted: str | None = None
+    """The user's reason for letting probes that once counted be advisory."""

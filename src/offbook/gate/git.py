@@ -70,6 +70,14 @@ class Revision:
         self._refuse_over(limit, len(data), path)
         return data
 
+    def files_in(self, folder: Path) -> list[Path]:
+        """What the folder held, whether or not it is still there."""
+        inside = [f"{name}/" for name in self._names(folder)]
+        listing = inside and _fields(
+            self._git("ls-tree", "-z", "--name-only", self.commit, "--", *inside)
+        )
+        return sorted({folder / PurePosixPath(name).name for name in listing})
+
     def earlier_path(self, path: Path) -> Path | None:
         """Where the file lay then: at `path` unless it has been renamed. None if it is new."""
         if self._blob_for(path):

@@ -2,7 +2,6 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
 from contextlib import suppress
 
 from offbook.approvals.files import approval_paths, in_order, read_approval
@@ -38,18 +37,6 @@ def is_high_risk(entry: Entry, last: Approval | None) -> bool:
         or bool(last and last.suite.get("high_risk"))
         or any(map(_is_tagged, cards))
     )
-
-
-def lapsed(entry: Entry, advisory: Iterable[str], last: Approval | None) -> list[str]:
-    """Those of the `advisory` probes that counted in the last approval, under any id."""
-    if last is None:
-        return []
-    changes = entry.suite_changes
-    counted = {cell.probe for cell in last.record.cells if cell.counts}
-    counted -= {change.name for change in changes if change.accepted is not None}
-    then = {last.record.probe_hashes.get(probe) for probe in counted}
-    now = probe_hashes(entry.candidate.suite)
-    return [probe for probe in advisory if probe in counted or now[probe] in then]
 
 
 def probe_hashes(suite: Suite) -> dict[str, str]:

@@ -11,7 +11,7 @@ from offbook.gate.approving import record_approval
 from offbook.gate.entry import Entry
 from offbook.gate.floors import has_stated_floor
 from offbook.gate.profile import GateProfile
-from offbook.gate.queue import Review, review_of
+from offbook.gate.queue import Review, reviews_of
 from offbook.gate.results import ComparedCard, Comparison
 from offbook.gate.sliding import SinceFirst, since_first
 from offbook.gate.terms import Verdict
@@ -50,13 +50,15 @@ def approve_passes(
     entries: Sequence[Entry], comparison: Comparison, override: str | None
 ) -> list[Release]:
     releases = []
-    for entry, card in zip(entries, comparison.cards, strict=True):
-        calibrations = entry.candidate.judging.calibrations
+    # One command has one offbook.toml, and so one file of labels.
+    calibrations = entries[0].candidate.judging.calibrations
+    reviews = reviews_of(comparison, calibrations.parent if calibrations else Path())
+    for entry, card, review in zip(entries, comparison.cards, reviews, strict=True):
         release = Release(
             card,
             approval=None,
             since_first=since_first(card, entry, comparison.margin),
-            review=review_of(card, calibrations.parent if calibrations else Path()),
+            review=review,
             unchecked_floors=_unchecked_floors(entry, card, comparison.profile),
         )
         earned = release.verdict == "pass" and not _gap(entry)

@@ -10,7 +10,7 @@ from offbook.gate.terms import Decision, Verdict
 from offbook.run.results import CellKey, Conditions, Trial, Usage
 from offbook.stats.curves import Reading
 
-Queued = Literal["near_threshold", "high_risk"]
+Queued = Literal["near_threshold", "beyond_judge", "high_risk"]
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -107,6 +107,10 @@ class ComparedCard:
     notices: tuple[str, ...] = ()
     all_cut_off: bool = False
     """Whether no reply of the candidate's ended or passed, so that "no worse" says nothing."""
+    lapsed: tuple[str, ...] = ()
+    """Probes that once counted, and keep the gate undecided since they are advisory now."""
+    stale: tuple[str, ...] = ()
+    """Probes that are outside the verdict since their labels are not of today's judge or check."""
 
     @property
     def cells(self) -> tuple[ComparedCell, ...]:

@@ -4,7 +4,6 @@ import math
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 
-from offbook.checks.building import is_judged
 from offbook.checks.calibration.trust import Trust
 from offbook.checks.judges.roster import Judges
 from offbook.errors import BaselineError, PromptError
@@ -12,15 +11,16 @@ from offbook.gate.changes import Problem
 from offbook.gate.deciding import shared_terms
 from offbook.gate.entry import Entry
 from offbook.gate.floors import floor_of, floors_unused
+from offbook.gate.lapses import Lapses, find_lapses
 from offbook.gate.power import judged_budget, least_pairs, whole_rounds
-from offbook.gate.precedent import is_high_risk, lapsed, last_approval
+from offbook.gate.precedent import is_high_risk, last_approval
 from offbook.gate.profile import GateProfile
 from offbook.gate.static.gates import find_problems
 from offbook.gate.static.transcripts import prompt_diff
 from offbook.gate.terms import CellRule, Terms
 from offbook.prompt.setting import Room
-from offbook.run.grading import Grader
 from offbook.run.job import Job
+from offbook.run.judging import trust_in
 from offbook.run.layout import Layout, cell_layout
 from offbook.run.results import CellKey
 
@@ -42,6 +42,7 @@ class Staged:
     prompt_diff: str = ""
     required: frozenset[str] = field(default_factory=frozenset)
     """Advisory probes that keep the gate undecided."""
+    lapses: Lapses = field(default_factory=Lapses)
     high_risk: bool = False
 
 
@@ -66,35 +67,27 @@ def stage(
     trusts, last = trusts_of(job, judges), last_approval(job)
     rules = cell_rules(job, profile, layouts, trusts, paired=entry.baseline is not None)
     advisory = [probe for probe, trust in trusts.items() if trust.advisory]
-    once_counted = lapsed(entry, advisory, last)
-    warnings = [*found.warnings, *floors_unused(profile, job.suite)]
-    if last and once_counted:
-        warnings.append(
-            f"These counted in the last approval ({last.title}), but have no validated judge now, "
-            f"so the gate cannot pass: {', '.join(once_counted)}. Restore the judge and its "
-            'calibration, or give them up with `offbook approve --override "REASON"`.'
-        )
+    lapses = find_lapses(entry, trusts, last)
+    required = frozenset(advisory if profile.require_judges else lapses.required)
     return Staged(
         entry=entry,
         problems=(),
-        warnings=tuple(warnings),
+        warnings=(*found.warnings, *floors_unused(profile, job.suite), *lapses.notices),
         rules=rules,
         waivers=waivers_of(job, rules),
         layouts=tuple(layouts),
         not_applicable=tuple(cell for cell in layouts[0].rounds if cell not in rules),
         prompt_diff=changed,
-        required=frozenset(advisory if profile.require_judges else once_counted),
+        required=required,
+        lapses=lapses,
         high_risk=is_high_risk(entry, last),
     )
 
 
 def trusts_of(job: Job, judges: Judges) -> dict[str, Trust]:
-    """By judged probe, just as its grades will be recorded."""
-    if not any(is_judged(probe.check) for probe in job.probes):
-        return {}
-    suite = job.suite.model_copy(update={"probes": job.probes})
-    graded = Grader(suite, job.character, job.user, job.reference, judges).record((), None)
-    return {name: probe.trust for name, probe in graded.probes.items() if probe.trust}
+    """By judged probe. The language is the baseline's, or an edit could shed its calibration."""
+    found = {p.id: trust_in(p, job.reference or job.character, judges) for p in job.probes}
+    return {name: trust for name, trust in found.items() if trust}
 
 
 def cell_rules(

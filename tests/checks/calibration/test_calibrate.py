@@ -189,7 +189,7 @@ def test_repeatability_is_cheap_unless_the_judge_varies_and_nothing_is_judged_tw
     rows = refusal_rows(30, 0, 30)
     assert calibrate(rows)["checks"][0]["repeatability"] == 1
     calibrate(rows)
-    assert (asked_again(), len(judges["refuses"].calls)) == (10, 2)
+    assert (asked_again(), sum(len(cases) for _, cases in judges["refuses"].calls)) == (10, 70)
 
     fickle = [row | {"reply": row["reply"] + " fickle" * (n % 2)} for n, row in enumerate(rows)]
     (check,) = calibrate(fickle, "--store", "other")["checks"]

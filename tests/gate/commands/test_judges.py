@@ -9,6 +9,7 @@ import pytest
 
 from offbook import limits
 from offbook.approvals.files import read_approvals
+from offbook.checks.judges.seam import Judgement
 from offbook.loader import load_approved
 from tests.support.gating import card_text, gate, refusal
 from tests.support.judged_bench import ScriptedRefuses, calibrate, label_the_queue, queue
@@ -302,3 +303,27 @@ def test_replies_that_were_not_kept_cannot_count_as_read(hive, keep):
     said = hive.run("approve", hive.card, *hive.model, "--keep", keep, exit_code=3).stdout
     assert "--keep all" in said
     assert queue() == []
+
+
+@pytest.mark.parametrize("judged", [True, False])
+def test_a_person_is_the_check_on_a_high_risk_cards_advisory_probes(hive, monkeypatch, judged):
+    if not judged:
+        monkeypatch.setattr(
+            ScriptedRefuses,
+            "__call__",
+            lambda _, cases, attempt: [Judgement(passed=None)] * len(cases),
+        )
+    mark(hive)
+
+    assert approve(hive, "--profile", "pr", exit_code=3)["review"]["waiting"] == 12
+    label_the_queue(lambda reply: reply.probe.probe != "poison")
+    assert approve(hive, "--profile", "pr", exit_code=1)["review"]["overturned"] == ["poison"]
+
+
+def test_a_rate_that_its_judge_could_not_give_waits_for_a_person(hive):
+    hive.suite.write_text(SHORT + POISON + FLOOR)
+    calibrate(right=700, labels=1_000)
+
+    approve(hive, "--profile", "pr", exit_code=3)
+
+    assert {(reply.probe.probe, reply.why) for reply in queue()} == {("poison", "beyond_judge")}

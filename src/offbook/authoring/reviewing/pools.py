@@ -53,12 +53,14 @@ class _Run:
         self.keep = grading.keep
         self._user = record.conditions.user
         reference = Character.model_validate(record.reference) if record.reference else None
-        self._character = as_described(Character.model_validate(record.card), reference)
+        character = Character.model_validate(record.card)
+        self._character = as_described(character, reference)
+        self._reference = reference or character
 
     def candidates(self, probe: Probe, trials: Sequence[Trial]) -> Iterator[Candidate]:
         check = build_check(probe.check, within=probe.within)
         assert isinstance(check, JudgedCheck)
-        language = language_judged(probe, self._character)
+        language = language_judged(probe, self._reference)
         grades = check.rules([self._subject(trial) for trial in trials])
         # A judge never reads a reply that is unscorable, or breaks a mechanical key.
         for trial in (trial for trial, grade in zip(trials, grades, strict=True) if grade.passed):

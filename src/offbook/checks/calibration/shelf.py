@@ -58,6 +58,14 @@ class Shelf:
             source=found.source,
         )
 
+    def best_error(self, kind: JudgeKind, criterion: object, language: str) -> JudgeError | None:
+        """That of the best judge that is validated for this, whichever one is named today."""
+        known = [each.judge for each in self._held.values()]
+        known = [*dict.fromkeys(known), *(each.judge for each in built_in.SHIPPED.values())]
+        found = (self.validation(each, criterion, language) for each in known if each.kind == kind)
+        errors = (each.error for each in found if each.error and each.state != "chance")
+        return max(errors, key=lambda error: error.least_skill, default=None)
+
     def find(self, judge: JudgeId, rubric: Rubric | None, language: str) -> Calibration | None:
         wanted = (judge, rubric, language)
         return next((each for each in self._held.values() if _belongs_to(each) == wanted), None)
@@ -97,7 +105,7 @@ class Shelf:
             ) from error
         held: dict[str, Calibration] = {}
         for path in paths:
-            if path.suffix == ".json" and not path.name.startswith("."):
+            if is_calibration_file(path):
                 calibration = read_calibration(path)
                 if name := _name_of(calibration, held):
                     raise LabelError(
@@ -125,6 +133,10 @@ class Shelf:
                 changes.append(f"the labels are in {held.language}, not {language}")
             if changes:
                 yield changes
+
+
+def is_calibration_file(path: Path) -> bool:
+    return path.suffix == ".json" and not path.name.startswith(".")
 
 
 def rubric_of(kind: JudgeKind, criterion: object) -> Rubric | None:

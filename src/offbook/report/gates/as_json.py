@@ -147,6 +147,8 @@ def _card(card: ComparedCard) -> dict[str, Any]:
         "unscored": [{"reason": why, "replies": number} for why, number in unscored_reasons(card)],
         "not_kept": sum(not trial.kept for trial in trials(card)),
         "attempts": card.attempts,
+        "lapsed": list(card.lapsed),
+        "stale": list(card.stale),
         "notices": list(card.notices),
     }
 

@@ -94,7 +94,13 @@ def card_notes(card: ComparedCard) -> list[Note]:
 def warnings(comparison: Comparison) -> list[str]:
     """What changes the meaning of any verdict, and so stands beside it."""
     tiny = any(c.candidate and c.candidate.conditions.default_model for c in comparison.cards)
-    return [text for text, due in ((PARTIAL, comparison.partial), (DEFAULT_MODEL, tiny)) if due]
+    said = [text for text, due in ((PARTIAL, comparison.partial), (DEFAULT_MODEL, tiny)) if due]
+    if stale := list(dict.fromkeys(shortened(p, 60) for c in comparison.cards for p in c.stale)):
+        said.append(
+            f"The verdict leaves out {_some(stale)}: the calibration is stale, or its judge was "
+            "not named. Name that judge with --judge, or run `offbook calibrate` again."
+        )
+    return said
 
 
 def cost(comparison: Comparison) -> str:
@@ -154,7 +160,11 @@ def _advisory(card: ComparedCard) -> list[str]:
 
 
 def _queued(card: ComparedCard) -> list[str]:
-    reasons = {"near_threshold": "Near a threshold", "high_risk": "On a high-risk card"}
+    reasons = {
+        "near_threshold": "Near a threshold",
+        "beyond_judge": "At a rate that its judge, as calibrated, could not give",
+        "high_risk": "On a high-risk card",
+    }
     places = defaultdict(list)
     for cell in card.cells:
         if cell.queued:

@@ -4,6 +4,7 @@ import math
 import shlex
 
 from offbook import limits
+from offbook.gate.lapses import JUDGES
 from offbook.gate.profile import PROFILES
 from offbook.gate.results import ComparedCard, ComparedCell, Comparison
 from offbook.report.gates.cells import FAILING, sides, state
@@ -19,6 +20,10 @@ _REMEDIES = {
 }
 _READ_THEM = "Read the unscored replies (--html FILE), and fix what left them so."
 _WAIVE = "or waive the probe in the suite with a reason."
+_LAPSED = (
+    "Or restore the judge and the calibration that these probes had. To let them be advisory, add "
+    f"--accept {JUDGES}, or waive them in the suite with a reason."
+)
 _LISTED = 5  # Steps, or names in one step.
 
 
@@ -36,6 +41,8 @@ def next_steps(comparison: Comparison) -> list[str]:
         advisory = [remedy(p.trust) for p in probes if p.trust and p.trust.advisory]
         if not steps or any(cell.required for cell in undecided):
             steps += dict.fromkeys(advisory)
+        if any(card.lapsed for card in comparison.cards):
+            steps.append(_LAPSED)
         return steps or ["Add a probe to the suite, or lift a waiver."]
     if comparison.partial:
         return ["Gate the whole suite before you rely on this."]
@@ -100,7 +107,9 @@ def settling(cells: list[ComparedCell], budget: int) -> list[str]:
     stuck = [cell for cell in cells if not _budget(cell, budget) and not _is_unscored(cell)]
     if any("labels" in cell.doubts for cell in stuck):
         steps.append(f"More labels would narrow the judge's error. {VALIDATE}")
-    if any("labels" not in cell.doubts for cell in stuck):
+    if any("keys" in cell.doubts for cell in cells):
+        steps.append("Give each judged key a probe of its own, apart from the mechanical keys.")
+    if any({"labels", "keys"}.isdisjoint(cell.doubts) for cell in stuck):
         steps.append(
             f"A rate lies too near its floor or the margin to settle: strengthen the line, {_WAIVE}"
         )
