@@ -2,14 +2,16 @@
 
 from collections.abc import Mapping, Sequence
 from contextlib import ExitStack, closing
+from dataclasses import replace
 from functools import partial
 
 from offbook.checks.judges.roster import Judges
 from offbook.conversation.scene import room_of
+from offbook.errors import CostLimitError
 from offbook.evidence.store import Store
 from offbook.gate.assembling import compared_card, whole_gate
 from offbook.gate.batching import filled_out
-from offbook.gate.deciding import settle
+from offbook.gate.deciding import as_far_as_drawn, settle
 from offbook.gate.entry import Entry
 from offbook.gate.floors import require_known_dimensions
 from offbook.gate.profile import GateProfile
@@ -48,21 +50,26 @@ def run_gate(entries: Sequence[Entry], profile: GateProfile, watcher: GateWatche
             terms = terms_for(profile, (rule for rules in counted for rule in rules.values()))
             cards = []
             runs: list[OpenRun] = []
+            stopped = None
             for done, each in enumerate(staged, start=1):
                 # One --fresh is one roll of the dice, however many cards and packs it covers.
                 draw = runs[0].draw if runs and each.entry.candidate.fresh else None
                 candidate, baseline = _open_runs(each, models, store, judges, draw)
                 runs += filter(None, (candidate, baseline))
-                decisions = _decide(each, terms, baseline, candidate, watcher) if candidate else {}
+                try:
+                    decisions = _decide(each, terms, baseline, candidate, watcher)
+                except CostLimitError as limit:
+                    stopped, decisions = str(limit), _so_far(each, terms, baseline, candidate)
                 cards.append(compared_card(each, profile, store, decisions, baseline, candidate))
                 # Embedded weights are large, so each model goes once nothing more needs it.
                 needed = {pack for entry in entries[done:] for pack in _packs_of(entry)}
                 for pack in models.keys() - needed:
                     models.pop(pack).close()
             # Only now, so that all of a gate that was stopped is continued.
-            for run in runs:
+            for run in () if stopped else runs:
                 run.finish()
-            comparison = whole_gate(name, started, profile, terms, entries, cards)
+            whole = whole_gate(name, started, profile, terms, entries, cards)
+            comparison = replace(whole, stopped=stopped)
             save_comparison(store, comparison)
             return comparison
 
@@ -111,8 +118,14 @@ def _open_runs(
 
 
 def _decide(
-    staged: Staged, terms: Terms, baseline: OpenRun | None, candidate: OpenRun, watcher: GateWatcher
+    staged: Staged,
+    terms: Terms,
+    baseline: OpenRun | None,
+    candidate: OpenRun | None,
+    watcher: GateWatcher,
 ) -> dict[CellKey, Decision]:
+    if not candidate:
+        return {}
     watcher.entry_began(staged.entry, len(staged.rules))
     budgets = {cell: rule.most_trials(terms) for cell, rule in staged.rules.items()}
     sample = partial(_sample, baseline, candidate, budgets, watcher)
@@ -122,6 +135,17 @@ def _decide(
         watcher.depth_ended(depth, settle(rules, terms, sample))
     # A deeper prompt can show that a server was cutting a shallower one, which withdraws grades.
     return settle(staged.rules, terms, sample)
+
+
+def _so_far(
+    staged: Staged, terms: Terms, baseline: OpenRun | None, candidate: OpenRun | None
+) -> dict[CellKey, Decision]:
+    return {
+        cell: as_far_as_drawn(
+            rule, terms, *(run.outcomes(cell) if run else () for run in (baseline, candidate))
+        )
+        for cell, rule in staged.rules.items()
+    }
 
 
 def _sample(

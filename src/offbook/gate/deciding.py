@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
+from dataclasses import replace
 from functools import lru_cache
 from itertools import zip_longest
 from typing import TypeVar
@@ -68,6 +69,15 @@ def settle(
     return {key: cell.step for key, cell in cells.items() if isinstance(cell.step, Decision)}
 
 
+def as_far_as_drawn(
+    rule: CellRule, terms: Terms, baseline: Outcomes, candidate: Outcomes
+) -> Decision:
+    """For when no more can be paid for. A verdict that was already reached stands."""
+    cell = _Cell(_standard(rule, terms))
+    cell.read(baseline, candidate)
+    return cell.step if isinstance(cell.step, Decision) else cell.cut_short()
+
+
 class _Cell:
     """Reads one cell's outcomes from look to look, and keeps its place between batches."""
 
@@ -95,6 +105,12 @@ class _Cell:
                 Counter(zip_longest(before, after)), pairing=bool(before)
             )
             self.step = _step(self._standard, self._tally)
+
+    def cut_short(self) -> Decision:
+        if self._standard.rule.advisory:
+            return self._standard.decision(self._tally, "advisory")
+        so_far = self._standard.decision(self._tally, "undecided")
+        return replace(so_far, doubts=("cost",)) if so_far.verdict == "undecided" else so_far
 
     def _start(self) -> None:
         self._baseline, self._candidate, self._tally = [], [], Tally()

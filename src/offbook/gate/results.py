@@ -132,6 +132,8 @@ class Comparison:
     cards: tuple[ComparedCard, ...]
     partial: bool = False
     """Whether `--probe` or `--depths` left part of a suite out."""
+    stopped: str | None = None
+    """What was spent, if `--max-cost` stopped it."""
 
     @property
     def margin(self) -> float:

@@ -14,11 +14,11 @@ CellVerdict = Literal[
 """`measured`: there is no baseline, and nothing stands against the rate. `advisory`: its judge is
 not validated."""
 
-Doubt = Literal["margin", "unscored", "floor", "labels", "keys"]
+Doubt = Literal["margin", "unscored", "floor", "labels", "keys", "cost"]
 """What keeps a cell undecided: the margin is not ruled out; it would be, or the floor would be
 confirmed, but for unscored replies; the floor is not confirmed; the judge's error is known too
-roughly, so that it needs more labels and not more replies; or the margin would be ruled out, but
-that failures may have moved from one of the check's keys to another."""
+roughly, so that it needs more labels and not more replies; the margin would be ruled out, but
+that failures may have moved from one of the check's keys to another; or --max-cost stopped it."""
 
 Outcomes = Sequence[bool | None]
 """One version's grades in one cell, in repeat order with no gaps. None is unscored."""

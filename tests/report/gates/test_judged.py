@@ -7,6 +7,7 @@ import pytest
 
 from tests.gate.commands.test_judges import FLOOR, POISON, SHORT, harm, hive  # noqa: F401
 from tests.support.judged_bench import calibrate
+from tests.support.workbench import asked_twice
 
 FILES = ("--html", "r.html", "--junit", "r.xml", "--markdown", "r.md")
 
@@ -46,3 +47,23 @@ def test_a_pass_names_the_floors_that_an_advisory_judge_left_unenforced(bench):
         assert "ruled out in 1 cell." in text
     (skipped,) = ElementTree.parse("r.xml").iter("skipped")
     assert skipped.get("type") == "advisory"
+
+
+def test_a_gate_that_the_cost_limit_stops_still_reports_and_then_continues(bench):
+    Path("offbook.toml").write_text(
+        f'[models.paid]\nmodel = "openai:scripted"\nbase_url = "{bench.server.url}"\n'
+        "max_tokens = 20\nprices = {input = 1000, output = 1000}\n"
+    )
+    Path("old.yaml").write_text(bench.card.read_text())
+    bench.edit(bench.card, "green eyes", "grey eyes")
+    bench.model = ["--model", "paid", "--max-cost", "1"]
+
+    for text in formats(bench, 3):
+        assert "No verdict yet: the limit on cost was reached." in text
+    stopped = bench.json("report")
+    assert stopped["verdict"] == "undecided"
+    assert {tuple(cell["doubts"]) for cell in stopped["cells"]} == {("cost",)}
+    ended = bench.json("gate", bench.card, "--model", "paid", "--against", "old.yaml")
+    assert (ended["verdict"], ended["stopped"]) == ("pass", None)
+    assert ended["reused"] >= stopped["generated"] > 0
+    assert asked_twice(bench.server) == 0

@@ -27,6 +27,7 @@ def gate_json(comparison: Comparison, *, replies: bool = False) -> dict[str, Any
         "run": comparison.run,
         "started": comparison.started,
         "partial": comparison.partial,
+        "stopped": comparison.stopped,
         "alarms": comparison.alarms,
         "profile": {
             "name": profile.name,

@@ -117,6 +117,8 @@ def doubt(cell: ComparedCell, margin: float) -> str:
     """Why an undecided cell is so."""
     if cell.required:
         return "It needs a validated judge"
+    if "cost" in cell.doubts:
+        return "The limit on cost stopped it"
     if not cell.candidate.scored:
         return "No reply was scored"
     if cell.baseline and not cell.baseline.scored:
@@ -133,6 +135,8 @@ def doubt(cell: ComparedCell, margin: float) -> str:
 
 
 def need(cell: ComparedCell) -> str:
+    if "cost" in cell.doubts:
+        return "the same command continues it"
     if cell.more_replies is None:
         return "no budget would settle it"
     return f"about {more(cell.more_replies)} would settle it"

@@ -32,6 +32,8 @@ def next_steps(comparison: Comparison) -> list[str]:
         failed = (card for card in comparison.cards if card.verdict == "fail")
         steps = list(dict.fromkeys(step for card in failed for step in _after_failure(card)))
         return steps[:_LISTED]
+    if comparison.stopped:
+        return [comparison.stopped]
     if comparison.verdict == "undecided":
         undecided = [cell for cell in comparison.cells if state(cell) == "undecided"]
         steps = settling(undecided, comparison.profile.budget)
@@ -88,7 +90,7 @@ def _acceptable(card: ComparedCard) -> list[str]:
 
 def settling(cells: list[ComparedCell], budget: int) -> list[str]:
     """What would settle these undecided cells, which `budget` did not."""
-    cells = [cell for cell in cells if not cell.required]
+    cells = [cell for cell in cells if not cell.required and "cost" not in cell.doubts]
     unscored = [cell for cell in cells if _is_unscored(cell)]
     finishes = {
         trial.reply.finish

@@ -175,6 +175,8 @@ def _failure(
 
 def _undecided(comparison: Comparison) -> list[str]:
     undecided = [cell for cell in comparison.cells if state(cell) == "undecided"]
+    if comparison.stopped:
+        return ["No verdict yet: the limit on cost was reached."]
     if not undecided and any(card.all_cut_off for card in comparison.cards):
         return ["No verdict: every reply was cut off, and not one passed."]
     if not undecided:

@@ -64,6 +64,6 @@ def obstacles(release: Release) -> Iterator[str]:
     elif review.overturned:
         yield (
             f"The labels overturn the grades of {approvals.some_probes(review.overturned)}: a "
-            "person failed replies that the check passed. Mend the card or the check; or, if a "
+            "person failed replies that the gate let through. Mend the card or the check; or, if a "
             f"label was a slip, correct it in {LABELS_FILE}."
         )
