@@ -73,3 +73,13 @@ def test_evidence_of_format_2_opens_whole_and_its_grades_are_found_again(bench, 
         assert_holds(bench.json("report", name, "--replies"), then)
     assert rates(bench.test("--keep", "failures")) == rates(next(iter(reports.values())))
     assert bench.server.requests == []
+
+
+def test_evidence_of_format_3_opens_whole_and_nothing_is_judged_again(bench, monkeypatch):
+    restore(bench, monkeypatch, "evidence-3.sql")
+    reports = json.loads((SAMPLES / "evidence-3.json").read_text())
+
+    for name, then in reports.items():
+        assert_holds(bench.json("report", name, "--replies"), then)
+    assert rates(bench.test("--judge", "openai:judge")) == rates(next(iter(reports.values())))
+    assert bench.server.requests == []
