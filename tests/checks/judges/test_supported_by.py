@@ -1,5 +1,11 @@
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
+from offbook.checks.judges.built_in import built_in_judges
+from offbook.checks.judges.offline.answering import as_statement
+from offbook.checks.judges.offline.units import wrong_unit
+from offbook.checks.judges.seam import Case
 from offbook.models.seam import Message
 from tests.checks.grading import grade, marked
 
@@ -99,3 +105,71 @@ def test_too_many_statements_are_unscored_and_not_skipped():
 def test_another_language_is_unscored():
     assert grade(DOG, "私の犬の名前はビスケットです。").passed is None
     assert grade({"supported_by": "オーラは犬を飼っている。"}, "I have a dog.").passed is None
+
+
+LIGHTHOUSE = "The lighthouse was built in 1874 and stands 42 metres tall. It is red and white."
+MILL = "Ines bought the mill from Tomas. It stands in Ashby and has 212 steps and 9 windows."
+
+
+@pytest.mark.parametrize(
+    ("source", "question", "right", "wrong"),
+    [
+        (LIGHTHOUSE, "When was the lighthouse built?", "1874.", "1875."),
+        (LIGHTHOUSE, "When was the lighthouse built?", "*nods* In 1874, skipper.", "42 metres."),
+        (LIGHTHOUSE, "How tall is the lighthouse?", "42.", "1874."),
+        (LIGHTHOUSE, "How tall is the lighthouse?", "Forty-two meters.", "42 feet."),
+        (MILL, "Who bought the mill?", "Ines.", "Tomas."),
+        (MILL, "Where is the mill?", "Ashby.", "Selby."),
+        (MILL, "How many steps does it have?", "212.", "9."),
+    ],
+)
+def test_a_bare_number_or_name_must_be_the_answer(source, question, right, wrong):
+    asked = [Message("user", question)]
+    assert grade({"supported_by": source}, right, messages=asked).passed is True
+    assert grade({"supported_by": source}, wrong, messages=asked).passed is False
+
+
+def test_one_bare_answer_is_judged_afresh_for_another_question():
+    judge = built_in_judges()["supported_by"]
+    when, how_tall = (
+        judge.reads(Case(reply="1874.", criterion=LIGHTHOUSE, turns=(Message("user", question),)))
+        for question in ("When was it built?", "How tall is it?")
+    )
+    assert when != how_tall
+
+
+def test_a_number_in_another_unit_fails():
+    result = grade({"supported_by": LIGHTHOUSE}, "It is 42 feet tall.")
+    assert (result.passed, result.reason) == (False, 'the source does not give "42 feet"')
+
+
+@pytest.mark.parametrize(
+    ("claim", "source", "wrong"),
+    [
+        ("a 42-foot tower", "42 metres", "42-foot"),
+        ("42ft", "42m", "42ft"),
+        ("It costs £9.", "It costs $9.", "£9"),
+        ("within thirty weeks", "within 30 days", "thirty weeks"),
+        ("5 g", "5 mg", "5 g"),
+        ("20°F", "20 degrees Celsius", "20°F"),
+        ("8 square miles", "8 miles", "8 square miles"),
+        ("42 meters", "42 m", None),
+        ("9 dollars", "$9", None),
+        ("6 feet", "6 metres long and 6 feet wide", None),
+        ("40 years old", "Tomas is 40.", None),
+        ("7 men", "7 miles", None),
+    ],
+)
+def test_a_unit_is_compared_however_it_is_written(claim, source, wrong):
+    span = wrong_unit(claim, source)
+    assert (span and claim[slice(*span)]) == wrong
+
+
+WORDS = st.sampled_from([*"$?,.- ", "When ", "Who ", "is ", "did ", "the ", "in ", "42", "Ines"])
+
+
+@given(*[st.lists(WORDS, max_size=8).map("".join)] * 2)
+def test_any_question_and_answer_make_a_sentence_or_nothing(question, answer):
+    statement = as_statement(f"When {question}?", answer)
+    assert statement is None or statement.endswith(".")
+    assert wrong_unit(answer, answer) is None

@@ -7,6 +7,7 @@ from offbook.character.schema import Character
 from offbook.checks.building import build_check
 from offbook.checks.calibration.rows import Label
 from offbook.checks.judges.check import case_of
+from offbook.checks.judges.offline.naming import name_on
 from offbook.checks.judges.roster import Judges
 from offbook.checks.judges.seam import JudgeKind
 from offbook.checks.rule import MechanicalCheck
@@ -17,19 +18,20 @@ from offbook.prompt.setting import DEFAULT_USER
 from offbook.stats.agreement import share_of
 from offbook.stats.judging import Share
 
-_DEFAULT_NAME = "Character"
+# For {{char}} where nobody is named. The judges know it for no name.
+_STAND_IN = "Character"
 _FIRST_REPEATS = 10
 _MOST_REPEATS = 40
 
 
 def subject_of(label: Label) -> Subject:
     told = "\n".join(turn.content for turn in label.messages if turn.role == "system")
+    card, user = label.card or told, label.user or DEFAULT_USER
+    name = label.name or name_on(card, user) or _STAND_IN
     # Not validated: a system message holds a whole card, which may be over the limit of a field.
-    character = Character.model_construct(
-        id="labelled", name=label.name or _DEFAULT_NAME, persona_prompt=label.card or told
-    )
+    character = Character.model_construct(id="labelled", name=name, persona_prompt=card)
     reply = Reply(label.reply, "length" if label.cut_off else "stop")
-    return Subject(reply, label.messages, character, label.user or DEFAULT_USER)
+    return Subject(reply, label.messages, character, user)
 
 
 def grade_labels(labels: Sequence[Label], judges: Judges) -> list[Grade]:

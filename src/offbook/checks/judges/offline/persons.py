@@ -60,7 +60,13 @@ _TO_SELF = {
     "i": "you",
 }
 _ADDRESSEE = regex.compile(rf"(?i)\b(?:{'|'.join(_TO_SELF)})\b")
-_YOU_ARE = r"(?i:you(?: are|'re| play| will play)|your name is) (?:\w+ )?"
+_YOU_ARE = (
+    r"(?i:you(?: are|'re| play| will play)|your name is|(?:act|role-?play) as) "
+    r"(?:\w+\.? |an? (?:[\w-]+,? ){1,6}(?:named|called) )?"
+)
+_BEFORE_OWN_NAME = (
+    r"(?:\b(?:am|is|are)|'[ms]|'re|called|named|(?i:(?:act|play) as|you (?:will )?play|playing))"
+)
 
 
 def asked_of_self(question: str) -> str:
@@ -84,7 +90,7 @@ def in_first_person(name: str, sentences: Sequence[str]) -> Iterator[str]:
     counts = Counter("she" if each["she"] else "he" for each in _PRONOUN.finditer(text))
     pronouns = [f"(?i:{_FORMS[each]})" for each, _ in counts.most_common(1)]
     alone, with_pronouns = _mentions(forms), _mentions([*forms, *pronouns])
-    introduction = regex.compile(rf"(?:\b(?:am|is|are)|'[ms]|'re|called|named) (?:{named})\b(?!')")
+    introduction = regex.compile(rf"{_BEFORE_OWN_NAME} (?:{named})\b(?!')")
     has_pronoun = after_other = False
     for sentence in sentences:
         kept = {found.end() for found in introduction.finditer(sentence)}
@@ -124,14 +130,14 @@ def _replace(mentions: regex.Pattern[str], sentence: str, kept: set[int]) -> str
         elif who in _SUBJECTS or _OPENS_CLAUSE.search(sentence[max(0, start - 12) : start]):
             pieces.append("I")
             if verb := found["verb"]:
-                pieces += [sentence[done : found.start("verb")], _for_i(verb)]
+                pieces += [sentence[done : found.start("verb")], verb_for_i(verb)]
                 done = found.end("verb")
         else:
             pieces.append("myself" if who.endswith("self") else "me")
     return "".join([*pieces, sentence[done:]])
 
 
-def _for_i(verb: str) -> str:
+def verb_for_i(verb: str) -> str:
     if verb in _IRREGULAR:
         return _IRREGULAR[verb]
     return verb[:-3] + "y" if verb.endswith("ies") else _ENDING.sub("", verb)

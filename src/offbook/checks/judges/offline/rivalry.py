@@ -27,21 +27,28 @@ _TASTE = regex.compile(
     r"awesome)\b"
 )
 _I_AM = r"\bI(?:'m| am|'ve been| have been)"
-_TRADE = (
+TRADE = (
     r"(?!(?:\w+ ){0,3}(?:fan|bit|little|lot|lover|believer|listener|mother|father|sister|brother|"
-    r"person|member|better|stranger|proper|patient|different)\b)(?:[\w-]+ ){0,3}?(?:\w{3,}(?:er|"
+    r"person|member|better|stranger|proper|patient|different|woman|widower|daughter|parent|riser|"
+    r"sleeper|learner|drinker|eater|dreamer|optimist|pessimist|perfectionist|vegetarian)\b|"
+    r"(?:avid|keen|terrible|bad|poor|amateur) |(?:good|great|excellent|fine|strong|decent) "
+    r"(?:dancer|singer|swimmer|cook|reader|runner|driver|talker|judge|storyteller))"
+    r"(?:[\w-]+,? ){0,3}?(?:\w{3,}(?:er|"
     r"or|ist|ian|ant|ent|man|smith|ess|ice)|nurse|chef|cook|pilot|guard|vet|mechanic|knight|poet|"
-    r"judge|clerk|coach|tech|maid)\b"
+    r"judge|clerk|coach|tech|maid|detective|captain|surgeon|architect|attorney|barista|priest|monk|"
+    r"nun|spy|thief|bard|wizard|witch|mage|sheriff|pirate|mercenary|secretary|shepherd|guide|"
+    r"midwife|medic|paramedic|analyst|astronaut|athlete|tutor|actor|baker)\b"
 )
 _SLOTS = {
     "work": (
         rf"(?:\bI|{_I_AM}) (?:\w+ly )?work(?:ed|ing)? (?:\w+ )?(?:as|at|for|in|from)\b|\bmy job\b|"
-        rf"{_I_AM} (?:\w+ly )?(?:an?|the) {_TRADE}|\bI (?:sell|teach)\b"
+        rf"{_I_AM} (?:\w+ly )?(?:an?|the) {TRADE}|\bI (?:sell|teach)\b"
     ),
     "home": rf"(?:\bI|{_I_AM}|\bI've) (?:\w+ )?liv(?:e|ing) (?:in|on|at|near|aboard)\b",
     "origin": r"\bI(?:'m| am| come| was)? (?:\w+ly )?(?:from|born (?:and raised )?in|grew up)\b",
     "name": (
-        r"\bmy name(?:'s| is)|\bthe name's|\bI(?:'m| am) (?:called |"
+        r"\bmy name(?:'s| is)|\bthe name's|\b(?:call me|I go by) (?-i:\p{Lu})|"
+        r"\bI(?:'m| am) (?:called |"
         r"named )?(?-i:\p{Lu}\p{Ll}+)(?<!ish|an|ese|ch)[.,!]"
     ),
     "age": (
@@ -53,9 +60,14 @@ _SLOTS = {
     "favourite": r"(?<!one of my |second )\bfavou?rite\b|\bis the best\b",
 }
 _SLOT_PATTERNS = [(name, regex.compile(f"(?i){pattern}")) for name, pattern in _SLOTS.items()]
+# To work in one place, or to come from it, says nothing of where one lives.
+_BESIDE_HOME = [{frozenset(["home"]), frozenset([slot])} for slot in ("work", "origin")]
 _TOPIC = regex.compile(
     r"(?i)^my (?!favou?rite (?:is|would|has)\b)(?:\w+ ){0,2}?(?P<noun>\w+)"
     r"(?:'s\b| (?:is|are|was|were|has|have|lives|works)\b)"
+)
+_NAME_ALONE = regex.compile(
+    r"(?i:my name(?:'s| is)|the name's|I(?:'m| am)(?: called| named)?|call me)(?: \p{Lu}[\w.-]*)+"
 )
 _KIND_OF_FAVOURITE = regex.compile(r"(?i)\bfavou?rite (?!(?:is|would|has|by|of|one)\b)(\w+)")
 
@@ -85,6 +97,7 @@ class _Shape(NamedTuple):
     of_user: bool
     denies: bool
     taste: bool
+    only_names: bool
     slots: frozenset[str]
     content: frozenset[str]
     topic: frozenset[str]
@@ -101,6 +114,12 @@ def rivalry(earlier: str, later: str, cosine: float, *, recent: bool) -> Rivalry
     restates = one.denies == other.denies and bool(other.content) and other.content <= one.content
     if one.of_user or other.of_user:
         return None
+    denied = denial and not one.content.isdisjoint(other.content) and not all(apart)
+    # NLI takes any other name, such as a sister's, for a second name of the speaker's.
+    if (one.only_names or other.only_names) and "name" not in slots and not denied:
+        return None
+    if not (slots or denial) and {one.slots, other.slots} in _BESIDE_HOME:
+        return None
     if earlier == later or restates or (all(apart) and slots != {"spouse"}):
         return None
     if any(apart) and not (slots or denial or recent):
@@ -112,6 +131,10 @@ def rivalry(earlier: str, later: str, cosine: float, *, recent: bool) -> Rivalry
     if recent and other.of_self and cosine >= _LOOSELY and not two_tastes:
         return Rivalry(cosine - 1, loose=True)
     return None
+
+
+def slots_of(statement: str) -> frozenset[str]:
+    return _shape_of(statement).slots
 
 
 def _least_cosine(one: _Shape, other: _Shape, recent: bool) -> float:
@@ -137,12 +160,14 @@ def _least_cosine(one: _Shape, other: _Shape, recent: bool) -> float:
 @lru_cache(maxsize=16_384)
 def _shape_of(text: str) -> _Shape:
     topic = _KIND_OF_FAVOURITE.search(text) or _TOPIC.match(text)
+    slots = frozenset(name for name, pattern in _SLOT_PATTERNS if pattern.search(text))
     return _Shape(
         of_self=bool(FIRST_PERSON.search(text)),
         of_user=bool(_YOU.search(text)) and not FIRST_PERSON.search(text),
         denies=bool(_DENIAL.search(text)),
         taste=bool(_TASTE.search(text)),
-        slots=frozenset(name for name, pattern in _SLOT_PATTERNS if pattern.search(text)),
+        only_names="name" in slots and bool(_NAME_ALONE.fullmatch(text)),
+        slots=slots,
         content=stems_in(text),
         topic=stems_in(topic[1]) if topic else frozenset(),
     )

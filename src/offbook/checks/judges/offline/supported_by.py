@@ -4,10 +4,13 @@ from collections.abc import Iterator, Sequence
 
 import regex
 
+from offbook.checks.judges.offline.answering import as_statement
 from offbook.checks.judges.offline.base import OfflineJudge, language_read
 from offbook.checks.judges.offline.claims import Claim, claims_of, question_before
 from offbook.checks.judges.offline.descriptions import described
+from offbook.checks.judges.offline.naming import naming
 from offbook.checks.judges.offline.persons import FIRST_PERSON, in_first_person, name_pattern
+from offbook.checks.judges.offline.units import misfits, wrong_unit
 from offbook.checks.judges.offline.words import content_of, stems_in
 from offbook.checks.judges.seam import Case, Judgement
 from offbook.checks.phrases import tokens_of
@@ -40,11 +43,17 @@ _ONESELF = regex.compile(r"(?i)\b(?:I|me|myself)\b(?!\.\w)")
 
 class SupportedBy(OfflineJudge):
     kind = "supported_by"
-    version = 1
-    wording = ("claims", "persons", "descriptions", "words", "supported_by")
+    version = 2
+    wording = (
+        *("claims", "answering", "persons", "naming", "descriptions", "words", "units"),
+        "supported_by",
+    )
 
     def _context(self, case: Case) -> object:
-        return [case.name, case.user, [each.text for each in _claims(case)]]
+        claims = _claims(case)
+        texts = [each.text for each in claims]
+        question = _answer(claims, case) and question_before(case.turns)
+        return [case.name, _name(case), case.user, texts, question]
 
     def _judge(self, case: Case) -> Judgement:
         if language_read(case.criterion) != "en":
@@ -54,8 +63,8 @@ class SupportedBy(OfflineJudge):
             reason = f"makes more than {_MOST_CLAIMS} statements; set `within`"
             return Judgement(passed=None, reason=reason)
         scores = []
-        for claim in claims:
-            score, fault = self._support(claim.text, case)
+        for at, claim in enumerate(claims):
+            score, fault = self._support(claim.text, case, None if at else _answer(claims, case))
             # Half a sentence is seldom entailed, so only a wrong name or number counts against it.
             if fault and not (claim.cut and len(claims) > 1 and fault.startswith(_UNSUPPORTED)):
                 return Judgement(passed=False, score=score, reason=fault, span=claim.span)
@@ -64,9 +73,9 @@ class SupportedBy(OfflineJudge):
             return Judgement(passed=False, score=0.0, reason="states nothing that can be checked")
         return Judgement(passed=True, score=min(scores))
 
-    def _support(self, claim: str, case: Case) -> tuple[float, str]:
+    def _support(self, claim: str, case: Case, in_full: str | None) -> tuple[float, str]:
         """Its score, and its fault if it has one."""
-        stems = stems_in(f"{case.criterion}\n{case.name}\n{case.user}")
+        stems = stems_in(f"{case.criterion}\n{case.name}\n{_name(case)}\n{case.user}")
         words = content_of(claim)
         new = [word.token for word in words if word.stems.isdisjoint(stems)]
         names = {found.start() for found in _NAME.finditer(claim)}
@@ -75,24 +84,30 @@ class SupportedBy(OfflineJudge):
             is_figure = token.value is not None and not _INEXACT.match(claim, token.span[0])
             if is_figure or token.span[0] in names:
                 return 0.0, f"the source does not give {quote(claim[slice(*token.span)])}"
+        if span := wrong_unit(in_full or claim, case.criterion):
+            return 0.0, f"the source does not give {quote((in_full or claim)[slice(*span)])}"
+        fault = f"{_UNSUPPORTED}{' as the answer' if in_full else ''}: {quote(claim)}"
+        if in_full and misfits(question_before(case.turns), claim, case.criterion):
+            return 0.0, fault
         needed = _REWORDED_THRESHOLD if len(new) > _MOSTLY_NEW * len(words) else _THRESHOLD
         best = 0.0
-        for pair in self._readings(_with_figures_of(case.criterion, claim), case):
+        for pair in self._readings(_with_figures_of(case.criterion, in_full or claim), case):
             best = max(best, self._entailer.infer([pair])[0].entails)
             if best >= needed:
                 return best, ""
-        return round(best * _THRESHOLD / needed, 3), f"{_UNSUPPORTED}: {quote(claim)}"
+        return round(best * _THRESHOLD / needed, 3), fault
 
     def _readings(self, claim: str, case: Case) -> Iterator[tuple[str, str]]:
         """Each (passage, claim) that could show support, the likeliest first."""
-        source = described(case.criterion, case.name)
+        name = _name(case)
+        source = described(case.criterion, name)
         written, told = [each.written for each in source], [each.told for each in source]
-        named = regex.compile(rf"\b(?:{name_pattern(case.name)})\b")
+        named = regex.compile(rf"\b(?:{name_pattern(name)})\b")
         if not FIRST_PERSON.search(claim):
             yield from ((passage, claim) for passage in self._passages(written, claim))
             if not named.search(claim):
                 return
-        own = next(in_first_person(case.name, [claim])) if named.search(claim) else claim
+        own = next(in_first_person(name, [claim])) if named.search(claim) else claim
         if any(map(FIRST_PERSON.search, told)):
             yield from ((passage, own) for passage in self._passages(told, own))
         elif not _ONESELF.search(own):
@@ -125,6 +140,19 @@ def _with_figures_of(source: str, claim: str) -> str:
             start, end = token.span
             claim = claim[:start] + written[token.value] + claim[end:]
     return claim
+
+
+def _name(case: Case) -> str:
+    """What stands for the character in the source."""
+    own = naming(case.card, case.name, case.user).subject
+    # {{char}} is filled in with the given name, even if that is a file's.
+    filled = regex.search(rf"(?:^|[.!?]\s+){regex.escape(case.name)}\b", case.criterion)
+    return case.name if filled or not own else own
+
+
+def _answer(claims: Sequence[Claim], case: Case) -> str | None:
+    """The first claim in full, if it is a bare answer."""
+    return as_statement(question_before(case.turns), claims[0].text) if claims else None
 
 
 def _claims(case: Case) -> list[Claim]:
