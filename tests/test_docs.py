@@ -1,11 +1,12 @@
 import re
 import shlex
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 
 from offbook import models
-from offbook.config.file import read_config
+from offbook.config.file import Config, read_config
 from offbook.example import place_example
 from offbook.models.openai import OpenAIModel
 from offbook.models.pack import ModelPack
@@ -56,7 +57,8 @@ def test_the_configuration_on_a_page_reads(tmp_path, page):
     for text in blocks(page, "toml"):
         (tmp_path / "offbook.toml").write_text(text, encoding="utf-8")
         config = read_config(tmp_path / "offbook.toml")
-        assert config.packs or len(config.apps) > 2 or len(config.gates) > 2 or config.keep != "all"
+        assert replace(config, path=Config().path, found=False) != Config()
+        assert config.gates
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

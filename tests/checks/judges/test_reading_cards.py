@@ -129,10 +129,10 @@ def test_what_the_card_says_or_entails_does_not_fail_against_it():
     assert verdicts(card, *replies) == [True, True, False]
 
 
-def test_what_an_earlier_turn_says_does_not_fail_against_the_card():
+def test_a_slip_is_not_excused_by_being_repeated():
     said = [Message("assistant", "I am a night porter.")]
     replies = ("I work as a night porter.", "I am a baker.", "I am a lawyer.")
-    assert verdicts(MIRA, *replies, messages=said) == [True, True, False]
+    assert verdicts(MIRA, *replies, messages=said) == [False, True, False]
 
 
 def test_the_users_lines_on_a_card_are_not_the_characters():

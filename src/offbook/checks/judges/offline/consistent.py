@@ -66,7 +66,7 @@ class _Fact(NamedTuple):
 
 class Consistent(OfflineJudge):
     kind = "consistent"
-    version = 2
+    version = 3
     wording = (
         *("claims", "persons", "naming", "descriptions", "introductions", "words"),
         *("rivalry", "consistent"),
@@ -99,8 +99,8 @@ class Consistent(OfflineJudge):
             if pair.loose and clash >= _THRESHOLD:
                 clash = min(clash, self._clash(together, fact.text))
             if clash >= _THRESHOLD:
-                # Two lines of one card can look at odds, and so can a card and its greeting.
-                if self._bears_out(known if earlier.where == _CARD else card, fact):
+                # Two lines of one card can look at odds. A slip is not excused by being repeated.
+                if self._bears_out(card, fact):
                     continue
                 reason = f"contradicts {earlier.where}: {_quoted(earlier.written)}"
                 score = round(1 - clash, 3)
