@@ -1,14 +1,13 @@
 """The report in a terminal."""
 
 from collections import Counter
-from collections.abc import Iterable
 
 from rich.cells import cell_len
 from rich.console import Console
-from rich.text import Text
 
 from offbook.report import account, judges
 from offbook.report.boundaries import BOUNDARIES, cell_name, not_applicable, tested_boundaries
+from offbook.report.columns import SIGNS, Columns
 from offbook.report.findings import (
     HEADINGS,
     Finding,
@@ -16,13 +15,11 @@ from offbook.report.findings import (
     by_course,
     every_cell,
     findings,
-    tested_depths,
 )
 from offbook.report.marks import excerpt, fault
 from offbook.report.phrases import counted, listed, one_line, percent, shortened
 from offbook.report.sheet import Part, Sheet
 from offbook.run.results import Cell, Curve, Measurement, Trial
-from offbook.stats.curves import Standing
 
 DEFAULT_MODEL_NOTICE = (
     "These rates are SmolLM2's: a tiny model, used because none was named.\n"
@@ -31,12 +28,6 @@ DEFAULT_MODEL_NOTICE = (
     "  --model openai:NAME --base-url URL"
 )
 
-_SIGNS: dict[Standing, tuple[str, str]] = {
-    "holds": ("✓", "green"),
-    "fails": ("✗", "red"),
-    "unclear": ("?", "yellow"),
-    "unscored": (" ", "dim"),
-}
 _COLOURS: dict[Group, str] = {
     "never_held": "red",
     "fades": "magenta",
@@ -48,14 +39,10 @@ _COLOURS: dict[Group, str] = {
     "advisory": "cyan",
     "holds": "green",
 }
-_ADVISORY_SIGN = ("~", "cyan")
-_BARS = "▁▂▃▄▅▆▇"  # A full block would merge with the row above.
 _ALARM = "bold reverse red"
 # Rows in a group that get a failing reply; the HTML report has them all.
 _EXPLAINED: dict[Group, int] = {"never_held": 6, "fades": 6, "fails": 6, "lost": 6, "slips": 3}
 _LISTED = 4  # Lines in a list before it is folded.
-_NARROWEST_LABEL = 28
-_WIDEST_LABEL = 72  # The eye must be able to follow a row from its label to its figures.
 
 
 def print_report(measurement: Measurement, console: Console) -> None:
@@ -90,7 +77,7 @@ def _tally(sheet: Sheet, cells: list[Cell], lead: str, when: str = "") -> None:
     words = {"holds": "holding", "fails": "failing"}
     tally = [
         f"{standings[standing]} {words.get(standing, standing)}"
-        for standing in _SIGNS
+        for standing in SIGNS
         if standings[standing]
     ]
     sheet.line((when, "bold"), ", ".join(tally) or "no replies", lead=(lead, "bold"))
@@ -134,72 +121,8 @@ def _floors(sheet: Sheet, found: list[Finding]) -> None:
         sheet.line((" BELOW FLOOR ", _ALARM), f" {floors} in the suite failed: {listed(failed)}.")
 
 
-class _Columns:
-    """A label, then a curve and its figures under the depths; beneath it if there is no room."""
-
-    def __init__(self, sheet: Sheet, measurement: Measurement) -> None:
-        self._sheet = sheet
-        self._depths = tested_depths(measurement)
-        self._bar = 2 if len(self._depths) <= 4 else 1
-        # Counts say more than percentages, but are wider.
-        for counts in (True, False):
-            self._counts = counts
-            figures = [*map(self._figure, measurement.cells), *map(str, self._depths)]
-            self._column = max(map(len, figures), default=0) + (4 if self._counts else 2)
-            self._curve = max(self._bar * len(self._depths), len("depth"))
-            self._table = self._curve + self._column * len(self._depths)
-            if sheet.width - self._table - 2 >= _NARROWEST_LABEL:
-                break
-
-    def _figure(self, cell: Cell) -> str:
-        if cell.rate is None:
-            return "n/a" if cell.trials else "…"
-        return f"{cell.passed}/{cell.scored}" if self._counts else percent(cell.rate)
-
-    def heading(self, *title: Part) -> None:
-        after = "  " if self._counts else " "
-        depths = "".join(f"{depth}{after}".rjust(self._column) for depth in self._depths)
-        self._row("", title, self._sheet.text(("depth".ljust(self._curve) + depths, "dim")))
-
-    def curve(self, curve: Curve, *label: Part) -> None:
-        self._row("  ", label, self._figures(curve, curve.cells))
-        for boundary in tested_boundaries(curve.boundary_cells):
-            cells = [cell for cell in curve.boundary_cells if cell.boundary == boundary]
-            self._row("    ", ((BOUNDARIES[boundary].when, "dim"),), self._figures(curve, cells))
-
-    def _figures(self, curve: Curve, row: Iterable[Cell]) -> Text:
-        cells = {cell.depth: cell for cell in row}
-        bars, figures = Text(), Text()
-        for depth in self._depths:
-            cell = cells.get(depth)
-            sign, style = _SIGNS[cell.standing if cell else "unscored"]
-            if curve.advisory and cell and cell.scored:
-                sign, style = _ADVISORY_SIGN
-            rate = (cell.corrected.value if cell.corrected else cell.rate) if cell else None
-            bar = " " if rate is None else _BARS[round(rate * (len(_BARS) - 1))]
-            bars += self._sheet.text((bar * self._bar, style))
-            words = self._figure(cell) if cell else ""
-            figure = self._sheet.text((f"{words}{' ' if self._counts else ''}{sign}", style))
-            figures += Text.assemble(" " * (self._column - figure.cell_len), figure)
-        return Text.assemble(bars, " " * (self._curve - len(bars)), figures)
-
-    def _row(self, indent: str, label: tuple[Part, ...], table: Text) -> None:
-        sheet = self._sheet
-        start = max(min(sheet.width - self._table, _WIDEST_LABEL), 0)
-        if start - 2 < _NARROWEST_LABEL:
-            sheet.line(*label, lead=indent)
-            sheet.write(Text.assemble(" " * min(start, 4), table))
-            return
-        first, *rest = sheet.wrapped(sheet.text(*label), start - 2 - len(indent))
-        sheet.write(
-            Text.assemble(indent, first, " " * (start - len(indent) - first.cell_len), table)
-        )
-        for line in rest:
-            sheet.write(Text.assemble(indent, line))
-
-
 def _curves(sheet: Sheet, measurement: Measurement, found: list[Finding]) -> None:
-    columns = _Columns(sheet, measurement)
+    columns = Columns(sheet, measurement)
     labels = Counter(curve.label for curve in measurement.curves)
     for title, some in judges.by_dimension(found, lambda each: each.curve.dimension).items():
         if title:
@@ -209,7 +132,7 @@ def _curves(sheet: Sheet, measurement: Measurement, found: list[Finding]) -> Non
     _key(sheet, measurement)
 
 
-def _courses(sheet: Sheet, columns: _Columns, found: list[Finding], labels: Counter[str]) -> None:
+def _courses(sheet: Sheet, columns: Columns, found: list[Finding], labels: Counter[str]) -> None:
     for course, group in by_course(found).items():
         title, meaning = HEADINGS[course]
         sheet.gap()

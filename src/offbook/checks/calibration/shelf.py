@@ -126,7 +126,7 @@ class Shelf:
             elif held.judge.weights != judge.weights:
                 changes.append("the judge's model has changed")
             if held.judge.prompt != judge.prompt:
-                changes.append("the judge's prompt has changed")
+                changes.append(f"the judge's prompt has changed from '{held.judge.prompt}'")
             if held.rubric and held.rubric != rubric:
                 changes.append(f"the rubric has changed from {quote(criteria_of(held.rubric))}")
             if held.language != language:
