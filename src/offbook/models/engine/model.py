@@ -11,7 +11,6 @@ from offbook.errors import ModelError
 from offbook.hashing import digest
 from offbook.models.engine.architecture import read_architecture
 from offbook.models.engine.chat import Chat
-from offbook.models.engine.choosing import chances_of
 from offbook.models.engine.hardware import Hardware
 from offbook.models.engine.quiet import first_line
 from offbook.models.engine.source import find_source
@@ -93,6 +92,9 @@ class EmbeddedModel:
         if context is not None and longest > context:
             return _too_long(len(prompt.tokens), context)
         with self._running() as path:
+            # It imports torch, which opening a model must not.
+            from offbook.models.engine.choosing import chances_of
+
             return chances_of(options, path)
 
     def fingerprint(self) -> str:
