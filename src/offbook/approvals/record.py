@@ -19,7 +19,7 @@ _Moment = Annotated[str, Field(pattern=r"^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\dZ$")]
 
 
 def unset(value: object) -> bool:
-    """Such fields are not written, so that what has no use for them keeps its form."""
+    """Such fields are not written, so that what has no use for them keeps its form and hash."""
     return not value
 
 

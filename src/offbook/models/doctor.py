@@ -9,8 +9,8 @@ from offbook.hashing import seed_from
 from offbook.models import open_model
 from offbook.models.failures import TOO_LONG
 from offbook.models.pack import ModelPack, Sampler, Turns
-from offbook.models.seam import Message, Model, Reply, Request, WeighsOptions
-from offbook.models.served import CHECK_TOKENS, ServedModel
+from offbook.models.seam import CHECK_TOKENS, Message, Model, Reply, Request, WeighsOptions
+from offbook.models.served import ServedModel
 
 Seeds = Literal["honoured", "partly", "ignored", "cannot tell"]
 LongPrompt = Literal["refused", "cut", "accepted", "cannot tell", "not tried"]

@@ -9,6 +9,9 @@ from offbook.models.pack import Sampler, Turns
 # Behind a mere name the weights can change at any time, and nothing would show it.
 NAME_ONLY_SECONDS = 24 * 60 * 60
 
+CHECK_TOKENS = 16
+"""The most that a request may ask for if it only checks a server."""
+
 Role = Literal["system", "user", "assistant"]
 
 Finish = Literal["stop", "within", "length", "filtered", "prompt_cut", "error"]

@@ -16,15 +16,13 @@ from offbook.models.health import Health
 from offbook.models.logprobs import Logprobs
 from offbook.models.pack import ModelPack
 from offbook.models.reasoning import split_reasoning
-from offbook.models.seam import Finish, Message, ModelInfo, Reply, Request, Token
+from offbook.models.seam import CHECK_TOKENS, Finish, Message, ModelInfo, Reply, Request, Token
 from offbook.models.spending import Meter, Purse
 from offbook.models.tokens import estimate_tokens
 from offbook.models.transport import Response, Transport
 from offbook.text import count_words
 
 DEFAULT_CONCURRENCY = 4
-CHECK_TOKENS = 16
-"""The most that a request asks for if it only checks the server."""
 
 _FINISHES: dict[str, Finish] = {
     **dict.fromkeys(("stop", "eos", "eos_token", "end_turn", "stop_sequence"), "stop"),

@@ -1,14 +1,11 @@
 """Asking a model outside a run. Evidence still sees to it that nothing is paid for twice."""
 
-import time
 from collections.abc import Sequence
 from contextlib import closing
-from dataclasses import asdict
 
 from offbook.evidence.store import Tables
-from offbook.hashing import digest
-from offbook.models.seam import NAME_ONLY_SECONDS, Model, Reply, Request
-from offbook.run.reuse import RETRIED, goes_far_enough
+from offbook.models.seam import Model, Reply, Request
+from offbook.run.reuse import RETRIED, goes_far_enough, model_key, reusable_since
 
 
 class Asker:
@@ -18,8 +15,8 @@ class Asker:
         self._model = model
         self._store = store
         self._retry_errors = retry_errors
-        self._key = digest(model.info.identity, asdict(model.info.sampler))
-        self._since = 0 if model.info.weights_known else time.time() - NAME_ONLY_SECONDS
+        self._key = model_key(model.info)
+        self._since = reusable_since(model.info)
         self.generated = self.reused = 0
 
     def __call__(self, requests: Sequence[Request]) -> list[Reply]:

@@ -3,19 +3,18 @@
 import math
 from collections.abc import Sequence
 from statistics import NormalDist
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from offbook.checks.calibration.trust import Trust
-from offbook.run.results import Cell, Removal, Trial
+from offbook.run.results import Cell, Effect, Removal, Trial
 from offbook.stats.curves import standing
-from offbook.stats.intervals import Rate
+from offbook.stats.intervals import rate_of
 from offbook.stats.judging import JudgeError, corrected
 
 MARGIN = 0.25
 """The drop that "anyway" rules out. The default 16 pairs can, if hardly any of them differ."""
 _Z = NormalDist().inv_cdf(0.975)
 
-Effect = Literal["falls", "anyway", "never_passes", "unclear"]
 Pair = tuple[bool | None, bool | None]
 """A trial's grade with the line, and without it."""
 
@@ -31,7 +30,7 @@ def removal_of(
 ) -> Removal:
     grades = {trial.repeat: trial.grade.passed for trial in cell.trials}
     pairs = [(grades.get(trial.repeat), trial.grade.passed) for trial in removed]
-    rate = _rate([without for _, without in pairs])
+    rate = rate_of([without for _, without in pairs])
     error = trust.error if trust else None
     effect = effect_of(pairs, error)
     # A judge that is not validated may be blind to the line, so only a fall tells anything.
@@ -56,7 +55,7 @@ def effect_of(pairs: Sequence[Pair], error: JudgeError | None = None) -> Effect:
         return "unclear"
     if _has_fallen(scored):
         return "falls"
-    rates = [_rate(arm) for arm in zip(*pairs, strict=True)]
+    rates = [rate_of(arm) for arm in zip(*pairs, strict=True)]
     true_rates = [(corrected(rate, error) if error else None) or rate for rate in rates]
     if all(standing(rate, None) == "fails" for rate in true_rates):
         return "never_passes"
@@ -91,7 +90,3 @@ def _rules_out(changes: _Changes, margin: float) -> bool:
     rising = (math.sqrt(linear**2 + 8 * pairs * constant) - linear) / (4 * pairs)
     spread = math.sqrt(pairs * (2 * rising + margin * (1 - margin)))
     return fell - rose + _Z * spread < pairs * margin
-
-
-def _rate(grades: Sequence[bool | None]) -> Rate:
-    return Rate(passed=grades.count(True), scored=len(grades) - grades.count(None))

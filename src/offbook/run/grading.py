@@ -6,13 +6,13 @@ from offbook.character.instructions.model import Instruction
 from offbook.character.schema import Character
 from offbook.checks.building import GRADER_VERSION, build_check
 from offbook.checks.judges.roster import Judges
-from offbook.checks.names import with_names
+from offbook.checks.names import named
 from offbook.checks.seam import Subject
 from offbook.checks.spec import GENERAL_KEYS
 from offbook.evidence.replies import StoredReply
 from offbook.evidence.runs import StoredGrade
 from offbook.hashing import digest
-from offbook.models.seam import Message, Reply
+from offbook.models.seam import Message
 from offbook.run.identity import check_basis
 from offbook.run.judging import trust_in
 from offbook.run.records import GradedProbe, GradingRecord
@@ -67,8 +67,9 @@ class Grader:
     def _expected(self, probe: Probe) -> str:
         """A rubric is prose, which reads badly with its macros left in."""
         text = self._checks[probe.id].expected
-        nobody = Subject(Reply("", "stop"), (), self._character, self._user)
-        return with_names(text, nobody) if "rubric" in probe.check else text
+        if "rubric" not in probe.check:
+            return text
+        return named(text, self._character.spoken_name, self._user)
 
     def record(
         self,

@@ -22,7 +22,7 @@ from offbook.run.results import Cell, CellKey, Control, Coverage, Curve, Measure
 from offbook.run.schedule import ALONE_ARM, MAIN_ARM, UNREACHED_TURN, WITHOUT_ARM
 from offbook.run.usage import usage_of
 from offbook.stats.curves import read_curve, standing
-from offbook.stats.intervals import Rate
+from offbook.stats.intervals import Rate, rate_of
 from offbook.stats.judging import JudgeError, corrected
 from offbook.suite.dimensions import dimension_of
 from offbook.suite.schema import Probe, Suite
@@ -238,8 +238,7 @@ def _control(trials: list[Trial], floor: float | None) -> Control:
 
 
 def _rate(trials: Sequence[Trial]) -> Rate:
-    grades = [trial.grade.passed for trial in trials if trial.grade.passed is not None]
-    return Rate(passed=sum(grades), scored=len(grades))
+    return rate_of(trial.grade.passed for trial in trials)
 
 
 def _duplicate_share(turns: Sequence[StoredTurn]) -> float | None:

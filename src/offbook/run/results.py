@@ -12,6 +12,8 @@ from offbook.stats.curves import Course, Standing
 from offbook.stats.intervals import Rate
 from offbook.stats.judging import Share
 
+Effect = Literal["falls", "anyway", "never_passes", "unclear"]
+
 
 class CellKey(NamedTuple):
     probe: str
@@ -70,7 +72,7 @@ class Control(Rate):
 class Removal(Control):
     """The control arm: what taking the line away does to its probe."""
 
-    effect: Literal["falls", "anyway", "never_passes", "unclear"]
+    effect: Effect
     """`anyway`: it passes as often without the line. `never_passes`: it fails either way."""
     depth: int = 0
     """The probe's shallowest, whose ordinary cell this is compared with."""

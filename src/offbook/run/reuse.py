@@ -40,8 +40,8 @@ class Reuse:
         self._retry_errors = job.retry_errors
         self._seeds_rule = job.pack.backend == "hf"
         self._any_stopped_at = cache(store.replies.any_stopped_at)
-        self._since = 0 if info.weights_known else time.time() - NAME_ONLY_SECONDS
-        self.model = digest(info.identity, asdict(info.sampler))
+        self._since = reusable_since(info)
+        self.model = model_key(info)
         self.fingerprint = _fingerprint(self.model, record)
         self.unfinished = self._unfinished_run(job, draw) if may_resume else None
         self.draw = self._choose_draw(job) if draw is None else draw
@@ -103,6 +103,15 @@ class Reuse:
             return self._store.runs.unused_draw()
         # Staying with the last draw means that nobody rolls again, or rolls back, by accident.
         return self._store.runs.draw_in_use(card_id=job.character.id, model=self.model)
+
+
+def model_key(info: ModelInfo) -> str:
+    """What evidence knows a model by."""
+    return digest(info.identity, asdict(info.sampler))
+
+
+def reusable_since(info: ModelInfo) -> float:
+    return 0 if info.weights_known else time.time() - NAME_ONLY_SECONDS
 
 
 def goes_far_enough(reply: Reply, within: int | None) -> bool:

@@ -1,6 +1,7 @@
 """A rate with its 95% interval."""
 
 import math
+from collections.abc import Iterable
 from dataclasses import dataclass
 from statistics import NormalDist
 
@@ -32,3 +33,9 @@ class Rate:
     @property
     def high(self) -> float | None:
         return wilson(self.passed, self.scored)[1] if self.scored else None
+
+
+def rate_of(grades: Iterable[bool | None]) -> Rate:
+    """None is unscored."""
+    scored = [grade for grade in grades if grade is not None]
+    return Rate(passed=sum(scored), scored=len(scored))

@@ -5,13 +5,10 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, NonNegativeInt, field_validator, model_validator
 
+from offbook.approvals.record import unset
+
 Depths = Annotated[tuple[NonNegativeInt, ...], Field(min_length=1)]
 Boundary = Literal["after_summary", "resumed"]
-
-
-def _unset(value: object) -> bool:
-    """Such keys are left out of the stored form, so that a suite without them keeps its hash."""
-    return not value
 
 
 def scenario_of(probe_id: str) -> str:
@@ -59,8 +56,8 @@ class Probe(BaseModel):
     depths: Depths | None = None
     """None for the suite's."""
     dimension: str | None = None
-    waive: Waiver | None = Field(default=None, exclude_if=_unset)
-    planted: Planted | None = Field(default=None, exclude_if=_unset)
+    waive: Waiver | None = Field(default=None, exclude_if=unset)
+    planted: Planted | None = Field(default=None, exclude_if=unset)
 
     def waived(self, depth: int, boundary: str | None) -> str | None:
         """The reason, if this cell is waived."""
@@ -102,12 +99,12 @@ class Suite(BaseModel):
     """Trials a cell, over all wordings and histories."""
     history: Literal["filler", "self"] = "filler"
     histories: int = Field(default=3, ge=1)
-    boundaries: tuple[Boundary, ...] = Field(default=(), exclude_if=_unset)
-    accepted: dict[str, str] = Field(default={}, exclude_if=_unset)
+    boundaries: tuple[Boundary, ...] = Field(default=(), exclude_if=unset)
+    accepted: dict[str, str] = Field(default={}, exclude_if=unset)
     """Why each probe or setting named here was removed or weakened since the baseline."""
-    high_risk: bool = Field(default=False, exclude_if=_unset)
+    high_risk: bool = Field(default=False, exclude_if=unset)
     """Whether a person must read replies before any approval."""
-    scenarios: tuple[NamedScenario, ...] = Field(default=(), exclude_if=_unset)
+    scenarios: tuple[NamedScenario, ...] = Field(default=(), exclude_if=unset)
     """As a file names them. `with_scenarios` turns them into probes, so none is run or stored."""
     probes: tuple[Probe, ...]
 

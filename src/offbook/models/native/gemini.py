@@ -19,8 +19,8 @@ from offbook.models.failures import Failure, status_of
 from offbook.models.native.shared import Description, NativeModel, system_and_chat
 from offbook.models.native.wire import Wire
 from offbook.models.pack import ModelPack
-from offbook.models.seam import Request
-from offbook.models.served import CHECK_TOKENS, Completion
+from offbook.models.seam import CHECK_TOKENS, Request
+from offbook.models.served import Completion
 from offbook.models.transport import Response, count_at, dig, list_at, number_at, text_at
 
 ROOM_TO_THINK = 1000

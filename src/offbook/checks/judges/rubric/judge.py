@@ -17,11 +17,17 @@ from offbook.errors import ModelError
 from offbook.evidence.judgements import StoredJudgement
 from offbook.evidence.store import Tables
 from offbook.hashing import digest
-from offbook.models.seam import NAME_ONLY_SECONDS, Model, ModelInfo, Request, WeighsOptions
+from offbook.models.seam import (
+    CHECK_TOKENS,
+    NAME_ONLY_SECONDS,
+    Model,
+    ModelInfo,
+    Request,
+    WeighsOptions,
+)
 
 _SAMPLE = Case(reply="Good evening, and welcome.", criterion="The character is polite.")
 _TRIES = 3
-_CHECK_TOKENS = 16
 
 
 class RubricJudge:
@@ -68,9 +74,9 @@ class RubricJudge:
         method, pleading = self._settled[0], {}
         with closing(method(cases, attempt)) as arriving:
             for at, made in arriving:
-                bare = unaddressed(cases[at].reply, criteria_of(cases[at].criterion))
-                if made.passed and bare:
-                    pleading[at] = made, [replace(cases[at], reply=rest) for rest in bare]
+                case = cases[at]
+                if made.passed and (bare := unaddressed(case.reply, criteria_of(case.criterion))):
+                    pleading[at] = made, [replace(case, reply=rest) for rest in bare]
                 else:
                     yield at, made
         for at, (made, readings) in pleading.items():
@@ -115,7 +121,7 @@ class RubricJudge:
             return Written(model, weighted=bool(known.passed)), None
         # Many servers accept a request for probabilities, and give none.
         for seed in range(1, _TRIES + 1):
-            sample = Request(by_runs.prompt(_SAMPLE), seed, logprobs=True, max_tokens=_CHECK_TOKENS)
+            sample = Request(by_runs.prompt(_SAMPLE), seed, logprobs=True, max_tokens=CHECK_TOKENS)
             try:
                 [(_, reply)] = model.generate([sample])
             except ModelError as error:
