@@ -6,7 +6,9 @@ from os import PathLike
 from pathlib import Path
 from typing import Unpack
 
-from offbook.character.reading import Card, read_card
+from offbook.cartridge.reading import knowledge_of, read_character
+from offbook.cartridge.recall import recall_of
+from offbook.character.reading import Card
 from offbook.config.file import read_config
 from offbook.config.gating import resolve_entries, resolve_profile
 from offbook.config.options import (
@@ -30,8 +32,8 @@ from offbook.run.watcher import Watcher
 
 
 def load(path: str | PathLike[str]) -> Card:
-    """Read a card in any format that Offbook knows."""
-    return read_card(Path(path))
+    """Read a card in any format that Offbook knows, or a cartridge's folder."""
+    return read_character(Path(path))
 
 
 def render(
@@ -63,6 +65,7 @@ def render(
             user=given.get("user") or DEFAULT_USER,
             greeting=given.get("greeting") or 0,
             seed=scene_seed(given.get("seed") or 0),
+            recall=recall_of(card.character, knowledge_of(card)),
         )
         return scene.prompt(messages, summary=summary, summarised=summarised, resumed=resumed)
 

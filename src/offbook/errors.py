@@ -1,8 +1,8 @@
 """The one error family. Messages are plain text that name the place, the cause and the fix.
 
 OffbookError
-├── InputError (exit 2): CardError, SuiteError, ConfigError, PromptError, BaselineError,
-│   LabelError
+├── InputError (exit 2): CardError (CartridgeError), SuiteError, ConfigError, PromptError,
+│   BaselineError, LabelError
 └── RunError (exit 4): ModelError, StoreError, MissingExtraError, CostLimitError (exit 3)
 """
 
@@ -21,6 +21,10 @@ class InputError(OffbookError):
 
 class CardError(InputError):
     """A file that is not a readable, valid card."""
+
+
+class CartridgeError(CardError):
+    """A folder or a download that is not a readable, valid cartridge."""
 
 
 class SuiteError(InputError):

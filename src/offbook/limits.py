@@ -38,3 +38,6 @@ LABEL_FILE_BYTES = 128 * MIB  # One file of labels: each row holds its whole con
 LABELS = 100_000  # Rows in one file of labels.
 LABELLED_CHARS = 1_000_000  # A row's reply, its card, or one of its messages.
 REVIEWED = 1_000  # Replies that one `review` draws.
+RECORD_FILE_BYTES = 256 * MIB  # One file of a cartridge's records.
+RECORDS = 500_000  # In one cartridge, with what it borrows.
+RECORD_CHARS = 100_000  # One record's content.

@@ -16,10 +16,10 @@ from offbook.approvals.files import (
     read_approvals,
     write_approval,
 )
-from offbook.approvals.record import card_hash
 from offbook.approvals.scope import differences, in_slot
 from offbook.approvals.text import stored_fields
 from offbook.character.formats.native import native_fields
+from offbook.character.identity import card_hash
 from offbook.character.reading import read_card
 from offbook.character.schema import Character
 from offbook.errors import BaselineError, CardError

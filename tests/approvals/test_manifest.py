@@ -6,7 +6,7 @@ import pytest
 from jsonschema import Draft202012Validator
 
 from offbook.approvals.manifest import manifest_schema
-from offbook.approvals.record import card_hash
+from offbook.character.identity import card_hash
 from offbook.character.reading import read_card
 from tests.approvals.building import SAMPLE_CARD, approve
 from tests.support.workbench import CARD

@@ -12,10 +12,10 @@ from typing import Any
 from pydantic import ValidationError
 
 from offbook import files, limits
-from offbook.approvals.record import FORMAT_VERSION, Approval, Record, card_hash
+from offbook.approvals.record import FORMAT_VERSION, Approval, Record
 from offbook.approvals.text import VERSION_KEY, checksum_of, file_text, stored_fields
 from offbook.character.document import Document, field_path, quoted
-from offbook.character.identity import id_from_name
+from offbook.character.identity import card_hash, id_from_name
 from offbook.character.schema import Character
 from offbook.errors import BaselineError, CardError, InputError
 

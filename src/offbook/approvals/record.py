@@ -7,7 +7,6 @@ from typing import Annotated, Any
 from pydantic import BaseModel, ConfigDict, Field
 
 from offbook.character.schema import Character
-from offbook.hashing import digest
 from offbook.models.pack import Sampler, Turns
 
 FORMAT_VERSION = 1
@@ -231,8 +230,3 @@ class Approval:
     @property
     def title(self) -> str:
         return f"version {self.scope.card.version}, approved {self.record.approved[:10]}"
-
-
-def card_hash(character: Character) -> str:
-    """Defaults are left out, so that a new field changes no card's hash."""
-    return digest(character.model_dump(mode="json", by_alias=True, exclude_defaults=True))

@@ -7,8 +7,9 @@ from typing import Any
 from pydantic import TypeAdapter, ValidationError
 from pydantic_core import to_jsonable_python
 
-from offbook.approvals.record import Approval, card_hash
+from offbook.approvals.record import Approval
 from offbook.character.document import quoted
+from offbook.character.identity import card_hash
 from offbook.character.schema import SCHEMA_VERSION, Character
 from offbook.errors import BaselineError, ConfigError
 from offbook.models.pack import ModelPack

@@ -10,9 +10,10 @@ from typing import Literal
 from offbook.approvals.files import approval_paths, approvals_folder, in_order, read_approval
 from offbook.approvals.finding import with_lore
 from offbook.approvals.manifest import ListedCard
-from offbook.approvals.record import Approval, card_hash
+from offbook.approvals.record import Approval
 from offbook.approvals.scope import approved_app, card_differences, version_differences
 from offbook.character.document import quoted
+from offbook.character.identity import card_hash
 from offbook.character.reading import read_card, read_lorebook
 from offbook.character.schema import Character
 from offbook.errors import BaselineError, CardError

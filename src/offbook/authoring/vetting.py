@@ -10,6 +10,7 @@ from offbook.checks.building import build_check, is_judged
 from offbook.checks.judges.roster import Judges
 from offbook.checks.names import with_names
 from offbook.checks.seam import Grade, Subject
+from offbook.conversation.recall import NothingRecalled
 from offbook.conversation.scene import Scene, room_stated_by
 from offbook.evidence.store import Store
 from offbook.models.pack import ModelPack
@@ -68,7 +69,11 @@ def vet_probes(
 ) -> list[Vetted]:
     """In the probes' order. Both replies answer a probe's first wording, at depth 0."""
     scene = Scene(
-        character=character, app=APPS["plain"], room=room_stated_by(ModelPack()), user=user
+        character=character,
+        app=APPS["plain"],
+        room=room_stated_by(ModelPack()),
+        user=user,
+        recall=NothingRecalled(),
     )
     return [_vet(probe, scene, judges) for probe in probes]
 

@@ -12,6 +12,7 @@ from pydantic import (
     WithJsonSchema,
 )
 from pydantic.alias_generators import to_camel
+from pydantic.json_schema import SkipJsonSchema
 
 from offbook import limits
 
@@ -71,6 +72,7 @@ Avatar = Annotated[
     ),
 ]
 Count = Annotated[int, Field(ge=0, le=2**53)]
+_Few = Annotated[int, Field(ge=0, le=100)]
 Rank = Annotated[int, Field(ge=-(2**53), le=2**53)]
 
 
@@ -181,6 +183,34 @@ class Envelope(_Part):
     """Everything else."""
 
 
+class Retrieval(BaseModel):
+    """How much a cartridge adds before the user's last turn."""
+
+    model_config = ConfigDict(
+        frozen=True, extra="forbid", use_attribute_docstrings=True, defer_build=True
+    )
+
+    concept: _Few = 3
+    """The most passages from this layer; likewise the next three."""
+    skill: _Few = 2
+    example: _Few = 1
+    memory: _Few = 3
+    tokens: Count = 600
+    """For all passages together. They never take over 30% of the model's context."""
+    remind_after: Count | Literal["never"] = 4
+    """From this depth on, the persona is said again."""
+
+
+class Slotted(_Part):
+    """All else in a cartridge that shapes its prompts, so that one hash covers the whole."""
+
+    knowledge: str
+    """The hash of its concepts, skills and examples; empty if it has none."""
+    embedding_model: str
+    remembers: bool
+    retrieval: Retrieval
+
+
 def _entries_as_book(value: object) -> object:
     return {"entries": value} if isinstance(value, list) else value
 
@@ -257,6 +287,8 @@ class Character(_Part):
     """Imported fields that Offbook does not use, kept for export."""
     envelope: Envelope | None = None
     """What an imported card held outside its `data`, kept for export."""
+    cartridge: SkipJsonSchema[Slotted | None] = None
+    """Set on reading a cartridge. No card file has it."""
 
     @property
     def spoken_name(self) -> str:

@@ -43,7 +43,7 @@ def init(
     for name, value in given.items():
         if value is not None and not writer and name not in _WITHOUT_A_WRITER:
             raise click.UsageError(f"--{name.replace('_', '-')} is for the writer: add --writer.")
-    from offbook.character.reading import read_card
+    from offbook.cartridge.reading import read_character
     from offbook.config.initialising import Wanted, initialise
     from offbook.config.options import checked
     from offbook.report.listings.suites import SuiteListing
@@ -51,7 +51,7 @@ def init(
 
     wanted = Wanted(quick=quick, scenarios=scenarios, personagym=personagym, writer=writer)
     with Meter(console(stderr=True)).counting("Writing", "lines", shown=bool(writer)) as progress:
-        update, proposals = initialise(read_card(card), wanted, checked(given), progress)
+        update, proposals = initialise(read_character(card), wanted, checked(given), progress)
     for notice in proposals.notices:
         warn(notice)
     listing = SuiteListing(update, proposals, quick=quick)

@@ -38,7 +38,7 @@ def interrogate(
 
     Each question builds on the last answer. A character that dodges scores low, not high.
     """
-    from offbook.character.reading import read_card
+    from offbook.cartridge.reading import read_character
     from offbook.config.file import read_config
     from offbook.config.options import checked
     from offbook.config.resolving import resolve_job, resolve_second_pack
@@ -56,7 +56,7 @@ def interrogate(
         interrogator=second or None,
     )
     # As the judge, the interrogator may be the one model that --base-url is for.
-    job = resolve_job(read_card(card), chosen | {"judge": interrogator})
+    job = resolve_job(read_character(card), chosen | {"judge": interrogator})
     meter = Meter(console(stderr=True))
 
     def progress(doing: str, done: int, total: int) -> None:

@@ -19,7 +19,7 @@ from offbook.errors import ConfigError
 @options.as_json
 def plan(card: Path, control: bool, as_json: bool, **given: Any) -> None:
     """Say what `offbook test CARD` would take, and what a gate's budget can detect."""
-    from offbook.character.reading import read_card
+    from offbook.cartridge.reading import read_character
     from offbook.config.gating import resolve_profile
     from offbook.config.options import checked_for_gate
     from offbook.config.resolving import resolve_job
@@ -28,7 +28,7 @@ def plan(card: Path, control: bool, as_json: bool, **given: Any) -> None:
     from offbook.run.planning import consulting, plan_job
 
     chosen = checked_for_gate(given)
-    job = resolve_job(read_card(card), chosen)
+    job = resolve_job(read_character(card), chosen)
     try:
         profile = resolve_profile(chosen)
     except ConfigError as error:

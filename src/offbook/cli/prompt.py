@@ -43,13 +43,13 @@ def prompt(
     With --probe it ends with that probe's first turn. With no --model, tokens are estimated, and
     only --context-tokens limits the prompt. No model writes anything, so a summary is a stand-in.
     """
-    from offbook.character.reading import read_card
+    from offbook.cartridge.reading import read_character
     from offbook.config.options import checked
     from offbook.config.resolving import resolve_job
     from offbook.report.listings import prompts
     from offbook.run.preview import preview_prompt
 
-    job = resolve_job(read_card(card), checked(given))
+    job = resolve_job(read_character(card), checked(given))
     shown, notices = preview_prompt(job, depth, ask, boundary, summary)
     for notice in notices:
         warn(notice)

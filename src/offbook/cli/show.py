@@ -16,11 +16,11 @@ def show(card: Path, lore: Path | None, as_json: bool) -> None:
     """Show CARD's name, greeting, lore and instructions."""
     from dataclasses import replace
 
-    from offbook.character.reading import read_card
+    from offbook.cartridge.reading import read_character
     from offbook.config.resolving import resolve_character
     from offbook.report.listings import cards
 
-    read = read_card(card)
+    read = read_character(card)
     read = replace(read, character=resolve_character(read, {"lore": lore}))
     if as_json:
         print_json(cards.card_json(read))

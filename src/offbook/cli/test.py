@@ -21,14 +21,14 @@ def test(card: Path, html: Path | None, as_json: bool, **given: Any) -> None:
 
     Each reply is stored as it arrives, so the same command continues a run that was stopped.
     """
-    from offbook.character.reading import read_card
+    from offbook.cartridge.reading import read_character
     from offbook.config.options import checked
     from offbook.config.resolving import resolve_job
     from offbook.report.progress import ProgressDisplay
     from offbook.run.loading import stored_measurement
     from offbook.run.running import count_failed, require_answers, run_job
 
-    job = resolve_job(read_card(card), checked(given))
+    job = resolve_job(read_character(card), checked(given))
     display = ProgressDisplay(job, console(stderr=True))
     try:
         with display:

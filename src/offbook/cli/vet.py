@@ -30,7 +30,7 @@ def vet(card: Path, as_json: bool, **given: Any) -> None:
 
     from offbook.authoring.coverage import guarded_instructions
     from offbook.authoring.vetting import vet_job
-    from offbook.character.reading import read_card
+    from offbook.cartridge.reading import read_character
     from offbook.config.file import read_config
     from offbook.config.options import checked
     from offbook.config.resolving import job_for, resolve_character, resolve_judging
@@ -39,7 +39,7 @@ def vet(card: Path, as_json: bool, **given: Any) -> None:
     from offbook.suite.derive import derive_suite
     from offbook.suite.reading import find_suite, read_suite
 
-    chosen, read = checked(given), read_card(card)
+    chosen, read = checked(given), read_character(card)
     config = read_config(chosen.get("config"))
     character = resolve_character(read, chosen)
     path = find_suite(card, chosen.get("suite"))

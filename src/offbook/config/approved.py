@@ -5,8 +5,9 @@ from functools import cached_property
 from pathlib import Path
 
 from offbook.approvals.files import read_approvals
-from offbook.approvals.record import Approval, card_hash
+from offbook.approvals.record import Approval
 from offbook.approvals.scope import approved_app, differences, in_slot, version_differences
+from offbook.character.identity import card_hash
 from offbook.character.schema import Character
 from offbook.config.baseline_jobs import behaving_as
 from offbook.config.baselines import Baseline, from_approval

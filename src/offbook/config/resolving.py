@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from offbook.approvals.finding import with_lore
+from offbook.cartridge.reading import knowledge_of
 from offbook.character.reading import Card, read_lorebook
 from offbook.character.schema import Character
 from offbook.checks.calibration.shelf import DEFAULT_FOLDER as CALIBRATIONS
@@ -60,6 +61,7 @@ def job_for(
         judging=resolve_judging(config, options),
         max_cost=options.get("max_cost"),
         control=bool(options.get("control")),
+        knowledge=knowledge_of(card),
     )
 
 

@@ -6,13 +6,16 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from offbook.character.schema import Character
+from offbook.conversation.recall import Recall
 from offbook.conversation.state import Conversation
+from offbook.errors import PromptError
 from offbook.hashing import seed_from
 from offbook.models import open_model
 from offbook.models.pack import ModelPack
 from offbook.models.seam import Message, Model
 from offbook.prompt.apps import AppProfile
 from offbook.prompt.macros import expand
+from offbook.prompt.passages import Passage
 from offbook.prompt.projection import project
 from offbook.prompt.setting import DEFAULT_USER, Prompt, Room
 
@@ -26,6 +29,8 @@ class Scene:
     greeting: int = 0
     seed: int = 0
     """For the card's random macros and lore."""
+    recall: Recall | None = None
+    """A cartridge's knowledge, and perhaps one user's memories."""
 
     def prompt(
         self,
@@ -58,7 +63,20 @@ class Scene:
             summary=conversation.summary,
             start=conversation.start,
             asks_for_summary=asks_for_summary,
+            passages=() if asks_for_summary else self._passages(conversation.history),
         )
+
+    def _passages(self, history: Sequence[Message]) -> Sequence[Passage]:
+        if not history or history[-1].role != "user":
+            return ()
+        if self.recall:
+            return self.recall.passages(history)
+        if self.character.cartridge and self.character.cartridge.knowledge:
+            raise PromptError(
+                f"{self.character.name} is a cartridge's character, but its knowledge is not "
+                "here. Give the cartridge's folder."
+            )
+        return ()
 
     def expand(self, text: str) -> str:
         """A scripted turn, with its macros filled in."""

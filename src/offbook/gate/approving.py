@@ -19,10 +19,10 @@ from offbook.approvals.record import (
     Reviewed,
     Scope,
     Weakening,
-    card_hash,
 )
 from offbook.approvals.scope import app_settings, differences, in_slot
 from offbook.character.formats.native import native_fields
+from offbook.character.identity import card_hash
 from offbook.errors import BaselineError
 from offbook.gate.entry import Entry
 from offbook.gate.judge_changes import DECIMALS, approved_judges, figure

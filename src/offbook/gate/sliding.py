@@ -7,9 +7,9 @@ from offbook.approvals.files import read_approvals
 from offbook.approvals.record import (
     Approval,
     ApprovedCell,
-    card_hash,
 )
 from offbook.approvals.scope import differences, in_slot
+from offbook.character.identity import card_hash
 from offbook.gate.entry import Entry
 from offbook.gate.precedent import probe_hashes
 from offbook.gate.results import ComparedCard, ComparedCell

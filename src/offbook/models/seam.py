@@ -118,6 +118,18 @@ class Model(Protocol):
 
 
 @runtime_checkable
+class Streams(Protocol):
+    """A model that can give a reply as it is written."""
+
+    def stream(self, request: Request) -> Generator[str | Reply, None, None]:
+        """Pieces of the reply's text, never of its reasoning, and last the reply itself.
+
+        The pieces join to its text, unless it failed. Closing the generator stops the work.
+        """
+        ...
+
+
+@runtime_checkable
 class WatchesForCuts(Protocol):
     """A model that compares prompts' token counts, and so needs those of a run's stored replies."""
 

@@ -9,10 +9,12 @@ from offbook.models.seam import Message
 from offbook.prompt import plain, sillytavern
 from offbook.prompt.apps import AppProfile
 from offbook.prompt.card_text import CardText
+from offbook.prompt.late_note import LateNote, before_last_turn
 from offbook.prompt.lore.activation import ActiveLore, LoreScan
 from offbook.prompt.lore.index import lore_index
 from offbook.prompt.overflow import MESSAGE_TOKENS, describe, fit
 from offbook.prompt.parts import Part
+from offbook.prompt.passages import Passage
 from offbook.prompt.setting import DEFAULT_USER, Prompt, Room
 from offbook.prompt.turns import merged, reshape
 from offbook.prompt.wording import wording_for
@@ -33,6 +35,7 @@ def project(
     summary: str = "",
     start: int = 0,
     asks_for_summary: bool = False,
+    passages: Sequence[Passage] = (),
 ) -> Prompt:
     """The same arguments always give the same prompt.
 
@@ -42,6 +45,8 @@ def project(
     `summary` is a model's text, and is sent as it is too. If `start` is not 0, the greeting and
     that many messages are left out, though lore still counts them. `asks_for_summary` ends the
     prompt with the app's request for one.
+
+    `passages` are those that a cartridge retrieved for the last turn, best first.
     """
     card = CardText(character, history, app=app, user=user, greeting=greeting, seed=seed)
     chat = [Part("history", (message,), "history") for message in history]
@@ -60,23 +65,33 @@ def project(
         request = _WORDS.sub(str(app.summary_words), app.summary_request or wording.summary_request)
         parts.append(Part("history", (Message("user", card.expand(request)),), "summary_request"))
 
-    strict = room.turns != "any"
+    late = LateNote(card, history, room, wording)
+    opening = room.count_tokens(wording.opening_turn) + MESSAGE_TOKENS if room.turns != "any" else 0
     fitted = fit(
         parts,
         app=app,
         room=room,
-        reserved=room.count_tokens(wording.opening_turn) + MESSAGE_TOKENS if strict else 0,
+        reserved=opening + late.reserved,
         lore_rank=[entry.rule.number for entry in entries if not entry.rule.spare],
     )
     messages = _one_system_message(fitted.kept) if app.layout == "plain" else _messages(fitted.kept)
     from_card = _messages([part for part in fitted.kept if part.kind not in _NOT_THE_CARD])
+    card_tokens = sum(room.count_tokens(message.content) for message in from_card)
+    awaits_reply = len(history) > start and history[-1].role == "user" and not asks_for_summary
+    note, retrieved = late.write(passages) if late.reserved and awaits_reply else ("", ())
+    tokens = fitted.tokens - late.reserved
+    if note:
+        messages = before_last_turn(messages, history[-1], note)
+        tokens += room.count_tokens(note) + MESSAGE_TOKENS
+        card_tokens += room.count_tokens(late.reminder) if late.reminder else 0
     return Prompt(
         messages=reshape(messages, room.turns, wording.opening_turn),
-        tokens=fitted.tokens,
-        card_tokens=sum(room.count_tokens(message.content) for message in from_card),
+        tokens=tokens,
+        card_tokens=card_tokens,
         dropped=describe(fitted, lore.over_budget),
         lore=tuple(sorted(number for part in fitted.kept for number in part.lore)),
         first_shown=len(history) - sum(part.name == "history" for part in fitted.kept),
+        retrieved=retrieved,
     )
 
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from offbook.models.pack import Turns
 from offbook.models.seam import Message
 from offbook.models.tokens import estimate_tokens
+from offbook.prompt.passages import Passage
 
 TEMPLATE_VERSION = 1
 """Raised whenever the same inputs would give other messages."""
@@ -38,3 +39,5 @@ class Prompt:
     template_version: int = TEMPLATE_VERSION
     first_shown: int = 0
     """How many of the history's oldest messages are not in the prompt."""
+    retrieved: tuple[Passage, ...] = ()
+    """The passages of a cartridge that are in the prompt, best first."""

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
+from offbook.cartridge.recall import recall_of
 from offbook.checks.building import telltales
 from offbook.checks.seam import Grade
 from offbook.conversation.scene import Scene, scene_seed
@@ -84,6 +85,7 @@ class Script:
             user=job.user,
             greeting=job.greeting,
             seed=scene_seed(job.seed, number),
+            recall=recall_of(job.character, job.knowledge),
         )
         self.on_schedule = bool(job.suite.boundaries) or not job.app.summary_needs_boundary
 

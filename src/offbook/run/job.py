@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from offbook.cartridge.knowledge import Knowledge
 from offbook.character.schema import Character
 from offbook.checks.judges.roster import Judges
 from offbook.evidence.keeping import Keep
@@ -46,6 +47,8 @@ class Job:
     """Dollars, for all the models of the command."""
     control: bool = False
     """Whether each probe is also run without its instruction."""
+    knowledge: Knowledge | None = None
+    """A cartridge's. No run reads or writes its memories."""
 
     @property
     def probes(self) -> tuple[Probe, ...]:

@@ -9,7 +9,7 @@ from typing import Any
 
 from pydantic import BaseModel, ConfigDict
 
-from offbook.approvals.record import card_hash
+from offbook.character.identity import card_hash
 from offbook.character.instructions.conflicts import find_conflicts
 from offbook.character.instructions.model import Conflict, Instruction
 from offbook.character.instructions.split import split_instructions

@@ -48,6 +48,7 @@ _ELSEWHERE_CALLED = {
     "text": "content",
     "content": "text",
 }
+_NOT_A_FIELD = "is not a field. Remove it, or keep it under extensions"
 # Looking for a near name is slow, and nobody makes this many slips by hand.
 _MOST_SUGGESTIONS = 200
 
@@ -64,6 +65,9 @@ def read_native(document: Document) -> Character:
     fields = document.value
     fields.pop("$schema", None)
     _settle_schema_version(document)
+    if "cartridge" in fields:
+        document.reject(("cartridge",), _NOT_A_FIELD)
+        raise InvalidCardError(document.problems)
     _drop_blanks(fields, Character)
     for location in _NUMBERINGS:
         _respell(document, location)
@@ -155,7 +159,7 @@ def _reject(document: Document, errors: list[ErrorDetails]) -> None:
         elif name := meant.get(location):
             words = f"is not a field. Did you mean {name}?"
         else:
-            words = "is not a field. Remove it, or keep it under extensions"
+            words = _NOT_A_FIELD
         document.reject(_as_written(document.value, location), words)
 
 
@@ -169,4 +173,4 @@ def _meant(location: Location) -> str | None:
 
 
 def _names(model: type[BaseModel]) -> list[str]:
-    return [to_camel(name) for name in model.model_fields]
+    return [to_camel(name) for name in model.model_fields if name != "cartridge"]

@@ -11,7 +11,8 @@ from offbook.approvals.manifest import (
     Manifest,
     Ownership,
 )
-from offbook.approvals.record import Approval, card_hash
+from offbook.approvals.record import Approval
+from offbook.character.identity import card_hash
 from offbook.errors import BaselineError, CardError, InputError
 from offbook.gate.status import CardStatus
 from offbook.report.phrases import counted

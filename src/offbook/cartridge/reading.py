@@ -1,0 +1,181 @@
+"""Reading a cartridge. Only JSON and YAML are parsed: nothing in its folder is ever run."""
+
+import os
+from collections import Counter
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from offbook import limits
+from offbook.cartridge import manifest as manifests
+from offbook.cartridge.folder import PERSONA, Disk, Tree, data_files
+from offbook.cartridge.knowledge import Knowledge
+from offbook.cartridge.manifest import LAYERS, Layer, Lent, Manifest, parse_manifest
+from offbook.cartridge.persona import character_of, records_of
+from offbook.cartridge.records import Record, parse_records
+from offbook.character.identity import card_hash
+from offbook.character.reading import Card, card_from_bytes, read_card
+from offbook.character.schema import Character, Slotted
+from offbook.errors import CartridgeError
+from offbook.models.embedders.names import canonical_name
+
+_RETRIEVED: tuple[Lent, ...] = ("concept", "skill", "example")
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Cartridge(Card):
+    """Its `path` is its folder."""
+
+    manifest: Manifest
+    knowledge: Knowledge
+    persona: Character | None = field(repr=False)
+    """As `persona.yaml` has it, its own or borrowed."""
+    persona_records: tuple[Record, ...] = field(repr=False)
+    """Those in `data/`, which `character` already holds."""
+
+    @property
+    def content_hash(self) -> str:
+        """Of all that can reach a prompt but memories. Certification and approval both use it."""
+        return card_hash(self.character)
+
+    def searchable(self) -> tuple[Record, ...]:
+        """Every layer but memory."""
+        own = {record.id: record for record in records_of(self.character)}
+        return (*own.values(), *(r for r in self.knowledge.records if r.id not in own))
+
+    def layer_sizes(self) -> dict[Layer, int]:
+        """Memories are not counted here, since they belong to users."""
+        sizes = Counter(record.type for record in self.searchable())
+        return {layer: sizes[layer] for layer in LAYERS}
+
+
+def is_cartridge(path: Path) -> bool:
+    """Valid or not."""
+    return os.path.isfile(path / manifests.FILE)  # noqa: PTH113
+
+
+def read_character(path: Path) -> Card:
+    """A card, or a cartridge."""
+    if path.name == manifests.FILE and is_cartridge(path.parent) and _names_an_agent(path):
+        return read_cartridge(path.parent)
+    return read_cartridge(path) if os.path.isdir(path) else read_card(path)  # noqa: PTH112
+
+
+def read_cartridge(folder: Path, tree: Tree | None = None) -> Cartridge:
+    """`tree` is the disk, unless it is a git ref."""
+    if folder.name in ("", ".."):
+        folder = folder.resolve()  # Reports call a cartridge by its folder's name.
+    shelf = _Shelf(tree or Disk())
+    own = shelf.open(folder)
+    manifest = own.manifest
+    lenders = {layer: shelf.lenders(own, layer) for layer in ("persona", *_RETRIEVED)}
+    records = {
+        layer: {r.id: r for lender in lent for r in lender.records if r.type == layer}
+        for layer, lent in lenders.items()
+    }
+    if (count := sum(map(len, records.values()))) > limits.RECORDS:
+        raise CartridgeError(
+            f"{folder}: it has {count:,} records, over the limit of {limits.RECORDS:,}. Split it."
+        )
+    knowledge = Knowledge(
+        records=tuple(record for layer in _RETRIEVED for record in records[layer].values()),
+        embedding_model=manifest.embedding_model,
+        homes=tuple(shelf.opened),
+    )
+    card = next(filter(None, (lender.card() for lender in lenders["persona"])), None)
+    persona_records = tuple(records["persona"].values())
+    character = character_of(manifest, card.character if card else None, persona_records)
+    if len(character.persona_prompt) > limits.FIELD_CHARS:
+        raise CartridgeError(
+            f"{folder}: its persona is over the limit of {limits.FIELD_CHARS:,} characters. "
+            "Move what is knowledge to the concept layer."
+        )
+    slotted = Slotted(
+        knowledge=knowledge.hash,
+        embedding_model=canonical_name(manifest.embedding_model),
+        remembers="memory" in manifest.layers,
+        retrieval=manifest.retrieval,
+    )
+    return Cartridge(
+        character=character.model_copy(update={"cartridge": slotted}),
+        path=folder,
+        format="cartridge",
+        warnings=(*own.warnings, *(card.warnings if card else ())),
+        picture=card.picture if card else None,
+        manifest=manifest,
+        knowledge=knowledge,
+        persona=card.character if card else None,
+        persona_records=persona_records,
+    )
+
+
+def knowledge_of(card: Card) -> Knowledge | None:
+    return card.knowledge if isinstance(card, Cartridge) else None
+
+
+def _names_an_agent(path: Path) -> bool:
+    try:
+        return b'"agent_name"' in (Disk().read(path, limits.TEXT_FILE_BYTES) or b"")
+    except CartridgeError:
+        return False
+
+
+class _Folder:
+    """One cartridge's own files."""
+
+    def __init__(self, path: Path, tree: Tree) -> None:
+        self.path, self._tree = path, tree
+        data = tree.read(path / manifests.FILE, limits.TEXT_FILE_BYTES)
+        if data is None:
+            raise CartridgeError(
+                f"{path}: this is not a cartridge, since it has no {manifests.FILE}. "
+                "Check the path, or make one with `offbook forge`."
+            )
+        self.manifest, self.warnings = parse_manifest(data, path / manifests.FILE)
+        self.records = [
+            record
+            for file in data_files(path, tree)
+            for record in parse_records(tree.read(file, limits.RECORD_FILE_BYTES) or b"", file)
+        ]
+
+    def card(self) -> Card | None:
+        data = self._tree.read(self.path / PERSONA, limits.CARD_FILE_BYTES)
+        return None if data is None else card_from_bytes(data, self.path / PERSONA)
+
+
+class _Shelf:
+    """A cartridge and those that it borrows from, each read once."""
+
+    def __init__(self, tree: Tree) -> None:
+        self._tree = tree
+        self.opened: dict[Path, _Folder] = {}
+
+    def open(self, path: Path) -> _Folder:
+        real = Path(os.path.realpath(path))
+        if real not in self.opened:
+            self.opened[real] = _Folder(path, self._tree)
+        return self.opened[real]
+
+    def lenders(self, folder: _Folder, layer: Lent, way: tuple[_Folder, ...] = ()) -> list[_Folder]:
+        """The folders whose own records make up this layer."""
+        manifest, place = folder.manifest, folder.path / manifests.FILE
+        if layer not in manifest.borrow:
+            return [folder] if layer in manifest.layers else []
+        lenders = []
+        for name in manifest.borrow[layer]:
+            try:
+                lender = self.open(folder.path / name.replace("\\", "/").replace("\0", ""))
+            except CartridgeError as error:
+                raise CartridgeError(f"{place}: borrow.{layer} cannot be used. {error}") from error
+            if lender in way:
+                raise CartridgeError(
+                    f"{place}: borrow.{layer} leads back to {lender.path}, which borrows from "
+                    "this cartridge. Remove one of the two."
+                )
+            ours, theirs = manifest.embedding_model, lender.manifest.embedding_model
+            if layer != "persona" and canonical_name(ours) != canonical_name(theirs):
+                raise CartridgeError(
+                    f"{place}: its embedding_model is {ours}, but {lender.path}, which it borrows "
+                    f"from, uses {theirs}. Forge both with the same model."
+                )
+            lenders += [folder] if lender is folder else self.lenders(lender, layer, (*way, folder))
+        return list(dict.fromkeys(lenders))

@@ -1,0 +1,1 @@
+"""Making a cartridge from sources: collect, chunk, embed, certify."""

@@ -1,0 +1,1 @@
+"""The models that turn a cartridge's text into vectors."""

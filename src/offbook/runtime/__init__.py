@@ -1,0 +1,1 @@
+"""A live character, for chat and the servers."""
