@@ -34,6 +34,9 @@ class Request:
     """Asks for `Reply.tokens`. A back end that cannot give them still replies."""
     max_tokens: int | None = None
     """In place of the pack's, if lower."""
+    temperature: float | None = None
+    """In place of the pack's, as is `top_p`. For live chat: evidence is keyed by the pack's."""
+    top_p: float | None = None
 
 
 @dataclass(frozen=True, slots=True)
