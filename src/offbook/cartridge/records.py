@@ -16,6 +16,9 @@ from offbook.errors import CartridgeError
 from offbook.hashing import digest
 from offbook.prompt.passages import Passage
 
+HEADING_GAP = " > "
+"""Between the headings in a concept's name."""
+
 _Text = Annotated[str, Field(max_length=limits.RECORD_CHARS), AfterValidator(safe_text)]
 
 
@@ -25,17 +28,38 @@ class Record(BaseModel):
     model_config = ConfigDict(frozen=True, defer_build=True)
 
     type: Layer
-    name: _Text = ""
+    name: HEADING_GAP = " > "
+"""Between the headings in a concept's name."""
+
+_Text = ""
     """A concept's headings; a skill's dotted name, which ends with the function's own."""
-    source: _Text = ""
+    source: HEADING_GAP = " > "
+"""Between the headings in a concept's name."""
+
+_Text = ""
     """The file or page that it came from. Never a path on the machine that forged it."""
-    language: _Text = ""
-    library: _Text = ""
-    signature: _Text = ""
+    language: HEADING_GAP = " > "
+"""Between the headings in a concept's name."""
+
+_Text = ""
+    library: HEADING_GAP = " > "
+"""Between the headings in a concept's name."""
+
+_Text = ""
+    signature: HEADING_GAP = " > "
+"""Between the headings in a concept's name."""
+
+_Text = ""
     complexity: int | None = None
-    input: _Text = ""
+    input: HEADING_GAP = " > "
+"""Between the headings in a concept's name."""
+
+_Text = ""
     """With `output`, an example's two sides."""
-    output: _Text = ""
+    output: HEADING_GAP = " > "
+"""Between the headings in a concept's name."""
+
+_Text = ""
     content: _Text
 
     @model_validator(mode="before")

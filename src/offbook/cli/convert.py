@@ -9,28 +9,40 @@ from offbook.cli import options
 from offbook.cli.output import print_json, say, warn
 
 
-@click.command(short_help="Write a card in another format.")
+@click.command(
+    short_help="Write a card in another format or as a cartridge, or a cartridge as a card."
+)
 @options.card
 @click.argument("out", type=options.PATH)
 @click.option(
     "--to",
-    type=click.Choice(["offbook", "v2", "v3"], case_sensitive=False),
-    help="[default: offbook for .json and .yaml, v3 for .png]",
+    type=click.Choice(["offbook", "v2", "v3", "cartridge"], case_sensitive=False),
+    help="[default: offbook for .json and .yaml, v3 for .png, cartridge for no suffix]",
 )
 @click.option("--force", is_flag=True, help="Replace OUT if it exists.")
 @options.as_json
 def convert(
-    card: Path, out: Path, to: Literal["offbook", "v2", "v3"] | None, force: bool, as_json: bool
+    card: Path,
+    out: Path,
+    to: Literal["offbook", "v2", "v3", "cartridge"] | None,
+    force: bool,
+    as_json: bool,
 ) -> None:
-    """Write CARD to OUT, which ends in .yaml, .json or .png."""
-    from offbook.character.reading import read_card
+    """Write CARD to OUT, which ends in .yaml, .json or .png, or is a cartridge's folder."""
+    from offbook.cartridge.converting import as_card, write_as_cartridge
+    from offbook.cartridge.reading import Cartridge, read_character
     from offbook.character.writing import write_card
     from offbook.errors import InputError
 
-    read = read_card(card)
+    read = read_character(card)
     if out.exists() and not force:
         raise InputError(f"{out}: it exists already. Choose another name, or add --force.")
-    warnings = [*read.warnings, *write_card(read, out, to)]
+    warnings = list(read.warnings)
+    if to == "cartridge" or (to is None and not out.suffix):
+        warnings += write_as_cartridge(read, out)
+    else:
+        flat, changes = as_card(read) if isinstance(read, Cartridge) else (read, [])
+        warnings += [*changes, *write_card(flat, out, to)]
     for warning in warnings:
         warn(f"Warning: {warning}")
     if as_json:
