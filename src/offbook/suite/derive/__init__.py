@@ -15,6 +15,7 @@ from offbook.suite.derive.ids import earlier_ids, with_unique_ids
 from offbook.suite.derive.phrasebook import Phrasebook
 from offbook.suite.derive.rules import rule_probes
 from offbook.suite.derive.style import style_probes
+from offbook.suite.derive.traits import marker_probes, markers_in, without_markers
 from offbook.suite.schema import Suite
 
 # Each probe costs a few dozen replies a run.
@@ -36,7 +37,8 @@ def derive_suite(
     The short suite must never change, since approvals hold its hash. The `full` one has all its
     probes, and one for every other line that can be asked fairly.
     """
-    findings = findings_of(character)
+    markers = markers_in(character)
+    findings = without_markers(findings_of(character), markers)
     book = Phrasebook.of(character)
     bounds = Bounds.of(character, findings, book.language)
     within = _answer_window(findings, bounds)
@@ -46,7 +48,9 @@ def derive_suite(
     room = max(USUAL_PROBES - len(rules) - len(styles), LEAST_FACTS)
     asked = fact_probes(findings, book, bounds, within)
     facts = list(islice(asked, room + spare)) if bounds.can_answer else []
-    probes = [*rules, *facts, *styles, *general_probes(character, book, bounds)]
+    in_english = book.language == "en" and not bounds.foreign
+    traits = marker_probes(markers) if in_english and bounds.can_answer else []
+    probes = [*rules, *facts, *styles, *traits, *general_probes(character, book, bounds)]
     kept = earlier_ids(probes, earlier.probes) if earlier else {}
     over = {*range(MOST_RULES, len(rules)), *range(len(rules) + room, len(rules) + len(facts))}
     chosen = {at: probe for at, probe in enumerate(probes) if at in kept or at not in over}
