@@ -28,38 +28,17 @@ class Record(BaseModel):
     model_config = ConfigDict(frozen=True, defer_build=True)
 
     type: Layer
-    name: HEADING_GAP = " > "
-"""Between the headings in a concept's name."""
-
-_Text = ""
+    name: _Text = ""
     """A concept's headings; a skill's dotted name, which ends with the function's own."""
-    source: HEADING_GAP = " > "
-"""Between the headings in a concept's name."""
-
-_Text = ""
+    source: _Text = ""
     """The file or page that it came from. Never a path on the machine that forged it."""
-    language: HEADING_GAP = " > "
-"""Between the headings in a concept's name."""
-
-_Text = ""
-    library: HEADING_GAP = " > "
-"""Between the headings in a concept's name."""
-
-_Text = ""
-    signature: HEADING_GAP = " > "
-"""Between the headings in a concept's name."""
-
-_Text = ""
+    language: _Text = ""
+    library: _Text = ""
+    signature: _Text = ""
     complexity: int | None = None
-    input: HEADING_GAP = " > "
-"""Between the headings in a concept's name."""
-
-_Text = ""
+    input: _Text = ""
     """With `output`, an example's two sides."""
-    output: HEADING_GAP = " > "
-"""Between the headings in a concept's name."""
-
-_Text = ""
+    output: _Text = ""
     content: _Text
 
     @model_validator(mode="before")
