@@ -41,3 +41,5 @@ REVIEWED = 1_000  # Replies that one `review` draws.
 RECORD_FILE_BYTES = 256 * MIB  # One file of a cartridge's records.
 RECORDS = 500_000  # In one cartridge, with what it borrows.
 RECORD_CHARS = 100_000  # One record's content.
+MEMORY_FILE_BYTES = 64 * MIB  # One user's log of memories.
+MEMORY_CHARS = 2_000  # One memory.
