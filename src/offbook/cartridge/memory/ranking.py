@@ -1,0 +1,124 @@
+"""Which memories come to mind: by relevance, significance, recency and mood."""
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+import regex
+
+from offbook.cartridge.memory.mood import Mood
+from offbook.cartridge.memory.record import Memory
+from offbook.cartridge.memory.terms import terms_of
+from offbook.cartridge.memory.vectors import VectorCache
+from offbook.models.embedders.names import MINILM
+
+if TYPE_CHECKING:
+    from offbook.models.embedders import TextEmbedder
+
+_SIGNIFICANCE = 0.3
+_RECENCY = 0.15
+_CONGRUENCE = 0.35
+_FAVOUR = 0.6
+_HALF_LIFE_DAYS = 30
+_RELEVANT = 0.3
+_RELEVANT_TASK = 0.2  # While solving a problem.
+_STRONG = 0.5
+_QUERY_CHARS = 2_000
+
+_ABOUT_ME = regex.compile(
+    r"(?i)\b(?:(?:remember|recall|know|learn(?:ed|t)|told you|tell me)(?: \w+)? "
+    r"(?:about|of) (?:me|myself|us)|remember me|who am i|know who i am|"
+    r"what (?:else )?(?:do|can) you (?:remember|recall)|"
+    r"what (?:did|have) we (?:talk(?:ed)? about|discuss(?:ed)?))"
+    r"(?: so far| last time| before| now| then)?(?:, \w+)?\s*(?:[?.!]|$)"
+    r"|(?:私|僕|俺|わたし)(?:のこと|について).{0,6}(?:覚え|知って)"
+)
+_NOT_LATIN = regex.compile(r"[^\P{L}\p{Latin}]")
+_LATIN = regex.compile(r"\p{Latin}")
+
+
+@dataclass(frozen=True, slots=True)
+class Recalled:
+    memory: Memory
+    score: float
+
+
+class Ranking:
+    """Over memories that do not change. `texts` are what is compared, one for each."""
+
+    def __init__(
+        self,
+        memories: Sequence[Memory],
+        texts: Sequence[str],
+        embedder: "TextEmbedder",
+        vectors: VectorCache,
+        terms: Callable[[str], frozenset[str]] = terms_of,
+    ) -> None:
+        self.memories = memories
+        self._embedder = embedder
+        self._rows = vectors.rows(texts, embedder)
+        self._texts, self._terms = texts, terms
+
+    def best_first(self, query: str, mood: Mood, now: datetime) -> Iterator[Recalled]:
+        """Only those that bear on the query, or that the mood calls for."""
+        everything = bool(_ABOUT_ME.search(query[-_QUERY_CHARS:]))
+        relevances = [0.0] * len(self.memories) if everything else self._relevances(query)
+        favours = {"task": mood.problem_solving, "communication": mood.conflict}
+        least = {
+            "task": _RELEVANT_TASK if mood.problem_solving >= _STRONG else _RELEVANT,
+            "communication": 0 if mood.conflict >= _STRONG else _RELEVANT,
+        }
+        scored = [
+            (relevance + _standing(memory, mood, now) + _FAVOUR * favours.get(memory.kind, 0), at)
+            for at, (memory, relevance) in enumerate(zip(self.memories, relevances, strict=True))
+            if everything or relevance >= least.get(memory.kind, _RELEVANT)
+        ]
+        # Rounded, so that arithmetic on another machine gives the same order: the newer first.
+        for score, at in sorted(((round(score, 3), at) for score, at in scored), reverse=True):
+            yield Recalled(self.memories[at], score)
+
+    def _relevances(self, query: str) -> list[float]:
+        """Likeness of meaning, raised by the share of the query's rarer words that a memory has."""
+        query = query[-_QUERY_CHARS:]
+        count = len(self.memories)
+        weights = {
+            term: math.log(1 + count / max(len(self._holders.get(term, ())), 1))
+            for term in sorted(terms_of(query))
+        }
+        total = sum(weights.values())
+        shares: Counter[int] | defaultdict[int, float] = defaultdict(float)
+        for term, weight in weights.items():
+            for at in self._holders.get(term, ()):
+                shares[at] += weight / total
+        # To this model, any two texts in another script are much alike.
+        if self._embedder.name == MINILM and _in_other_script(query):
+            return [math.sqrt(shares[at]) for at in range(count)]
+        likenesses = (self._rows @ self._embedder.embed([query])[0]).clip(0).tolist()
+        return [near + (1 - near) * shares[at] / 2 for at, near in enumerate(likenesses)]
+
+    @cached_property
+    def _holders(self) -> dict[str, list[int]]:
+        holders = defaultdict(list)
+        for at, text in enumerate(self._texts):
+            for term in self._terms(text):
+                holders[term].append(at)
+        return holders
+
+
+def _standing(memory: Memory, mood: Mood, now: datetime) -> float:
+    felt = memory.psychometrics
+    days = max((now - memory.time).total_seconds() / 86_400, 0) if memory.time else math.inf
+    congruence = felt.valence * mood.valence - abs(felt.arousal - mood.arousal) / 4
+    return float(
+        _SIGNIFICANCE * (felt.significance - 1) / 9
+        + _RECENCY * 0.5 ** (days / _HALF_LIFE_DAYS)
+        + _CONGRUENCE * congruence
+    )
+
+
+def _in_other_script(text: str) -> bool:
+    return len(_NOT_LATIN.findall(text)) > len(_LATIN.findall(text))

@@ -1,0 +1,98 @@
+"""One memory, as a line of a log. This is a stored format: a new field needs a default."""
+
+import json
+from datetime import UTC, datetime
+from typing import Annotated, Any, Literal, get_args
+
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError, model_validator
+
+from offbook import limits
+from offbook.character.document import field_path, quoted, safe_text
+from offbook.character.problems import complaint
+from offbook.errors import CartridgeError
+from offbook.hashing import digest
+from offbook.prompt.passages import Passage
+
+VERSION = 1
+
+Kind = Literal["fact", "preference", "correction", "communication", "task", "moment"]
+KINDS: tuple[Kind, ...] = get_args(Kind)
+
+_Text = Annotated[str, AfterValidator(safe_text)]
+_Time = Annotated[datetime, AfterValidator(lambda at: at if at.tzinfo else at.replace(tzinfo=UTC))]
+
+
+class Feeling(BaseModel):
+    model_config = ConfigDict(frozen=True, defer_build=True)
+
+    valence: float = Field(0, ge=-1, le=1)
+    arousal: float = Field(0.2, ge=0, le=1)
+    significance: int | float = Field(5, ge=1, le=10)
+
+
+class Memory(BaseModel):
+    """Only `content` is needed in a line that is written by hand."""
+
+    model_config = ConfigDict(frozen=True, defer_build=True, coerce_numbers_to_str=True)
+
+    type: Literal["memory"] = "memory"
+    id: _Text = ""
+    kind: Kind = "fact"
+    content: _Text = Field(max_length=limits.MEMORY_CHARS)
+    psychometrics: Feeling = Feeling()
+    time: _Time | None = None
+    conversation: _Text = ""
+    replaces: tuple[_Text, ...] = ()
+    """The ids of the memories that this one puts out of date."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _as_typed(cls, fields: dict[str, Any]) -> dict[str, Any]:
+        fields = {name: value for name, value in fields.items() if value is not None}
+        if not fields.get("id"):
+            fields["id"] = digest(str(fields.get("content")), str(fields.get("time")))[:12]
+        return fields
+
+    def passage(self) -> Passage:
+        return Passage(type="memory", id=self.id, name=self.kind, content=self.content)
+
+
+def line_of(memory: Memory, user: str) -> bytes:
+    fields = memory.model_dump(mode="json", exclude=set() if memory.replaces else {"replaces"})
+    text = json.dumps(fields | {"user": user, "version": VERSION}, ensure_ascii=False)
+    return text.encode(errors="backslashreplace")
+
+
+def parse_line(line: bytes, place: str) -> Memory:
+    try:
+        fields = json.loads(line.decode(), strict=False)
+    except UnicodeDecodeError as error:
+        raise CartridgeError(f"{place}: this is not UTF-8 text. Save it as UTF-8.") from error
+    except (ValueError, RecursionError) as error:
+        raise CartridgeError(
+            f"{place}: this is not valid JSON. Write each memory whole, on a line of its own, "
+            "or remove the line."
+        ) from error
+    if not isinstance(fields, dict):
+        raise CartridgeError(
+            f'{place}: this is not a memory. Write one a line, as in {{"type": "memory", '
+            '"content": "Sam keeps bees."}.'
+        )
+    if (version := fields.get("version", VERSION)) != VERSION:
+        raise CartridgeError(
+            f"{place}: its version is {quoted(version)}, but this Offbook reads only {VERSION}. "
+            "Upgrade Offbook."
+        )
+    return checked(fields, place)
+
+
+def checked(fields: dict[str, Any], place: str) -> Memory:
+    try:
+        memory = Memory.model_validate(fields)
+    except ValidationError as error:
+        fault = error.errors()[-1]
+        field = field_path(tuple(step for step in fault["loc"] if step not in ("int", "float")))
+        raise CartridgeError(f"{place}: {field} {complaint(fault)}.") from error
+    if not memory.content.strip():
+        raise CartridgeError(f"{place}: content is empty. Say what is to be remembered.")
+    return memory

@@ -1,0 +1,41 @@
+"""The words by which memories are compared."""
+
+import unicodedata
+from functools import lru_cache
+
+import regex
+
+from offbook.text import UNSPACED
+
+_WORD = regex.compile(rf"(?V1)[{UNSPACED}]+|[[\w]--[{UNSPACED}]]+[+#]*")
+_UNSPACED = regex.compile(f"[{UNSPACED}]")
+_TELLING = regex.compile(
+    r"(?V1)\p{Han}|[\p{Katakana}ー]{2}|[\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]{3}"
+)
+_ENDING = regex.compile(r"(?<=\w{3})(?:ing|ed|es|(?<!s)s|e)$")
+_EMPTY = (
+    "a an the i me my mine myself you your we our us he she it its his her him they them their "
+    "is am are was were be been being do does did doing have has had s t m d ll ve re don doesn "
+    "didn isn can could will would should to of in on at for with from by about as and or but so "
+    "if that this these those there here what who whom when where which why how not no yes very "
+    "really just too also any some all more much now then again still please tell know think "
+    "like likes want wants get got go going said told asked good nice well oh ok okay hi hello "
+    "hey thanks thank today day time thing things one up out remember 私 僕 俺 何 今 日"
+)
+_STOP = frozenset(_EMPTY.split())
+
+
+def words_of(text: str) -> list[str]:
+    return _WORD.findall(unicodedata.normalize("NFKC", text).casefold())
+
+
+def terms_of(text: str) -> frozenset[str]:
+    """The stems of the words that carry its topic."""
+    return frozenset(term for word in words_of(text) for term in _terms(word))
+
+
+@lru_cache(maxsize=50_000)
+def _terms(word: str) -> tuple[str, ...]:
+    if _UNSPACED.match(word):
+        return tuple(term for term in _TELLING.findall(word, overlapped=True) if term not in _STOP)
+    return () if word in _STOP else (_ENDING.sub("", word),)
