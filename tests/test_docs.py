@@ -11,6 +11,7 @@ from offbook.example import place_example
 from offbook.models.openai import OpenAIModel
 from offbook.models.pack import ModelPack
 from tests.support import reference
+from tests.support.cartridges import write_cartridge, write_handbook
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -32,6 +33,8 @@ def reader(bench, monkeypatch):
     scripted = ModelPack(model="openai:scripted", base_url=bench.server.url)
     monkeypatch.setitem(models.BACKENDS, "hf", lambda pack: OpenAIModel(scripted))
     place_example(bench.folder)
+    write_cartridge(bench.folder / "keeper")
+    write_handbook(bench.folder / "handbook")
     return bench
 
 

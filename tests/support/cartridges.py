@@ -55,3 +55,13 @@ def write_cartridge(folder, records=RECORDS, persona=PERSONA, **manifest):
     lines = "".join(f"{json.dumps(record)}\n" for record in records)
     (folder / "data" / "records.jsonl").write_text(lines)
     return folder
+
+
+def write_handbook(folder):
+    """Sources that say what `RECORDS` do."""
+    folder.mkdir()
+    concepts = [record for record in RECORDS if record["type"] == "concept"]
+    sections = (f"## {record['name']}\n\n{record['content']}\n" for record in concepts)
+    (folder / "handbook.md").write_text("# The lock\n\n" + "\n".join(sections))
+    (folder / "levels.py").write_text(f"{RECORDS[2]['content']}\n")
+    return folder

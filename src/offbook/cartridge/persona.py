@@ -28,7 +28,7 @@ def character_of(
     """Persona records and the Big Five's markers follow the card's persona, as its own lines."""
     name = manifest.agent_name
     card = card or Character(
-        id=id_from_name(manifest.collection_name), name=name, persona_prompt=""
+        id=id_from_name(manifest.collection_name), name=name, persona_prompt="You are {{char}}."
     )
     paragraphs = [card.persona_prompt, *(record.content for record in records)]
     scores = manifest.psychometrics.big_five.model_dump()

@@ -48,6 +48,12 @@ def _number_as_text(value: object) -> object:
     return str(value) if type(value) in (int, float) else value
 
 
+def _depth_or_never(value: object) -> object:
+    if value != "never" and not (type(value) is int and 0 <= value <= limits.DEPTH):
+        raise ValueError(f'is {value!r:.60}. Give a depth up to {limits.DEPTH:,}, or "never"')
+    return value
+
+
 Text = Annotated[str, Field(max_length=limits.FIELD_CHARS)]
 Label = Annotated[str, Field(max_length=limits.LABEL_CHARS)]
 Name = Annotated[Label, AfterValidator(_not_blank), Field(json_schema_extra={"pattern": r"\S"})]
@@ -72,6 +78,7 @@ Avatar = Annotated[
     ),
 ]
 Count = Annotated[int, Field(ge=0, le=2**53)]
+_DepthOrNever = Annotated[Count | Literal["never"], BeforeValidator(_depth_or_never)]
 _Few = Annotated[int, Field(ge=0, le=100)]
 Rank = Annotated[int, Field(ge=-(2**53), le=2**53)]
 
@@ -197,7 +204,7 @@ class Retrieval(BaseModel):
     memory: _Few = 3
     tokens: Count = 600
     """For all passages together. They never take over 30% of the model's context."""
-    remind_after: Count | Literal["never"] = 4
+    remind_after: _DepthOrNever = 4
     """From this depth on, the persona is said again."""
 
 

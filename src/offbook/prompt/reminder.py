@@ -6,6 +6,7 @@ from functools import lru_cache
 from offbook.text import sentence_spans
 
 _LONGEST = 900
+_LONGEST_SENTENCE = 600  # A list of traits may have no full stop at all.
 # Part of the template, so it is kept apart from the rules for finding instructions, which improve.
 _RULE = re.compile(
     r"(?i)\b(?:always|never|must|only|do not|don['’]t|doesn['’]t|does not|should)\b"
@@ -18,7 +19,7 @@ def in_brief(persona: str) -> str:
     """All of a short persona. Of a long one, its first sentence, its rules, and then the rest."""
     if len(persona) <= _LONGEST:
         return persona
-    sentences = [persona[start:end] for start, end in sentence_spans(persona)]
+    sentences = [persona[start:end][:_LONGEST_SENTENCE] for start, end in sentence_spans(persona)]
     ranked = sorted(
         range(len(sentences)), key=lambda at: (at > 0, not _RULE.search(sentences[at]), at)
     )

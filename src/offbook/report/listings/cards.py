@@ -4,6 +4,7 @@ import textwrap
 from dataclasses import asdict
 from typing import get_args
 
+from offbook.cartridge.reading import Cartridge
 from offbook.character.instructions.conflicts import find_conflicts
 from offbook.character.instructions.model import Kind
 from offbook.character.instructions.split import split_instructions
@@ -14,7 +15,7 @@ def card_json(card: Card) -> dict[str, object]:
     character = card.character
     entries = character.lore.entries if character.lore else ()
     shown = {"keys", "secondary_keys", "content", "enabled", "constant"}
-    return {
+    fields: dict[str, object] = {
         "name": character.name,
         "id": character.id,
         "card_version": character.version,
@@ -26,11 +27,16 @@ def card_json(card: Card) -> dict[str, object]:
         "conflicts": [asdict(conflict) for conflict in find_conflicts(character)],
         "warnings": card.warnings,
     }
+    if isinstance(card, Cartridge):
+        fields |= {"layers": card.layer_sizes(), "content_hash": card.content_hash}
+    return fields
 
 
 def card_text(card: Card) -> str:
     character = card.character
     sections = [f"{character.name} ({card.format}; id {character.id}, version {character.version})"]
+    if isinstance(card, Cartridge):
+        sections.append(_layers(card))
     for number, greeting in enumerate((character.greeting, *character.alternate_greetings)):
         title = f"Greeting {number}" if character.alternate_greetings else "Greeting"
         sections.append(f"{title}\n{textwrap.indent(greeting.strip() or '(none)', '  ')}")
@@ -57,6 +63,14 @@ def card_text(card: Card) -> str:
     ]
     sections += [f"Warning: {warning}" for warning in card.warnings]
     return "\n\n".join(sections)
+
+
+def _layers(cartridge: Cartridge) -> str:
+    manifest = cartridge.manifest
+    sizes = (f"{size:,} {layer}" for layer, size in cartridge.layer_sizes().items() if size)
+    lines = [f"Records\n  {', '.join(sizes)}; embedded by {manifest.embedding_model}"]
+    lines += [f"  {layer} from {', '.join(lent)}" for layer, lent in manifest.borrow.items()]
+    return "\n".join(lines)
 
 
 def brief(text: str, length: int = 84) -> str:
