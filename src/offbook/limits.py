@@ -43,3 +43,6 @@ RECORDS = 500_000  # In one cartridge, with what it borrows.
 RECORD_CHARS = 100_000  # One record's content.
 MEMORY_FILE_BYTES = 64 * MIB  # One user's log of memories.
 MEMORY_CHARS = 2_000  # One memory.
+STREAM_BYTES = 64 * MIB  # One streamed answer, which repeats its envelope for every token.
+CHAT_REQUEST_BYTES = 4 * MIB  # One request to `serve`.
+CHAT_QUEUE = 64  # Requests to `serve` that wait for their turn.
