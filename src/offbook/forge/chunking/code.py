@@ -18,6 +18,9 @@ LARGEST = 1_000
 """Tokens: about a hundred lines. A function is worth more whole than wholly embedded."""
 
 _LARGEST_LOOSE = 240  # Code outside any function has no such reason.
+# Python's grammar overruns a buffer at a few hundred levels, which kills the process.
+_MOST_INDENTS = 300
+_INDENT = re.compile(rb"^(?:[ \t\f]|\\\n)+", re.MULTILINE)
 _TOP_LEVEL = re.compile(
     rb"\n\n(?=[^\s)}\]])|^[^@#/\n].*\n(?=(?:async|def|class|function|export) )", re.MULTILINE
 )
@@ -41,7 +44,7 @@ def code_records(text: str, source: str, language: str, library: str = "") -> It
     code = text.encode(errors="replace")
     grammar = GRAMMARS.get("tsx" if source.lower().endswith(".tsx") else language)
     module = _Unit(_module_name(source, library), 0, len(code))
-    if grammar:
+    if grammar and len(set(_INDENT.findall(code))) <= _MOST_INDENTS:
         module.members = _definitions(code, grammar, module.name)
     waiting = [module]
     while waiting:
@@ -150,7 +153,7 @@ def _signature(outer: Node, found: Definition, code: bytes) -> str:
         else:
             waiting += reversed(part.children)
     head = " ".join(b"".join([*kept, code[at:end]]).decode(errors="replace").split())
-    head = head.replace("( ", "(").replace(", )", ")").replace(" )", ")").removesuffix("=>")
+    head = head.replace("( ", "(").replace(", )", ")").replace(" )", ")")
     return head.rstrip(" :=;")[: limits.LABEL_CHARS]
 
 
