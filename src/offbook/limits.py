@@ -46,3 +46,7 @@ MEMORY_CHARS = 2_000  # One memory.
 STREAM_BYTES = 64 * MIB  # One streamed answer, which repeats its envelope for every token.
 CHAT_REQUEST_BYTES = 4 * MIB  # One request to `serve`.
 CHAT_QUEUE = 64  # Requests to `serve` that wait for their turn.
+VECTOR_FILE_BYTES = 16 * MIB  # One file of vectors/: 256 rows of up to 16,000 numbers.
+QUERY_CHARS = 10_000  # One search of a cartridge. A longer user turn is cut for retrieval.
+SHIPPED_BYTES = 4096 * MIB  # A cartridge that is pushed or pulled, once unpacked.
+SHIPPED_FILES = 100_000  # In one such cartridge.
