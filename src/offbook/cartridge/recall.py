@@ -1,12 +1,25 @@
 """A cartridge's knowledge, as a conversation retrieves it."""
 
+import logging
+import threading
 from collections.abc import Sequence
+from functools import cached_property, lru_cache
+from typing import TYPE_CHECKING
 
+from offbook import limits
 from offbook.cartridge.knowledge import Knowledge
 from offbook.character.schema import Character, Retrieval
 from offbook.conversation.recall import Recall
 from offbook.models.seam import Message
 from offbook.prompt.passages import Passage
+
+if TYPE_CHECKING:
+    from offbook.cartridge.index.retrieving import Retriever
+
+_OPEN_AT_ONCE = 4  # A gate has two versions; a server, one.
+_WORTH_SAYING = 200  # Records to embed: some seconds' wait.
+
+_opening = threading.Lock()
 
 
 def recall_of(character: Character, knowledge: Knowledge | None) -> Recall | None:
@@ -22,6 +35,32 @@ class KnowledgeRecall:
         self._retrieval = retrieval
 
     def passages(self, history: Sequence[Message]) -> Sequence[Passage]:
-        if not self._knowledge.records:
+        turns = [_within_limit(said.content) for said in history if said.role == "user"][-2:]
+        counts = self._retrieval.concept, self._retrieval.skill, self._retrieval.example
+        if not (self._knowledge.records and turns and any(counts)):
             return ()
-        raise NotImplementedError
+        return self._retriever.passages(turns[-1], "".join(turns[:-1]), self._retrieval)
+
+    @cached_property
+    def _retriever(self) -> "Retriever":
+        with _opening:
+            return _shared_retriever(self._knowledge, self._knowledge.homes)
+
+
+@lru_cache(maxsize=_OPEN_AT_ONCE)
+def _shared_retriever(knowledge: Knowledge, homes: tuple[object, ...]) -> "Retriever":
+    """Its index closes once nothing holds it. `homes` is no part of the knowledge's equality."""
+    from offbook.cartridge.index.retrieving import Retriever
+
+    return Retriever(knowledge, _announce)
+
+
+def _announce(done: int, total: int) -> None:
+    if done == 0 and total >= _WORTH_SAYING:
+        logging.getLogger("offbook").warning(f"Embedding {total:,} records, this once.")
+
+
+def _within_limit(turn: str) -> str:
+    """The question in a long paste is at one of its ends. Two turns must fit in one query."""
+    end = limits.QUERY_CHARS // 5
+    return turn if len(turn) <= 2 * end else f"{turn[:end]}\n{turn[-end:]}"

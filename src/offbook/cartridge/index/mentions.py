@@ -1,0 +1,150 @@
+"""Telling which skills a sentence names.
+
+`fill_time` can only be a name, but `copy` may be a verb. English marks a name by its place: it
+stands where a noun would, with no article. So a word is weighed by its two neighbours.
+"""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+
+import regex
+
+from offbook.cartridge.index.terms import LETTER
+from offbook.cartridge.records import Record
+from offbook.text import UNSPACED
+
+NAMED = 2.0
+"""The evidence from which a word is taken for a name."""
+
+_CODE = 10.0
+_JOIN = r"\.|::|\#|->"
+_WORD = rf"[{LETTER}$]+(?:(?:{_JOIN}|-)[{LETTER}$]+)*"
+_TOKEN = regex.compile(rf"(?V1)({_WORD})(['’](?:s|t|m|d|re|ve|ll)\b)?|[{UNSPACED}]+|\S")
+_STEP = regex.compile(rf"{_JOIN}|[\s/]+")
+_SHAPED_AS_CODE = regex.compile(r"[_$]|\p{Ll}\p{Lu}|\p{Lu}{2}\p{Ll}{2}|\p{L}\p{N}")
+_FOREIGN = regex.compile(r"[^\p{Latin}\p{Common}\p{Inherited}]|ー")
+_QUOTES = frozenset("`'\"‘’“”«»「」*")
+
+
+def _weights(*groups: tuple[float, str]) -> dict[str, float]:
+    return {word: weight for weight, words in groups for word in words.split()}
+
+
+_KINDS = "function method class routine helper procedure subroutine func fn def decorator builtin"
+_ARTICLES = "a an the my your our their its his her each every some any another no this these those"
+_PREPOSITIONS = "of for with from in on at by into inside within behind without via through than"
+_LINKS = "and or but if when whenever whether because since while before after once so unless until"
+_AUXILIARIES = "is was does did has can could will would should must may might"
+_NEGATIVES = "isn wasn doesn didn hasn won wouldn shouldn couldn cannot"
+
+_BEFORE = _weights(
+    (4, _KINDS),
+    (3, "named called"),
+    (2, "use uses used using call calls calling invoke invoking explain describe about regarding"),
+    (2, "understand define defines implement implements mock debug debugging import vs versus"),
+    (1.5, f"{_AUXILIARIES} {_NEGATIVES} how what why where"),
+    (1, f"{_PREPOSITIONS} {_LINKS} that like me up try tried trying run ran running mentioned"),
+    (1, "think thought says said suggested recommended recommends"),
+    (-1, "to"),
+    (-2, _ARTICLES),
+    (-3, "i you we they he she it please let lets don not"),
+)
+_AFTER = _weights(
+    (5, _KINDS),
+    (3, "do does work works return returns take takes accept accepts raise raises throw throws"),
+    (3, "expects fails crashes behave behaves defined implemented called signature docstring"),
+    (2, f"{_AUXILIARIES} {_NEGATIVES} call keeps seems gives need needs expect mean means"),
+    (1, f"{_PREPOSITIONS} {_LINKS} to as here there again instead please works actually really"),
+    (1, "exactly now first correctly properly safely twice ever always never"),
+    (-2, f"{_ARTICLES} me it them us you all two up out"),
+)
+_ABOUT_CODE = _weights(
+    (0, "show tell give find look see read help want know wonder get got source code example"),
+    (0, "examples docs documentation usage argument arguments parameter parameters purpose"),
+    (0, "definition implementation script program project error bug question more details am are"),
+    (0, "be been have which who good right way thanks thank hi hello python library module"),
+)
+_NOT_A_TOPIC = _BEFORE.keys() | _AFTER.keys() | _ABOUT_CODE.keys()
+
+
+class Names:
+    def __init__(self, records: Sequence[Record], finds_odd: Callable[[str], bool]) -> None:
+        self._records = records
+        self._finds_odd = finds_odd
+        self._bearers: dict[str, list[int]] = defaultdict(list)
+        for number, record in enumerate(records):
+            if record.type == "skill" and (own := _steps(record.name)[-1]):
+                self._bearers[own.casefold()].append(number)
+
+    def mentioned(self, query: str) -> dict[int, float]:
+        """For each skill whose name is in the query, the evidence that it is meant as one."""
+        tokens = list(_TOKEN.finditer(query))
+        words = [(token[1] or token[0]).casefold() for token in tokens]
+        topics = {w for w, t in zip(words, tokens, strict=True) if t[1]} - _NOT_A_TOPIC
+        found: dict[int, float] = {}
+        for place, token in enumerate(tokens):
+            for *owners, own in self._readings(token[1] or token[0]):
+                evidence = self._evidence(tokens, words, place, own, topics)
+                for number in self._bearers[own.casefold()]:
+                    *its_owners, its_own = _steps(self._records[number].name)
+                    fit = evidence - (its_own != own) * 0.5
+                    if owners:
+                        # A variable may stand before the dot, but so may a file's name.
+                        shared = len(
+                            {*map(str.casefold, its_owners)} & {*map(str.casefold, owners)}
+                        )
+                        exact = its_owners[-1:] == owners[-1:]
+                        fit = max(fit, _CODE + shared + exact if shared else NAMED + 1)
+                    found[number] = max(fit, found.get(number, fit))
+        return found
+
+    def _readings(self, word: str) -> Iterator[list[str]]:
+        steps = _steps(word)
+        if steps[-1].casefold() in self._bearers:
+            yield steps
+        else:  # As in "fill_time-based", or "parse_args.__doc__".
+            for part in regex.split(rf"{_JOIN}|-", word):
+                if part.casefold() in self._bearers and _SHAPED_AS_CODE.search(part):
+                    yield [part]
+
+    def _evidence(
+        self,
+        tokens: Sequence[regex.Match[str]],
+        words: Sequence[str],
+        place: int,
+        name: str,
+        topics: set[str],
+    ) -> float:
+        token = tokens[place]
+        before = words[place - 1] if place else "."
+        after = words[place + 1] if place + 1 < len(words) else "."
+        if (
+            _SHAPED_AS_CODE.search(name)
+            or token.string.startswith("(", token.end())
+            or (before in _QUOTES and after in _QUOTES)
+        ):
+            return _CODE
+        if not _FOREIGN.search(name) and _FOREIGN.search(before + after):
+            return _CODE
+        opens = not before[0].isalnum()
+        evidence = 0.0 if opens else _BEFORE.get(before, -1)
+        if token[2]:
+            evidence += 2 if token[2][1:] == "s" and words[place] not in _NOT_A_TOPIC else -5
+        elif not after[0].isalnum():
+            evidence += 1
+        elif after in _AFTER:
+            evidence += _AFTER[after]
+        elif not after.endswith(("s", "ed", "ly", "ing")):  # Those may be its verb.
+            evidence -= 1
+        if name[0].isupper() and not opens and len(name) > 1:
+            evidence += 1
+        if self._finds_odd(name):
+            evidence += 3
+        # A sentence with nothing else to be about is about this; a long one seldom is.
+        others = len(topics - {words[place]})
+        evidence += 1 if others == 0 else -0.5 if others > 3 else 0
+        return evidence - (words[place] in _NOT_A_TOPIC) * 1.5 * (len(words) > 2)
+
+
+def _steps(name: str) -> list[str]:
+    return _STEP.split(name.strip().removesuffix("()"))

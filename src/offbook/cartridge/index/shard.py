@@ -1,0 +1,210 @@
+"""Qdrant, embedded. A point's id is its record's place in the order of record ids."""
+
+import threading
+import weakref
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from importlib.metadata import version
+from pathlib import Path
+from typing import cast
+
+import numpy as np
+import qdrant_edge as edge
+
+from offbook.cache import cache_folder
+from offbook.cartridge.folder import VECTORS
+from offbook.cartridge.index.slots import Slot, listing
+from offbook.cartridge.index.terms import terms_of, terms_of_record
+from offbook.cartridge.records import Record
+from offbook.cartridge.vectors import Progress, embedded_text
+from offbook.cartridge.vectors.gathering import Gathering, agrees
+from offbook.errors import OffbookError, StoreError
+from offbook.hashing import digest
+from offbook.models.embedders import TextEmbedder, Vectors
+from offbook.models.engine.quiet import first_line
+
+VERSION = 1
+FILTERS = ("type", "language", "library")
+
+Scores = dict[int, float]
+"""By point, best first."""
+
+_BATCH = 256
+_TYPICAL_TERMS = 80
+# Weights are multiples of 1/32, so that their sums are exact in whatever order they are added.
+_GRAIN = 32
+
+
+@dataclass(frozen=True, slots=True)
+class Terms:
+    """A query, for sparse search."""
+
+    vector: edge.SparseVector
+    weight: float
+    """Of all its terms, those that no record has included."""
+
+
+class Shard:
+    def __init__(
+        self,
+        records: Sequence[Record],
+        embedder: TextEmbedder,
+        homes: Sequence[Path],
+        progress: Progress,
+    ) -> None:
+        self._size = len(records)
+        self._turn = threading.Lock()
+        # Offbook splits the text; Qdrant drops stop words, stems, and weighs what is left.
+        self._bm25 = edge.Bm25(
+            edge.Bm25Config(tokenizer=edge.TokenizerType.Whitespace, avg_len=_TYPICAL_TERMS)
+        )
+        # With the vectors' files in the key, a cached index hides no damage to them.
+        stored = [listing(home / VECTORS, "*") for home in homes]
+        key = digest(
+            VERSION,
+            version("qdrant-edge-py"),
+            embedder.identity,
+            [record.id for record in records],
+            [files for files in stored if files],
+        )
+        with _in_cache():
+            slot = Slot(key)
+            try:
+                if not (slot.is_intact and self._load(slot.folder, records[0], embedder)):
+                    texts = map(embedded_text, records)
+                    vectors = Gathering(texts, embedder).gather(homes, progress)
+                    slot.clear()
+                    self._build(slot.folder, records, vectors)
+                slot.seal()
+            except BaseException:
+                slot.release()
+                raise
+        self._finish = weakref.finalize(self, _close, self._shard, slot)
+
+    def close(self) -> None:
+        with self._turn:
+            self._finish()
+
+    def terms(self, query: str) -> Terms:
+        asked = np.array(sorted(self._bm25.embed_query(" ".join(terms_of(query))).indices), int)
+        known, counts = self._frequencies
+        places = np.searchsorted(known, asked)
+        holders = np.where(known[places] == asked, counts[places], 0)
+        # A term that no record has counts as the rarest that one could.
+        rarity = np.log((self._size + 1) / (np.maximum(holders, 1) + 0.5))
+        weights = np.ceil(rarity * _GRAIN) / _GRAIN
+        return Terms(edge.SparseVector(asked.tolist(), weights.tolist()), float(weights.sum()))
+
+    def search(
+        self,
+        queries: Sequence["Vectors | Terms"],
+        filters: Mapping[str, str],
+        depth: int,
+        among: Collection[int] | None = None,
+    ) -> list[Scores]:
+        """The best `depth` for each query, in one call. Ties go to the lower id."""
+        conditions: list[edge.ConditionType] = [
+            edge.FieldCondition(field, match=edge.MatchValue(value))
+            for field, value in filters.items()
+        ]
+        if among is not None:
+            conditions.append(edge.HasIdCondition(set(among)))
+        only = edge.Filter(must=conditions) if conditions else None
+        nearest = [
+            edge.Query.Nearest(query.vector, using="sparse")
+            if isinstance(query, Terms)
+            else edge.Query.Nearest(query.tolist(), using="dense")
+            for query in queries
+        ]
+        found: dict[int, Scores] = {}
+        fetched = depth * 2
+        # Qdrant cuts through a tie at random, so ask until the list reaches past it.
+        while waiting := [place for place in range(len(queries)) if place not in found]:
+            requests = [edge.QueryRequest(fetched, query=nearest[p], filter=only) for p in waiting]
+            with self._turn, _in_cache():
+                answers = self._shard.query_batch(edge.QueryBatchRequest(requests))
+            for place, points in zip(waiting, answers, strict=True):
+                if len(points) < fetched or points[-1].score < points[depth - 1].score:
+                    ranked = sorted((-point.score, cast(int, point.id)) for point in points)
+                    found[place] = {number: -score for score, number in ranked[:depth]}
+            fetched *= 8
+        return [found[place] for place in range(len(queries))]
+
+    def _load(self, folder: Path, first: Record, embedder: TextEmbedder) -> bool:
+        try:
+            with _in_cache():
+                self._frequencies = np.load(folder / "terms.npy")
+                self._shard = edge.EdgeShard.load(str(folder / "shard"))
+                (point,) = self._shard.retrieve([0], with_vector=["dense"])
+        except StoreError:
+            return False
+        # A server may have put another model behind the same name.
+        stored = np.array(cast(dict[str, list[float]], point.vector)["dense"], np.float32)
+        if agrees(stored, embedder.embed([embedded_text(first)])[0]):
+            return True
+        self._shard.close()
+        return False
+
+    def _build(self, folder: Path, records: Sequence[Record], vectors: list[Vectors]) -> None:
+        (folder / "shard").mkdir()
+        # It is never optimised, so there is no graph and every search is exact.
+        config = edge.EdgeConfig(
+            vectors={"dense": edge.EdgeVectorParams(len(vectors[0]), edge.Distance.Dot)},
+            sparse_vectors={"sparse": edge.EdgeSparseVectorParams()},
+            max_search_threads=1,
+            wal_enabled=False,
+        )
+        self._shard = shard = edge.EdgeShard.create(str(folder / "shard"), config)
+        for field in FILTERS:
+            shard.update(
+                edge.UpdateOperation.create_field_index(field, edge.PayloadSchemaType.Keyword)
+            )
+        # The last is above any term, so that every look-up lands on a row.
+        used = [np.array([2**32 - 1], np.uint32)]
+        for start in range(0, len(records), _BATCH):
+            points = []
+            for number, record in enumerate(records[start : start + _BATCH], start):
+                sparse = self.sparse_vector(record)
+                used.append(np.array(sparse.indices, np.uint32))
+                payload = {field: tag(getattr(record, field)) for field in FILTERS}
+                named = {"dense": vectors[number].tolist(), "sparse": sparse}
+                points.append(edge.Point(number, named, payload))
+            shard.update(edge.UpdateOperation.upsert_points(points))
+        shard.flush()
+        self._frequencies = np.stack(np.unique(np.concatenate(used), return_counts=True))
+        np.save(folder / "terms.npy", self._frequencies)
+
+    def sparse_vector(self, record: Record) -> edge.SparseVector:
+        weighed = self._bm25.embed_document(" ".join(terms_of_record(record)))
+        weights = np.ceil(np.array(weighed.values) * _GRAIN) / _GRAIN
+        return edge.SparseVector(weighed.indices, weights.tolist())
+
+
+def tag(text: str) -> str:
+    """Filters ignore case."""
+    return text.encode(errors="replace").decode().strip().casefold()
+
+
+def _close(shard: edge.EdgeShard, slot: Slot) -> None:
+    try:
+        with suppress(OffbookError), _in_cache():
+            intact = slot.is_intact
+            shard.close()
+            if intact:
+                slot.seal()
+    finally:
+        slot.release()
+
+
+@contextmanager
+def _in_cache() -> Iterator[None]:
+    try:
+        yield
+    except (OffbookError, KeyboardInterrupt, SystemExit):
+        raise
+    except BaseException as error:  # Qdrant raises bare exceptions, and Rust's panics.
+        raise StoreError(
+            f"{cache_folder()}: the search index there cannot be used ({first_line(error)}). "
+            "Check the free disk space, or name another folder in OFFBOOK_CACHE."
+        ) from error
