@@ -50,3 +50,4 @@ VECTOR_FILE_BYTES = 16 * MIB  # One file of vectors/: 256 rows of up to 16,000 n
 QUERY_CHARS = 10_000  # One search of a cartridge. A longer user turn is cut for retrieval.
 SHIPPED_BYTES = 4096 * MIB  # A cartridge that is pushed or pulled, once unpacked.
 SHIPPED_FILES = 100_000  # In one such cartridge.
+CHAT_FILE_BYTES = 64 * MIB  # One saved conversation.
