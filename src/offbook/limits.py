@@ -51,3 +51,4 @@ QUERY_CHARS = 10_000  # One search of a cartridge. A longer user turn is cut for
 SHIPPED_BYTES = 4096 * MIB  # A cartridge that is pushed or pulled, once unpacked.
 SHIPPED_FILES = 100_000  # In one such cartridge.
 CHAT_FILE_BYTES = 64 * MIB  # One saved conversation.
+TURN_BYTES = 1 * MIB  # One line that is piped to `chat`.
