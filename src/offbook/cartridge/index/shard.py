@@ -136,7 +136,7 @@ class Shard:
             with _in_cache():
                 self._frequencies = np.load(folder / "terms.npy")
                 self._shard = edge.EdgeShard.load(str(folder / "shard"))
-                (point,) = self._shard.retrieve([0], with_vector=["dense"])
+                (point,) = self._shard.retrieve([0], with_payload=False, with_vector=["dense"])
         except StoreError:
             return False
         # A server may have put another model behind the same name.
