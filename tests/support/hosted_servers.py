@@ -9,7 +9,7 @@ import re
 from dataclasses import replace
 from typing import ClassVar
 
-from tests.support.scripted_server import Answer, ScriptedServer
+from tests.support.scripted_server import Answer, ScriptedServer, pieces_of
 
 KEY = "test-key-0123456789abcdef"
 
@@ -110,11 +110,41 @@ class AnthropicServer(_Hosted):
             **({"usage": usage} if answer.usage else {}),
         }
 
+    def _events(self, path, body, answer, whole):
+        return self._message_events(answer, whole) if body.get("stream") else None
+
+    def _message_events(self, answer, whole):
+        usage = whole.get("usage", {})
+        begun = {"content": [], "stop_reason": None, "usage": usage | {"output_tokens": 1}}
+        yield {"type": "message_start", "message": whole | begun}
+        yield {"type": "ping"}
+        for index, block in enumerate(whole["content"]):
+            kind = block["type"]
+
+            def delta(text, index=index, kind=kind):
+                change = {"type": f"{kind}_delta", kind: text}
+                return {"type": "content_block_delta", "index": index, "delta": change}
+
+            empty = block | {kind: ""}
+            yield {"type": "content_block_start", "index": index, "content_block": empty}
+            yield from pieces_of(answer, delta) if kind == "text" else [delta(block[kind])]
+            yield {"type": "content_block_stop", "index": index}
+        yield {
+            "type": "message_delta",
+            "delta": {"stop_reason": whole["stop_reason"], "stop_sequence": None},
+            "usage": {"input_tokens": None, "output_tokens": usage.get("output_tokens")},
+        }
+        yield {"type": "message_stop"}
+
     def _fault(self, body, blocks):
         roles = [message["role"] for message in body["messages"]]
         sampler = body.keys() & {"temperature", "top_k", "top_p"}
         size = sum(tokens_in(block["text"]) for _, block in blocks)
-        if unknown := body.keys() - {"model", "max_tokens", "messages", "system"} - sampler:
+        if (
+            unknown := body.keys()
+            - {"model", "max_tokens", "messages", "system", "stream"}
+            - sampler
+        ):
             return f"{min(unknown)}: Extra inputs are not permitted"
         if sampler and not self.takes_sampler:
             return f"`{min(sampler)}` is deprecated for this model."
@@ -174,7 +204,7 @@ class GeminiServer(_Hosted):
             return self._fail(401, "Expected OAuth 2 access token.")
         if self.key and headers["x-goog-api-key"] != self.key:
             return self._fail(400, "API key not valid. Please pass a valid API key.")
-        route = re.fullmatch(r"/v1(?:beta)?/models/([^:]+)(:generateContent)?", path)
+        route = re.fullmatch(r"/v1(?:beta)?/models/([^:]+)(:(streamG|g)enerateContent)?", path)
         if not route or route[1] != self.snapshot:
             return self._fail(404, f"{path} is not found, or is not supported.")
         if body is None:
@@ -206,6 +236,20 @@ class GeminiServer(_Hosted):
             return self._error(answer)
         self._cached.update(prefixes)
         return answer, self._response(answer, messages, _size(messages[:found]), config)
+
+    def _events(self, path, body, answer, whole):
+        return self._responses(answer, whole) if path.endswith(":streamGenerateContent") else None
+
+    def _responses(self, answer, whole):
+        def response(part):
+            content = {"role": "model", "parts": [part]}
+            return {"modelVersion": whole["modelVersion"], "candidates": [{"content": content}]}
+
+        for candidate in whole.get("candidates", ()):
+            parts = candidate["content"].pop("parts", ())
+            yield from (response(part) for part in parts if part.get("thought"))
+            yield from pieces_of(answer, lambda text: response({"text": text}))
+        yield whole
 
     def _fault(self, body, messages):
         roles = [turn["role"] for turn in body["contents"]]

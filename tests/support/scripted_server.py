@@ -3,6 +3,7 @@
 import contextlib
 import json
 import math
+import re
 import threading
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -29,6 +30,16 @@ class Answer:
     """Close the connection with no answer."""
     tokens: list | None = None
     """Sent if the request asks for log-probabilities: a (text, {rival: probability}) a token."""
+    pieces: object = None
+    """What to stream in place of `text`, a word at a time. A generator may block between pieces;
+    a dict is sent as an event, bytes as they are, and DROP breaks the connection."""
+    streams: bool = True
+    """False sends a whole answer even where a stream is asked for."""
+
+
+DROP = object()
+END = object()
+"""Among the pieces: the stream ends in good order, but with the reply unfinished."""
 
 
 def prompt_text(body):
@@ -55,6 +66,8 @@ class ScriptedServer:
         self.calls: list[tuple[str, str, dict]] = []
         """(method, path, headers) of every request of any kind."""
         self.most_at_once = 0
+        self.hung_up = threading.Event()
+        """Set when a client goes away in the middle of a stream."""
         self._at_once = 0
         self._lock = threading.Lock()
         self._closing = threading.Event()
@@ -83,6 +96,12 @@ class ScriptedServer:
         answer = found if isinstance(found, Answer) else Answer(body=found)
         self._closing.wait(answer.delay)
         return answer, {"error": {"message": answer.text}}
+
+    def _events(self, path, body, answer, whole):
+        """`whole` as a stream, or None if none is asked for."""
+        if not (body.get("stream") and path in STREAMS):
+            return None
+        return STREAMS[path](body, answer, whole)
 
     def _chat(self, body):
         with self._lock:
@@ -157,6 +176,42 @@ def _ollama(body, answer):
 CHAT_ROUTES = {"/v1/chat/completions": _openai, "/api/chat": _ollama}
 
 
+def pieces_of(answer, as_event):
+    words = re.findall(r"\s*\S+|\s+", answer.text or "")
+    for piece in words if answer.pieces is None else answer.pieces:
+        yield as_event(piece) if isinstance(piece, str) else piece
+
+
+def _openai_events(body, answer, whole):
+    def chunk(delta, finish=None):
+        choice = {"index": 0, "delta": delta, "finish_reason": finish}
+        return {"object": "chat.completion.chunk", "model": whole["model"], "choices": [choice]}
+
+    yield chunk({"role": "assistant", "content": answer.text and "", **answer.message})
+    yield from pieces_of(answer, lambda piece: chunk({"content": piece}))
+    yield chunk({}, answer.finish)
+    if "usage" in whole and body.get("stream_options", {}).get("include_usage"):
+        yield whole | {"choices": []}
+    yield b"data: [DONE]\n\n"
+
+
+def _ollama_events(body, answer, whole):
+    def line(**message):
+        return {"model": whole["model"], "message": {"role": "assistant", **message}, "done": False}
+
+    yield line(content="", **answer.message)
+    yield from pieces_of(answer, lambda piece: line(content=piece))
+    yield whole | {"message": {"role": "assistant", "content": ""}}
+
+
+STREAMS = {"/v1/chat/completions": _openai_events, "/api/chat": _ollama_events}
+
+
+def _framed(event, bare):
+    name = f"event: {event['type']}\n" if "type" in event else ""
+    return (f"{json.dumps(event)}\n" if bare else f"{name}data: {json.dumps(event)}\n\n").encode()
+
+
 class _Server(ThreadingHTTPServer):
     request_queue_size = 256
 
@@ -182,9 +237,14 @@ class _Handler(BaseHTTPRequestHandler):
     def _respond(self, body):
         scripted = self.server.scripted
         scripted.calls.append((self.command, self.path, dict(self.headers)))
-        answer, payload = scripted._answer(self.path.partition("?")[0], body, self.headers)
+        path = self.path.partition("?")[0]
+        answer, payload = scripted._answer(path, body, self.headers)
         if answer.drop:
             self.close_connection = True
+            return
+        may_stream = body and answer.streams and answer.status == 200 and answer.body is None
+        if may_stream and (events := scripted._events(path, body, answer, payload)):
+            self._stream(events, bare=path == "/api/chat")
             return
         payload = payload if answer.body is None else answer.body
         data = payload if isinstance(payload, bytes) else json.dumps(payload).encode()
@@ -194,6 +254,25 @@ class _Handler(BaseHTTPRequestHandler):
             self.send_header(name, str(value))
         self.end_headers()
         self.wfile.write(data)
+
+    def _stream(self, events, bare):
+        self.send_response(200)
+        self.send_header("Content-Type", "application/x-ndjson" if bare else "text/event-stream")
+        self.send_header("Transfer-Encoding", "chunked")
+        self.end_headers()
+        try:
+            for event in events:
+                if event is DROP or self.server.scripted._closing.is_set():
+                    self.close_connection = True
+                    return
+                if event is END:
+                    break
+                data = event if isinstance(event, bytes) else _framed(event, bare)
+                self.wfile.write(b"%x\r\n%s\r\n" % (len(data), data))
+        except ConnectionError:
+            self.server.scripted.hung_up.set()
+            raise
+        self.wfile.write(b"0\r\n\r\n")
 
     def log_message(self, *message):
         pass

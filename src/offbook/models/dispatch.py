@@ -17,6 +17,7 @@ from typing import Literal, Protocol
 from offbook.errors import ModelError
 from offbook.models import health
 from offbook.models.caching import PromptCache
+from offbook.models.events import Assembly
 from offbook.models.failures import NEVER_THE_PROMPT, TRIED_AGAIN, Failure
 from offbook.models.seam import Reply, Request
 from offbook.models.spending import Meter
@@ -38,6 +39,8 @@ class Sent:
     path: str
     body: dict[str, object]
     cap: int
+    assembly: Assembly | None = None
+    """Only if the answer is to be streamed."""
 
 
 class Server(Protocol):
@@ -221,7 +224,7 @@ class Dispatch:
             job.due = job.failed_at + max(failure.retry_after or 0, health.back_off(job.failures))
             heapq.heappush(self._waiting, job)
         elif blamed:
-            self._ready.append((job.index, _as_reply(failure)))
+            self._ready.append((job.index, failure.as_reply()))
         else:
             self._unexplained.append((job, failure))
 
@@ -256,7 +259,7 @@ class Dispatch:
         unexplained, self._unexplained = self._unexplained, []
         for job, failure in unexplained:
             if everything or self._health.worked_since(job.failed_at):
-                self._ready.append((job.index, _as_reply(failure)))
+                self._ready.append((job.index, failure.as_reply()))
             else:
                 self._unexplained.append((job, failure))
 
@@ -266,7 +269,3 @@ def _wording(job: _Job | None) -> str | None:
     if job is None:
         return None
     return next((m.content for m in reversed(job.request.messages) if m.role == "user"), "")
-
-
-def _as_reply(failure: Failure) -> Reply:
-    return Reply("", "filtered" if failure.kind == "filtered" else "error", problem=failure.problem)

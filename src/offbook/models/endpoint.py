@@ -38,11 +38,14 @@ class Endpoint:
             text = text.replace(secret, HIDDEN)
         return text
 
-    def hide_in_reply(self, text: str) -> str:
+    @property
+    def secrets_in_replies(self) -> list[str]:
         """Local servers are given keys like "none" or "anything", which a character may say."""
-        for secret in self.secrets:
-            if len(secret) >= (8 if not secret.isalpha() else 16):
-                text = text.replace(secret, HIDDEN)
+        return [secret for secret in self.secrets if len(secret) >= (16 if secret.isalpha() else 8)]
+
+    def hide_in_reply(self, text: str) -> str:
+        for secret in self.secrets_in_replies:
+            text = text.replace(secret, HIDDEN)
         return text
 
 

@@ -6,6 +6,7 @@ from typing import Literal
 
 from offbook.errors import ModelError
 from offbook.models.endpoint import Endpoint
+from offbook.models.seam import Reply
 from offbook.models.transport import Response, count_at, dig, text_at
 
 Kind = Literal[
@@ -37,6 +38,9 @@ class Failure:
     kind: Kind
     problem: str
     retry_after: float | None = None
+
+    def as_reply(self, text: str = "") -> Reply:
+        return Reply(text, "filtered" if self.kind == "filtered" else "error", problem=self.problem)
 
 
 def status_of(response: Response) -> int:

@@ -8,7 +8,9 @@ from offbook.errors import ModelError
 from offbook.hashing import digest
 from offbook.models.dispatch import Sent
 from offbook.models.endpoint import Endpoint, read_endpoint
+from offbook.models.events import Assembly
 from offbook.models.pack import ModelPack
+from offbook.models.reasoning import may_open_block
 from offbook.models.seam import Capabilities, ModelInfo, Request
 from offbook.models.served import Completion, ServedModel, smaller_context
 from offbook.models.templates import turns_accepted
@@ -48,6 +50,7 @@ class OllamaModel(ServedModel):
             "quantisation": text_at(stored, "details", "quantization_level"),
         }
         family = text_at(stored, "details", "family")
+        self._starts_in_reasoning = may_open_block("", pack.model_name)
         self.info = ModelInfo(
             name=tidy(text_at(stored, "name") or pack.model_name),
             identity="ollama:" + digest(weights if weights_known else [address, pack.model_name]),
@@ -57,7 +60,7 @@ class OllamaModel(ServedModel):
             turns=pack.turns
             or turns_accepted(text_at(shown.data, "template"), f"{family} {pack.model_name}"),
             exact_tokens=False,
-            capabilities=Capabilities(seeds=True, logprobs=True),
+            capabilities=Capabilities(seeds=True, streaming=True, logprobs=True),
             details={key: tidy(value) for key, value in details.items() if value},
         )
 
@@ -71,7 +74,7 @@ class OllamaModel(ServedModel):
         return (trained, "the model") if trained and trained <= wanted[0] else wanted
 
     def _write(self, request: Request, cap: int) -> Sent:
-        sampler = self.info.sampler
+        sampler = request.sampler(self.info.sampler)
         body: dict[str, object] = {
             "model": self.pack.model_name,
             "messages": [{"role": turn.role, "content": turn.content} for turn in request.messages],
@@ -92,6 +95,9 @@ class OllamaModel(ServedModel):
         }
         return Sent(request, f"{self._root}/api/chat", body, cap)
 
+    def _as_stream(self, sent: Sent) -> Sent:
+        return replace(sent, body=sent.body | {"stream": True}, assembly=_Lines())
+
     def _read(self, data: object) -> Completion | None:
         message = dig(data, "message")
         if not isinstance(message, dict):
@@ -108,6 +114,25 @@ class OllamaModel(ServedModel):
             reply_tokens=count_at(data, "eval_count"),
             tokens=self._logprobs.read(list_at(data, "logprobs")),
         )
+
+
+class _Lines(Assembly):
+    bare_lines = True
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._last: dict[str, object] = {}
+        self._tokens: list[object] = []
+
+    def add(self, event: dict[str, object]) -> None:
+        self.reasoning += text_at(event, "message", "thinking")
+        self._say(dig(event, "message", "content"))
+        self._tokens += list_at(event, "logprobs")
+        self._last, self.ended = event, event.get("done") is True
+
+    def answer(self) -> dict[str, object]:
+        message = {"content": self.content, "thinking": self.reasoning}
+        return self._last | {"message": message, "logprobs": self._tokens}
 
 
 def find_model(listing: object, name: str) -> object:

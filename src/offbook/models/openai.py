@@ -11,8 +11,9 @@ from offbook.hashing import digest
 from offbook.models.dispatch import Sent
 from offbook.models.endpoint import Endpoint, find_endpoint
 from offbook.models.failures import TOO_LONG, status_of
-from offbook.models.openai_chat import CompletionReader
+from offbook.models.openai_chat import ChatChunks, CompletionReader
 from offbook.models.pack import NO_EFFECT, ModelPack, Sampler
+from offbook.models.reasoning import may_open_block
 from offbook.models.seam import Capabilities, ModelInfo, Request
 from offbook.models.served import Completion, ServedModel, smaller_context
 from offbook.models.survey import Survey, survey
@@ -74,6 +75,7 @@ class OpenAIModel(ServedModel):
         by_name = () if found.weights_known else (address, pack.model_name, found.name)
         self.server_context = found.context_tokens or None
         self._program = found.program
+        self._starts_in_reasoning = may_open_block(found.template, found.name)
         context, source = smaller_context(pack, self.server_context, found.program or "the server")
         details = {"server": found.program, "address": address, "context from": source}
         complete = self._host != ANTHROPIC_HOST
@@ -85,7 +87,7 @@ class OpenAIModel(ServedModel):
             sampler=self._choose_sampler(found),
             turns=pack.turns or turns_accepted(found.template, found.name),
             exact_tokens=self._can_tokenise(),
-            capabilities=Capabilities(seeds=complete, logprobs=complete),
+            capabilities=Capabilities(seeds=complete, streaming=True, logprobs=complete),
             details={key: tidy(value) for key, value in (details | found.details).items() if value},
             notices=self._notices(found),
         )
@@ -142,17 +144,25 @@ class OpenAIModel(ServedModel):
                 f"OpenAI needs a key. {self.transport.endpoint.key_advice} "
                 "For a server of your own, give --base-url."
             )
-        fields = {name: getattr(self.info.sampler, name) for name in NO_EFFECT}
+        sampler = request.sampler(self.info.sampler)
+        left_out = self._left_out - _insisted_on(request)
+        fields = {name: getattr(sampler, name) for name in NO_EFFECT}
         fields["seed"] = request.seed
         body: dict[str, object] = {
             "model": self.pack.model_name,
             "messages": [{"role": turn.role, "content": turn.content} for turn in request.messages],
             "stream": False,
             self._cap_field: cap,
-            **{k: v for k, v in fields.items() if v is not None and k not in self._left_out},
+            **{k: v for k, v in fields.items() if v is not None and k not in left_out},
             **self._logprobs.fields(request),
         }
         return Sent(request, f"{self._api}/chat/completions", body | self._own_fields(request), cap)
+
+    def _as_stream(self, sent: Sent) -> Sent:
+        body = sent.body | {"stream": True}
+        if "stream_options" not in self._left_out:
+            body["stream_options"] = {"include_usage": True}
+        return replace(sent, body=body, assembly=ChatChunks())
 
     def _own_fields(self, request: Request) -> dict[str, object]:
         """What this server wants besides, or instead."""
@@ -181,6 +191,8 @@ class OpenAIModel(ServedModel):
         for name in refused:
             if name == "max_tokens":
                 self._cap_field = "max_completion_tokens"
+            elif name == "stream_options":
+                self._left_out.add(name)
             elif name not in self._left_out:
                 self._leave_out(name, response.message)
         return bool(refused)
@@ -198,17 +210,16 @@ class OpenAIModel(ServedModel):
             complaint = json.dumps([(dig(fault, "type"), dig(fault, "loc")) for fault in faults])
         if not _REFUSAL.search(complaint):
             return []
-        optional = ("max_tokens", "seed", *NO_EFFECT)
-        return [
-            name for name in optional if name in sent.body and re.search(rf"\b{name}\b", complaint)
-        ]
+        optional = ("max_tokens", "seed", "stream_options", *NO_EFFECT)
+        asked = sent.body.keys() - _insisted_on(sent.request)
+        return [name for name in optional if name in asked and re.search(rf"\b{name}\b", complaint)]
 
     def _leave_out(self, name: str, complaint: str) -> None:
         url, info = self.transport.endpoint.url, self.info
         if name == "seed":
             info = replace(info, capabilities=replace(info.capabilities, seeds=False))
             self._announce(info, f"{url} refuses seeds, so its replies cannot be repeated.")
-        elif (value := getattr(info.sampler, name)) != NO_EFFECT[name]:
+        elif (value := getattr(info.sampler, name)) not in (None, NO_EFFECT[name]):
             if getattr(self.pack.sampler, name) is not None:
                 raise ModelError(f"{url} refuses {name} ({complaint}). Take it out of the pack.")
             if self.health.has_replied:
@@ -223,3 +234,8 @@ class OpenAIModel(ServedModel):
         self.info = replace(info, notices=(*info.notices, notice))
         # The run has begun, so the notices have been shown already.
         logging.getLogger("offbook").warning(notice)
+
+
+def _insisted_on(request: Request) -> set[str]:
+    """A request's own values are sent or it fails: they never change how others are asked."""
+    return set(request.sampler(Sampler()).in_effect())

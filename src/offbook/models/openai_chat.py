@@ -1,5 +1,6 @@
 """Reading an answer in OpenAI's chat protocol, as its many imitators write it."""
 
+from offbook.models.events import Assembly
 from offbook.models.served import Completion
 from offbook.models.transport import count_at, dig, list_at, text_at
 
@@ -22,10 +23,8 @@ class CompletionReader:
             content=text_at(message, "content") + _parts(message, "text") if has_content else None,
             finish=finish if isinstance(choice, dict) and "finish_reason" in choice else None,
             model=text_at(data, "model"),
-            reasoning=text_at(message, "reasoning_content")
-            or text_at(message, "reasoning")
-            or _parts(message, "thinking"),
-            refusal=text_at(message, "refusal") or _parts(message, "refusal"),
+            reasoning=_reasoning(message),
+            refusal=_refusal(message),
             prompt_tokens=prompt_tokens,
             # Usage that is all zeros is a placeholder.
             reply_tokens=reply_tokens if prompt_tokens else reply_tokens or None,
@@ -49,6 +48,43 @@ class CompletionReader:
         if self._counts_cached_apart:
             counted += (cached or 0) + written
         return counted or None, cached
+
+
+class ChatChunks(Assembly):
+    def __init__(self) -> None:
+        super().__init__()
+        self._refusal = ""
+        self._tokens: list[object] = []
+        self._top: dict[str, object] = {}
+        self._choice: dict[str, object] = {}
+
+    def add(self, event: dict[str, object]) -> None:
+        choice = dig(event, "choices", 0)
+        delta = dig(choice, "delta") or dig(choice, "message")
+        self.reasoning += _reasoning(delta)
+        self._say(_parts(delta, "text") or dig(delta, "content"))
+        self._refusal += _refusal(delta)
+        self._tokens += list_at(choice, "logprobs", "content")
+        self._top |= {name: event[name] for name in ("model", "usage") if event.get(name)}
+        self._choice |= {n: dig(choice, n) for n in ("finish_reason", "error") if dig(choice, n)}
+        self.ended = bool(self._choice)
+
+    def answer(self) -> dict[str, object]:
+        message = {"content": self.content, "reasoning": self.reasoning, "refusal": self._refusal}
+        choice = self._choice | {"message": message, "logprobs": {"content": self._tokens}}
+        return self._top | {"choices": [choice]}
+
+
+def _reasoning(message: object) -> str:
+    return (
+        text_at(message, "reasoning_content")
+        or text_at(message, "reasoning")
+        or _parts(message, "thinking")
+    )
+
+
+def _refusal(message: object) -> str:
+    return text_at(message, "refusal") or _parts(message, "refusal")
 
 
 def _parts(message: object, kind: str) -> str:

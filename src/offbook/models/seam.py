@@ -1,7 +1,7 @@
 """What every back end takes and gives."""
 
 from collections.abc import Generator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal, Protocol, runtime_checkable
 
 from offbook.models.pack import Sampler, Turns
@@ -37,6 +37,15 @@ class Request:
     temperature: float | None = None
     """In place of the pack's, as is `top_p`. For live chat: evidence is keyed by the pack's."""
     top_p: float | None = None
+
+    def sampler(self, usual: Sampler) -> Sampler:
+        """The model's, with this request's own values in their places."""
+        return replace(
+            usual,
+            max_tokens=min(usual.max_tokens, self.max_tokens or usual.max_tokens),
+            temperature=usual.temperature if self.temperature is None else self.temperature,
+            top_p=usual.top_p if self.top_p is None else self.top_p,
+        )
 
 
 @dataclass(frozen=True, slots=True)
@@ -127,7 +136,8 @@ class Streams(Protocol):
     def stream(self, request: Request) -> Generator[str | Reply, None, None]:
         """Pieces of the reply's text, never of its reasoning, and last the reply itself.
 
-        The pieces join to its text, unless it failed. Closing the generator stops the work.
+        The pieces join to its text, unless it failed. Closing the generator stops the work, and
+        an empty piece gives the caller that chance while there is nothing to show.
         """
         ...
 

@@ -1,5 +1,8 @@
 """What back ends that talk to a server have in common, whatever the protocol."""
 
+import re
+import threading
+import time
 from abc import ABC, abstractmethod
 from collections.abc import Generator, Sequence
 from concurrent.futures import Future
@@ -9,20 +12,27 @@ from dataclasses import dataclass, replace
 from offbook.errors import ModelError
 from offbook.models.caching import PromptCache
 from offbook.models.cutting import TOKENS_A_TURN, CutDetector
-from offbook.models.dispatch import Dispatch, Outcome, Sent
+from offbook.models.dispatch import TICK, Dispatch, Outcome, Sent
 from offbook.models.endpoint import Endpoint
-from offbook.models.failures import Failure, diagnose, status_of
-from offbook.models.health import Health
+from offbook.models.events import Assembly
+from offbook.models.failures import TRIED_AGAIN, Failure, diagnose, status_of
+from offbook.models.health import Health, back_off
 from offbook.models.logprobs import Logprobs
 from offbook.models.pack import ModelPack
-from offbook.models.reasoning import split_reasoning
+from offbook.models.pieces import Pieces, before_any_begun
+from offbook.models.reasoning import ends_unopened_block, marks_reasoning, split_reasoning
 from offbook.models.seam import CHECK_TOKENS, Finish, Message, ModelInfo, Reply, Request, Token
 from offbook.models.spending import Meter, Purse
 from offbook.models.tokens import estimate_tokens
-from offbook.models.transport import Response, Transport
+from offbook.models.transport import Response, Transport, dig, list_at, text_at
 from offbook.text import count_words
 
 DEFAULT_CONCURRENCY = 4
+# Someone is waiting for a streamed reply, so it is given up sooner than a trial's.
+LIVE_ATTEMPTS = 3
+LONGEST_LIVE_WAIT = 5
+
+_OF_STREAMING = re.compile(r"\bstream(ing|GenerateContent)?\b", re.I)
 
 _FINISHES: dict[str, Finish] = {
     **dict.fromkeys(("stop", "eos", "eos_token", "end_turn", "stop_sequence"), "stop"),
@@ -57,6 +67,8 @@ class ServedModel(ABC):
     cache: PromptCache | None = None
     may_cut = True
     """False if the server is known to refuse a prompt that is too long."""
+    _starts_in_reasoning = False
+    """Whether its prompts may open a reasoning block, so that nothing marks the output as such."""
 
     def __init__(self, pack: ModelPack, endpoint: Endpoint) -> None:
         self.pack = pack
@@ -69,6 +81,7 @@ class ServedModel(ABC):
         self._cuts = CutDetector()
         self._logprobs = Logprobs()
         self._lowers_cap = True
+        self._interpreting = threading.Lock()
         self._known_good = Request((Message("user", "Say hello."),), seed=1)
         self.transport = Transport(endpoint)
         try:
@@ -86,6 +99,10 @@ class ServedModel(ABC):
 
     @abstractmethod
     def _read(self, data: object) -> Completion | None: ...
+
+    @abstractmethod
+    def _as_stream(self, sent: Sent) -> Sent:
+        """The same request, asking for a stream."""
 
     def _adapt(self, sent: Sent, response: Response) -> bool:
         """Whether a failure has changed how to ask, so that the request should go again."""
@@ -107,13 +124,34 @@ class ServedModel(ABC):
         dispatch = Dispatch(self, [(index, requests[index]) for index in order], together)
         with closing(dispatch.replies()) as replies:
             for index, reply in replies:
-                yield index, self._mark_if_cut(reply)
+                yield index, self._mark_if_cut(reply, self._cuts)
+
+    def stream(self, request: Request) -> Generator[str | Reply, None, None]:
+        pieces, failures = Pieces(), 0
+        while True:
+            outcome = yield from self._attempt(request, pieces)
+            if isinstance(outcome, Reply):
+                yield pieces.last(outcome)
+                yield outcome
+                return
+            if isinstance(outcome, Failure):
+                failures += 1
+                wait = max(outcome.retry_after or 0, back_off(failures))
+                may_pass = outcome.kind in TRIED_AGAIN and wait <= LONGEST_LIVE_WAIT
+                if pieces.shown or not may_pass or failures == LIVE_ATTEMPTS:
+                    yield self._explained(outcome).as_reply(pieces.shown)
+                    return
+                time.sleep(wait)
+            elif pieces.shown:
+                yield Reply(pieces.shown, "error", problem="the server broke off its answer")
+                return
+            yield ""
 
     def remember(self, messages: Sequence[Message], prompt_tokens: int) -> None:
         self._cuts.observe(messages, prompt_tokens)
 
     def reconsider(self, messages: Sequence[Message], reply: Reply) -> Reply:
-        marked = self._mark_if_cut(reply)
+        marked = self._mark_if_cut(reply, self._cuts)
         if marked is reply:
             return reply
         # A count that never varies may be a placeholder, and a short prompt fits under it anyway.
@@ -124,7 +162,7 @@ class ServedModel(ABC):
         self.transport.close()
 
     def compose(self, request: Request) -> Sent:
-        cap = min(filter(None, (self.info.sampler.max_tokens, request.max_tokens)))
+        cap = request.sampler(self.info.sampler).max_tokens
         if request.within is not None and self._lowers_cap:
             cap = min(cap, _tokens_for(request.within, request.messages))
         return self._write(request, cap)
@@ -134,22 +172,68 @@ class ServedModel(ABC):
         return self._write(request, min(CHECK_TOKENS, self.info.sampler.max_tokens))
 
     def send(self, sent: Sent) -> Future[Response]:
-        return self.transport.send(sent.path, sent.body, self.timeout_seconds)
+        return self.transport.send(sent.path, sent.body, self.timeout_seconds, sent.assembly)
 
     def interpret(self, sent: Sent, response: Response) -> Outcome:
+        return self._interpret(sent, response, self._cuts)
+
+    def _attempt(self, request: Request, pieces: Pieces) -> Generator[str, None, Outcome]:
+        # With no `within`, an answer never leads to asking again with a higher cap.
+        sent = self.compose(replace(request, within=None))
+        sent = self._as_stream(sent) if self.info.capabilities.streaming else sent
+        changed = sent.assembly.changed if sent.assembly else threading.Event()
+        hold = self.meter.wait_to_reserve(request, sent.cap)
+        future = self.send(sent)
+        future.add_done_callback(lambda _: changed.set())
+        try:
+            while not future.done():
+                changed.wait(TICK)
+                changed.clear()
+                yield pieces.next(self._safe_to_show(sent.assembly))
+        except BaseException:
+            future.cancel()
+            self.meter.charge(request, sent.cap, None)
+            raise
+        finally:
+            self.meter.release(hold)
+        if sent.assembly and ends_unopened_block(sent.assembly.content or ""):
+            self._starts_in_reasoning = True
+        # One chat's counts say too little of another's, and a server may run for months.
+        cuts = CutDetector()
+        with self._interpreting:
+            outcome = self._interpret(sent, future.result(), cuts)
+        return self._mark_if_cut(outcome, cuts) if isinstance(outcome, Reply) else outcome
+
+    def _safe_to_show(self, assembly: Assembly | None) -> str:
+        if assembly is None or not (output := assembly.content):
+            return ""
+        if self._starts_in_reasoning and not (assembly.reasoning or marks_reasoning(output)):
+            return ""
+        endpoint = self.transport.endpoint
+        return before_any_begun(endpoint.hide_in_reply(output), endpoint.secrets_in_replies)
+
+    def _explained(self, failure: Failure) -> Failure:
+        if failure.kind != "unreachable":
+            return failure
+        return replace(failure, problem=self.transport.unreachable(failure.problem).rstrip("."))
+
+    def _interpret(self, sent: Sent, response: Response, cuts: CutDetector) -> Outcome:
         completion = self._read(response.data) if status_of(response) == 200 else None
         if completion is None:
             # The model may have done the work, unless the server turned the request away.
             if response.status == 200 or response.fault not in (None, "unreachable"):
                 self.meter.charge(sent.request, sent.cap, None)
-            if self._adapt(sent, response) or self._asks_for_fewer_logprobs(sent, response):
+            ways = (self._adapt, self._gives_up_streaming, self._asks_for_fewer_logprobs)
+            if any(changes(sent, response) for changes in ways):
                 return "again"
             return self._diagnose(sent, response)
         reply = self._as_reply(completion, sent)
         self.meter.charge(sent.request, sent.cap, reply)
-        self._require_same_model(self.transport.tidy(completion.model))
+        self._require_same_model(
+            self.transport.tidy(completion.model), is_live=cuts is not self._cuts
+        )
         self._known_good = sent.request
-        self._cuts.observe(sent.request.messages, completion.prompt_tokens)
+        cuts.observe(sent.request.messages, completion.prompt_tokens)
         if self.cache:
             self.cache.note(sent.request.messages)
         reasoned = bool(reply.reasoning or completion.reasoning_tokens)
@@ -161,6 +245,18 @@ class ServedModel(ABC):
         if reasoned or fell_short:
             self._lowers_cap = False
         return "again" if fell_short else reply
+
+    def _gives_up_streaming(self, sent: Sent, response: Response) -> bool:
+        complaint = f"{response.message} {text_at(response.data, 'error', 'param')}"
+        # A validator's list quotes the input, which names every field.
+        if faults := list_at(response.data, "detail"):
+            complaint = str([dig(fault, "loc") for fault in faults])
+        refused = response.status in (400, 404, 422, 501) and _OF_STREAMING.search(complaint)
+        if not (sent.assembly and refused):
+            return False
+        capabilities = replace(self.info.capabilities, streaming=False)
+        self.info = replace(self.info, capabilities=capabilities)
+        return True
 
     def _asks_for_fewer_logprobs(self, sent: Sent, response: Response) -> bool:
         gave_way = self._logprobs.gives_way(sent, response)
@@ -191,13 +287,18 @@ class ServedModel(ABC):
         rest = [index for index in order[start:] + order[:start] if index not in scouts]
         return scouts + rest, min(len(scouts), self.concurrency)
 
-    def _require_same_model(self, name: str) -> None:
+    def _require_same_model(self, name: str, is_live: bool) -> None:
         self.reported_model = self.reported_model or name
         if name and name != self.reported_model:
+            advice = (
+                ". To go on with that one, start this command again."
+                if is_live
+                else " during the run, and their replies must not be mixed. "
+                "Serve one model, and run again with --fresh."
+            )
             raise ModelError(
                 f"{self.transport.endpoint.url} changed from the model '{self.reported_model}' to "
-                f"'{name}' during the run, and their replies must not be mixed. "
-                "Serve one model, and run again with --fresh."
+                f"'{name}'{advice}"
             )
 
     def _as_reply(self, completion: Completion, sent: Sent) -> Reply:
@@ -233,8 +334,8 @@ class ServedModel(ABC):
             dollars=completion.dollars,
         )
 
-    def _mark_if_cut(self, reply: Reply) -> Reply:
-        if not (self.may_cut and self._cuts.is_cut(reply.prompt_tokens)):
+    def _mark_if_cut(self, reply: Reply, cuts: CutDetector) -> Reply:
+        if not (self.may_cut and cuts.is_cut(reply.prompt_tokens)):
             return reply
         # The same words for every trial, so that reports can count them together.
         return replace(

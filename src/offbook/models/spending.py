@@ -4,6 +4,7 @@ A request's price is known only once it is answered, so the most that it could c
 before it is sent.
 """
 
+import time
 from typing import Protocol, runtime_checkable
 
 from offbook.errors import ConfigError, CostLimitError
@@ -15,6 +16,7 @@ CACHE_WRITE_PREMIUM = 1.25
 """What Anthropic charges over its input price, and so the guess where a pack does not say."""
 _TEMPLATE_TOKENS_A_TURN = 8
 _ROUNDING = 1e-12
+_LOOK_AGAIN_SECONDS = 0.05
 
 
 def dollars(
@@ -105,6 +107,14 @@ class Meter:
             return None
         purse.holds.append(most)
         return most
+
+    def wait_to_reserve(self, request: Request, cap: int) -> float:
+        """For threads that share a model: what others have set aside may yet come back."""
+        while (hold := self.reserve(request, cap)) is None:
+            if not any(self._purse.holds):
+                raise self.refusal(request, cap)
+            time.sleep(_LOOK_AGAIN_SECONDS)
+        return hold
 
     def release(self, hold: float) -> None:
         self._purse.holds.remove(hold)

@@ -1,21 +1,50 @@
 """A reply as it is written, from any model."""
 
-from collections.abc import Generator
-from contextlib import closing
+import threading
+from collections.abc import Generator, Iterator
+from contextlib import closing, contextmanager
+from contextvars import ContextVar
 
+from offbook.models.pack import ModelPack
 from offbook.models.seam import Model, Reply, Request, Streams
+
+_unwanted: ContextVar[threading.Event | None] = ContextVar("unwanted", default=None)
 
 
 def stream(model: Model, request: Request) -> Generator[str | Reply, None, None]:
-    """Pieces of the reply's text and last the reply, as `Streams.stream` gives them.
+    """Pieces of the reply's text, none of them empty, and last the reply, as `Streams` says.
 
     A model that cannot stream gives its text in one piece.
     """
-    if isinstance(model, Streams):
-        yield from model.stream(request)
-        return
+    parts = model.stream(request) if isinstance(model, Streams) else in_one_piece(model, request)
+    with closing(parts):
+        for part in parts:
+            if isinstance(part, str) and (unwanted := _unwanted.get()) and unwanted.is_set():
+                break
+            if part:
+                yield part
+        else:
+            return
+    yield Reply("", "error", problem="the reply was stopped before its end")
+
+
+def in_one_piece(model: Model, request: Request) -> Generator[str | Reply, None, None]:
     with closing(model.generate([request])) as replies:
         [(_, reply)] = replies
-    if reply.text:
-        yield reply.text
+    yield reply.text
     yield reply
+
+
+@contextmanager
+def stopped_by(unwanted: threading.Event) -> Iterator[None]:
+    """Lets another thread end this one's streams, which it cannot close while they wait."""
+    token = _unwanted.set(unwanted)
+    try:
+        yield
+    finally:
+        _unwanted.reset(token)
+
+
+def streams_at_once(model: Model, pack: ModelPack) -> int:
+    """How many threads may stream from it together. A plugin is taken to manage one."""
+    return 1 if pack.backend == "hf" else pack.concurrency or getattr(model, "concurrency", 1)

@@ -21,6 +21,7 @@ from yarl import URL
 from offbook import limits
 from offbook.errors import ModelError
 from offbook.models.endpoint import HIDDEN, Endpoint
+from offbook.models.events import Assembly, EventReader, read_json
 from offbook.version import __version__
 
 CONNECT_SECONDS = 5
@@ -41,6 +42,9 @@ class Response:
     """What went wrong, if anything did: one short line with no secret in it."""
     retry_after: float | None = None
     fault: Fault | None = None
+
+
+_DROPPED = Response(fault="dropped", message="the connection broke before a whole answer")
 
 
 def dig(data: object, *path: str | int) -> object:
@@ -83,6 +87,12 @@ def list_at(data: object, *path: str | int) -> list[object]:
     return value if isinstance(value, list) else []
 
 
+def fields_at(data: object, *path: str | int) -> dict[str, object]:
+    """Those that are not null."""
+    value = dig(data, *path)
+    return {k: v for k, v in value.items() if v is not None} if isinstance(value, dict) else {}
+
+
 class Transport:
     def __init__(self, endpoint: Endpoint) -> None:
         self.endpoint = endpoint
@@ -93,11 +103,16 @@ class Transport:
         self._session = asyncio.run_coroutine_threadsafe(_open(endpoint), self._loop).result()
         self.close = weakref.finalize(self, _shut_down, self._session, self._loop, thread)
 
-    def send(self, path: str, body: object, seconds: float) -> Future[Response]:
-        """POST `body`, or GET if it is None. Cancelling the future drops the connection."""
+    def send(
+        self, path: str, body: object, seconds: float, assembly: Assembly | None = None
+    ) -> Future[Response]:
+        """POST `body`, or GET if it is None. Cancelling the future drops the connection.
+
+        An answer that is streamed grows in `assembly`, and the response holds the whole of it.
+        """
         url = self.endpoint.url.with_path(path).with_query(self.endpoint.query)
         payload = None if body is None else json.dumps(body).encode()
-        return self.start(self.exchange(url, payload, seconds))
+        return self.start(self.exchange(url, payload, seconds, assembly=assembly))
 
     def start(self, work: Coroutine[Any, Any, Response]) -> Future[Response]:
         return asyncio.run_coroutine_threadsafe(work, self._loop)
@@ -129,11 +144,12 @@ class Transport:
         payload: bytes | None,
         seconds: float,
         headers: Mapping[str, str] | None = None,
+        assembly: Assembly | None = None,
     ) -> Response:
         kind = {} if payload is None else {"Content-Type": "application/json"}
         try:
             async with asyncio.timeout(seconds):
-                return await self._follow(url, payload, {**kind, **(headers or {})})
+                return await self._follow(url, payload, {**kind, **(headers or {})}, assembly)
         except aiohttp.ClientConnectorError as error:
             return Response(fault="unreachable", message=self.tidy(_why_not_connected(error)))
         except aiohttp.ConnectionTimeoutError:
@@ -142,9 +158,11 @@ class Transport:
             return Response(fault="timeout", message=f"no answer in {seconds:g} s")
         except (aiohttp.ClientError, OSError):
             # The library's own message would quote the URL, query and all.
-            return Response(fault="dropped", message="the connection broke before a whole answer")
+            return _DROPPED
 
-    async def _follow(self, url: URL, payload: bytes | None, headers: dict[str, str]) -> Response:
+    async def _follow(
+        self, url: URL, payload: bytes | None, headers: dict[str, str], assembly: Assembly | None
+    ) -> Response:
         for _ in range(REDIRECTS):
             async with self._session.request(
                 "GET" if payload is None else "POST",
@@ -154,6 +172,8 @@ class Transport:
                 proxy=self._proxy,
                 allow_redirects=False,
             ) as answer:
+                if assembly and answer.status == 200:
+                    return await self._read_events(answer, assembly)
                 if not 300 <= answer.status < 400:
                     return await self._read(answer)
                 target = _redirect_target(url, answer.headers.get("Location", ""))
@@ -168,15 +188,44 @@ class Transport:
         async for chunk in answer.content.iter_any():
             body += chunk
             if len(body) > limits.RESPONSE_BYTES:
-                size = limits.RESPONSE_BYTES // limits.MIB
-                return Response(fault="oversized", message=f"the answer is larger than {size} MiB")
-        text = body.decode("utf-8-sig", "replace")
+                return _oversized(limits.RESPONSE_BYTES)
+        return self._whole(answer, body)
+
+    async def _read_events(self, answer: aiohttp.ClientResponse, assembly: Assembly) -> Response:
+        events = EventReader(assembly)
         try:
-            data = json.loads(text, strict=False)
-        except (ValueError, RecursionError):
-            data = None
+            async for chunk in answer.content.iter_any():
+                events.feed(chunk)
+                if events.is_done:
+                    break
+                if answer.content.total_bytes > limits.STREAM_BYTES:
+                    return _oversized(limits.STREAM_BYTES)
+        except aiohttp.ClientError:
+            if not assembly.ended:
+                raise
+        events.feed(b"\n")
+        if not events.is_stream:
+            return self._whole(answer, events.others)
+        if events.error:
+            return Response(200, events.error, self.tidy(_complaint(events.error)))
+        if assembly.ended and not events.is_garbled:
+            whole = assembly.answer()
+            return Response(200, whole, self.tidy(_complaint(whole)))
+        # Gemini ends a stream with an error that is no event.
+        other = self._whole(answer, events.others)
+        return other if dig(other.data, "error") else _DROPPED
+
+    def _whole(self, answer: aiohttp.ClientResponse, body: bytearray) -> Response:
+        text = body.decode("utf-8-sig", "replace")
+        data = read_json(text)
         message = _complaint(data) or (text if answer.status != 200 or data is None else "")
         return Response(answer.status, data, self.tidy(message), _retry_after(answer.headers))
+
+
+def _oversized(limit: int) -> Response:
+    return Response(
+        fault="oversized", message=f"the answer is larger than {limit // limits.MIB} MiB"
+    )
 
 
 async def _open(endpoint: Endpoint) -> aiohttp.ClientSession:

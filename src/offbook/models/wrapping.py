@@ -8,8 +8,9 @@ from inspect import getattr_static
 from typing import Any, get_args
 
 from offbook.errors import ModelError, OffbookError
-from offbook.models.seam import Finish, Model, ModelInfo, Reply, Request
+from offbook.models.seam import Finish, Model, ModelInfo, Reply, Request, Streams
 from offbook.models.spending import Meter
+from offbook.models.streaming import in_one_piece, stream
 
 
 class _Wrapper:
@@ -63,6 +64,22 @@ class Metered(_Wrapper):
                     meter.release(hold)
                     meter.charge(requests[index], cap, None)
 
+    def stream(self, request: Request) -> Generator[str | Reply, None, None]:
+        meter, cap = self._meter, self.info.sampler.max_tokens
+        hold, reply = meter.wait_to_reserve(request, cap), None
+        try:
+            with closing(stream(self._model, request)) as parts:
+                for part in parts:
+                    if isinstance(part, Reply):
+                        reply = part
+                    else:
+                        yield part
+        finally:
+            meter.release(hold)
+            meter.charge(request, cap, reply)
+        assert reply
+        yield reply
+
 
 class Guarded(_Wrapper):
     """A third party's model. Its faults are put in its name, and never reach the evidence."""
@@ -97,6 +114,25 @@ class Guarded(_Wrapper):
                 yield index, reply
             if owed:
                 raise ValueError(f"it left {len(owed)} of {len(requests)} requests unanswered")
+
+    def stream(self, request: Request) -> Generator[str | Reply, None, None]:
+        # A plugin that does not say so may have a method of this name for its own ends.
+        if not (self.info.capabilities.streaming and isinstance(self._model, Streams)):
+            yield from in_one_piece(self, request)
+            return
+        with blaming(self._spec, self._package), closing(self._model.stream(request)) as parts:
+            shown = ""
+            for part in parts:
+                if isinstance(part, str):
+                    shown += part
+                elif not _is_reply(part):
+                    raise TypeError("it gave something other than text or a Reply")
+                elif part.finish not in ("error", "filtered") and shown != part.text:
+                    raise ValueError("its pieces do not join to its reply's text")
+                yield part
+                if isinstance(part, Reply):
+                    return
+            raise ValueError("its stream ended with no Reply")
 
 
 @contextmanager

@@ -83,7 +83,7 @@ class Bench:
             scores.append(self.latest.scores[self.latest.tokens.argsort()])
             return Reply("", "length") if len(tokens) == length(trial.index) else None
 
-        finished = [index for index, _ in self.path.run(prompts, ending)]
+        finished = [index for index, reply in self.path.run(prompts, ending) if reply]
         assert sorted(finished) == list(range(len(trials)))
         return trials
 

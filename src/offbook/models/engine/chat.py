@@ -77,9 +77,13 @@ class Chat:
 
     def decode(self, tokens: Sequence[int]) -> tuple[str, str]:
         """(reply, reasoning)."""
+        return split_reasoning(self.output(tokens))
+
+    def output(self, tokens: Sequence[int]) -> str:
+        """With its reasoning, in a block that is opened even if the prompt did that."""
         shown = [token for token in tokens if token not in self._hidden]
         output = self._tokeniser.backend_tokenizer.decode(shown, skip_special_tokens=False)
-        return split_reasoning(self._reasoning_opener + output)
+        return self._reasoning_opener + str(output)
 
     def _as_text(self, text: str) -> list[int]:
         encoding = self._tokeniser(

@@ -14,9 +14,8 @@ from offbook.models.engine.network import Network
 from offbook.models.engine.prefixes import PrefixTree, Segment
 from offbook.models.engine.sampling import Candidates, shortlist
 from offbook.models.engine.sharing import Sitting, schedule
-from offbook.models.engine.trial import Ending, Prompt, Tokens, Trial
+from offbook.models.engine.trial import Draw, Ending, Prompt, Tokens, Trial
 from offbook.models.pack import Sampler
-from offbook.models.seam import Reply
 
 _HEADROOM_STEPS = 8
 # A prompt that is only read meets each segment in one pass, not at every token of a reply.
@@ -41,9 +40,7 @@ class FastPath:
         self._network, self._sampler, self._budget = network, sampler, budget
         self.prefixes = PrefixTree(budget.prefix_tokens, budget.shortest_segment)
 
-    def run(
-        self, prompts: Sequence[Prompt], ending: Ending
-    ) -> Generator[tuple[int, Reply], None, None]:
+    def run(self, prompts: Sequence[Prompt], ending: Ending) -> Generator[Draw, None, None]:
         self.prefixes.join_chains()
         # What is held goes first, before others can push it out. Looking also marks it as used.
         sittings = sorted(schedule(prompts, self._budget), key=self._mean_held, reverse=True)
@@ -132,7 +129,7 @@ class FastPath:
         """One forward pass. Gives the candidates of each tail that it reads to the end."""
         free = _free_slots(rows, pool.shape[1])
         room = self._budget.pass_tokens
-        work = []
+        work, samplers = [], []
         reading = sum(bool(row.tail.slots) for row in rows)
         for row in rows:
             if not row.tail.slots:
@@ -143,17 +140,20 @@ class FastPath:
             if count := min(row.tail.unread, room, len(free)):
                 row.tail.slots += [free.pop() for _ in range(count)]
                 work.append((row.tail, count))
+                samplers.append(row.prompt.sampler or self._sampler)
                 room -= count
         batch = TailBatch(work, pool)
         logits = self._network.predict(batch, batch.last_tokens)
-        candidates = zip(work, shortlist(logits, self._sampler), strict=True)
-        return {tail: found for (tail, _), found in candidates if not tail.unread}
+        lists = {sampler: shortlist(logits, sampler) for sampler in set(samplers)}
+        return {
+            tail: lists[samplers[at]][at] for at, (tail, _) in enumerate(work) if not tail.unread
+        }
 
 
 def _advance(
     rows: list[_Row], candidates: dict[Tail, Candidates], ending: Ending
-) -> Generator[tuple[int, Reply], None, list[_Row]]:
-    """Draw a token for each trial that is ready. Yields those that end; returns the next rows."""
+) -> Generator[Draw, None, list[_Row]]:
+    """Draw a token for each trial that is ready. Returns the next rows."""
     next_rows = []
     for row in rows:
         if row.tail not in candidates:
@@ -163,9 +163,9 @@ def _advance(
         going_on = defaultdict(list)
         tokens = candidates[row.tail].draw([trial.seed for trial in row.trials], len(reply))
         for trial, token in zip(row.trials, tokens, strict=True):
-            if finished := ending(row.prompt, trial, [*reply, token]):
-                yield trial.index, finished
-            else:
+            finished = ending(row.prompt, trial, [*reply, token])
+            yield trial.index, finished
+            if not finished:
                 going_on[token].append(trial)
         for token, trials in going_on.items():
             tail = Tail(row.tail.prefix, [*row.tail.tokens, token], [*row.tail.slots])

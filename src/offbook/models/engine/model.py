@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Generator, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 
 import numpy as np
 from jinja2 import TemplateError
@@ -15,7 +15,8 @@ from offbook.models.engine.hardware import Hardware
 from offbook.models.engine.quiet import first_line
 from offbook.models.engine.source import find_source
 from offbook.models.engine.trial import Path, Prompt, Trial
-from offbook.models.pack import ModelPack
+from offbook.models.pack import ModelPack, Sampler
+from offbook.models.pieces import Pieces
 from offbook.models.seam import Capabilities, Choice, Finish, Message, ModelInfo, Reply, Request
 from offbook.text import count_words
 
@@ -50,7 +51,7 @@ class EmbeddedModel:
             sampler=pack.sampler.filled(),
             turns=pack.turns or chat.turns,
             exact_tokens=True,
-            capabilities=Capabilities(seeds=True),
+            capabilities=Capabilities(seeds=True, streaming=True),
             details={
                 "architecture": architecture.name,
                 "revision": source.revision,
@@ -66,12 +67,13 @@ class EmbeddedModel:
         return self._chat.count(text)
 
     def generate(self, requests: Sequence[Request]) -> Generator[tuple[int, Reply], None, None]:
-        alike: dict[tuple[Message, ...], list[Trial]] = defaultdict(list)
+        alike: dict[tuple[tuple[Message, ...], Sampler], list[Trial]] = defaultdict(list)
         for index, request in enumerate(requests):
-            alike[request.messages].append(Trial(index, request.seed, request.within))
+            trial = Trial(index, request.seed, request.within)
+            alike[request.messages, request.sampler(self.info.sampler)].append(trial)
         prompts = []
-        for messages, trials in alike.items():
-            prompt = self._prepare(messages, trials)
+        for (messages, sampler), trials in alike.items():
+            prompt = self._prepare(messages, trials, sampler)
             if isinstance(prompt, Reply):
                 yield from ((trial.index, prompt) for trial in trials)
             else:
@@ -82,8 +84,26 @@ class EmbeddedModel:
         if prompts:
             yield from self._run(prompts)
 
+    def stream(self, request: Request) -> Generator[str | Reply, None, None]:
+        trials = [Trial(0, request.seed, request.within)]
+        prompt = self._prepare(request.messages, trials, request.sampler(self.info.sampler))
+        if isinstance(prompt, Reply):
+            yield prompt
+            return
+        pieces, drawn = Pieces(), list[int]()
+
+        def ending(prompt: Prompt, trial: Trial, tokens: Sequence[int]) -> Reply | None:
+            drawn[:] = tokens
+            return self._ending(prompt, trial, tokens)
+
+        with self._running() as path, closing(path.run([prompt], ending)) as draws:
+            for _, reply in draws:
+                yield pieces.last(reply) if reply else pieces.next(self._chat.output(drawn))
+                if reply:
+                    yield reply
+
     def weigh(self, choice: Choice) -> tuple[float, ...] | Reply:
-        prompt = self._prepare(choice.messages, [])
+        prompt = self._prepare(choice.messages, [], self.info.sampler)
         if isinstance(prompt, Reply):
             return prompt
         replies = [self._chat.encode_reply(choice.opening + each) for each in choice.options]
@@ -103,23 +123,25 @@ class EmbeddedModel:
     def close(self) -> None:
         self._path = None
 
-    def _prepare(self, messages: Sequence[Message], trials: list[Trial]) -> Prompt | Reply:
+    def _prepare(
+        self, messages: Sequence[Message], trials: list[Trial], sampler: Sampler
+    ) -> Prompt | Reply:
         """The prompt, or the reply that says why there can be none."""
         try:
             tokens = self._chat.encode(messages)
         except (TemplateError, ValueError) as cause:
             problem = f"The chat template refused these messages: {first_line(cause)}."
             return Reply("", "error", problem=problem)
-        limit, context = self.info.sampler.max_tokens, self.info.context_tokens
+        limit, context = sampler.max_tokens, self.info.context_tokens
         if context is None:
-            return Prompt(tokens, trials, limit)
+            return Prompt(tokens, trials, limit, sampler)
         if len(tokens) >= context:
             return _too_long(len(tokens), context)
-        return Prompt(tokens, trials, min(limit, context - len(tokens)))
+        return Prompt(tokens, trials, min(limit, context - len(tokens)), sampler)
 
     def _run(self, prompts: list[Prompt]) -> Generator[tuple[int, Reply], None, None]:
-        with self._running() as path:
-            yield from path.run(prompts, self._ending)
+        with self._running() as path, closing(path.run(prompts, self._ending)) as draws:
+            yield from ((index, reply) for index, reply in draws if reply)
 
     @contextmanager
     def _running(self) -> Iterator[Path]:

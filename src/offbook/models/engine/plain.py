@@ -7,27 +7,26 @@ from typing import Any
 import torch
 
 from offbook.models.engine.sampling import Candidates, shortlist
-from offbook.models.engine.trial import Ending, Prompt, Tokens
+from offbook.models.engine.trial import Draw, Ending, Prompt, Tokens
 from offbook.models.pack import Sampler
-from offbook.models.seam import Reply
 
 
 class PlainPath:
     def __init__(self, model: Any, sampler: Sampler) -> None:
         self._model, self._sampler = model, sampler
 
-    def run(
-        self, prompts: Sequence[Prompt], ending: Ending
-    ) -> Generator[tuple[int, Reply], None, None]:
+    def run(self, prompts: Sequence[Prompt], ending: Ending) -> Generator[Draw, None, None]:
         for prompt in prompts:
-            first, after_prompt = self._read(prompt.tokens.tolist(), None)
+            sampler = prompt.sampler or self._sampler
+            first, after_prompt = self._read(prompt.tokens.tolist(), None, sampler)
             for trial in prompt.trials:
                 cache = copy.deepcopy(after_prompt)
                 reply = first.draw([trial.seed], 0)
                 while not (finished := ending(prompt, trial, reply)):
+                    yield trial.index, None
                     # A model that keeps no cache has to read everything again.
                     unread = reply[-1:] if cache is not None else prompt.tokens.tolist() + reply
-                    candidates, cache = self._read(unread, cache)
+                    candidates, cache = self._read(unread, cache, sampler)
                     reply += candidates.draw([trial.seed], len(reply))
                 yield trial.index, finished
 
@@ -38,7 +37,7 @@ class PlainPath:
         return list(output.logits[0, -1, list(among)].tolist())
 
     @torch.no_grad()
-    def _read(self, tokens: list[int], cache: Any) -> tuple[Candidates, Any]:
+    def _read(self, tokens: list[int], cache: Any, sampler: Sampler) -> tuple[Candidates, Any]:
         inputs = torch.tensor([tokens], device=self._model.device)
         output = self._model(inputs, cache=cache, use_cache=True, logits_to_keep=1)
-        return shortlist(output.logits[:, -1], self._sampler)[0], output.get("cache")
+        return shortlist(output.logits[:, -1], sampler)[0], output.get("cache")

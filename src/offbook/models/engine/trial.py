@@ -7,6 +7,7 @@ from typing import Protocol
 import numpy as np
 from numpy.typing import NDArray
 
+from offbook.models.pack import Sampler
 from offbook.models.seam import Reply
 
 Tokens = NDArray[np.int32]
@@ -26,16 +27,19 @@ class Prompt:
     trials: list[Trial]
     reply_limit: int
     """The most tokens that a reply may have."""
+    sampler: Sampler | None = None
+    """In place of the path's."""
 
 
 Ending = Callable[[Prompt, Trial, Sequence[int]], Reply | None]
 """The finished reply, if a trial ends with these tokens."""
 
+Draw = tuple[int, Reply | None]
+"""For each token drawn: its trial's index, and the reply if that was its last."""
+
 
 class Path(Protocol):
-    def run(
-        self, prompts: Sequence[Prompt], ending: Ending
-    ) -> Generator[tuple[int, Reply], None, None]: ...
+    def run(self, prompts: Sequence[Prompt], ending: Ending) -> Generator[Draw, None, None]: ...
 
     def logits_after(self, tokens: Tokens, among: Sequence[int]) -> list[float]:
         """For each token of `among`, as the one that follows `tokens`."""

@@ -11,13 +11,14 @@ from pydantic import BaseModel
 from offbook.models.caching import as_block
 from offbook.models.dispatch import Sent
 from offbook.models.endpoint import find_endpoint
+from offbook.models.events import Assembly
 from offbook.models.failures import status_of
 from offbook.models.native.shared import Description, NativeModel, system_and_chat
 from offbook.models.native.wire import Wire
 from offbook.models.pack import ModelPack
 from offbook.models.seam import Request
 from offbook.models.served import Completion
-from offbook.models.transport import Response, count_at, dig, list_at, text_at
+from offbook.models.transport import Response, count_at, dig, fields_at, list_at, text_at
 
 _OUT_OF_CREDIT = re.compile(r"credit balance|usage limits?\b", re.I)
 
@@ -75,9 +76,14 @@ class AnthropicModel(NativeModel):
             "max_tokens": cap,
             "messages": [{"role": role, "content": blocks(turn)} for role, turn in chat],
             # The SDK has no sampler fields, since only older models take them.
-            "extra_body": self.info.sampler.in_effect(),
+            "extra_body": request.sampler(self.info.sampler).in_effect(),
         }
         return Sent(request, "", body | ({"system": blocks(system)} if system else {}), cap)
+
+    def _as_stream(self, sent: Sent) -> Sent:
+        # Beside the SDK's own fields, so that it still expects one whole answer.
+        extra = fields_at(sent.body, "extra_body") | {"stream": True}
+        return replace(sent, body=sent.body | {"extra_body": extra}, assembly=_MessageEvents())
 
     def _ask(self, sent: Sent) -> Awaitable[BaseModel]:
         arguments: dict[str, Any] = sent.body
@@ -121,3 +127,34 @@ class AnthropicModel(NativeModel):
         if text_at(response.data, "error", "type") == "permission_error":
             return self.transport.endpoint.key_advice
         return None
+
+
+class _MessageEvents(Assembly):
+    def __init__(self) -> None:
+        super().__init__()
+        self._message: dict[str, object] = {}
+        self._usage: dict[str, object] = {}
+        self._thought = False
+
+    def add(self, event: dict[str, object]) -> None:
+        match event.get("type"):
+            case "message_start":
+                self._message = fields_at(event, "message")
+                self._usage = fields_at(event, "message", "usage")
+            case "content_block_start" | "content_block_delta":
+                block = event.get("content_block") or event.get("delta")
+                self._thought |= "thinking" in text_at(block, "type")
+                self.reasoning += text_at(block, "thinking")
+                self._say(dig(block, "text"))
+            case "message_delta":
+                # Its counts are totals.
+                self._message |= fields_at(event, "delta")
+                self._usage |= fields_at(event, "usage")
+                self.ended = "stop_reason" in self._message
+            case "message_stop":
+                self.ended = True
+
+    def answer(self) -> dict[str, object]:
+        thought = [{"type": "thinking", "thinking": self.reasoning}] if self._thought else []
+        said = [] if self.content is None else [{"type": "text", "text": self.content}]
+        return self._message | {"content": thought + said, "usage": self._usage}

@@ -11,17 +11,19 @@ from google import genai
 from google.genai.client import DebugConfig
 from google.genai.types import HttpOptions
 from pydantic import BaseModel
+from yarl import URL
 
 from offbook.errors import ConfigError
 from offbook.models.dispatch import Sent
 from offbook.models.endpoint import find_endpoint
+from offbook.models.events import Assembly
 from offbook.models.failures import Failure, status_of
 from offbook.models.native.shared import Description, NativeModel, system_and_chat
 from offbook.models.native.wire import Wire
 from offbook.models.pack import ModelPack
 from offbook.models.seam import CHECK_TOKENS, Request
 from offbook.models.served import Completion
-from offbook.models.transport import Response, count_at, dig, list_at, number_at, text_at
+from offbook.models.transport import Response, count_at, dig, fields_at, list_at, number_at, text_at
 
 ROOM_TO_THINK = 1000
 """Under this many output tokens, thinking often leaves none for the reply."""
@@ -111,7 +113,7 @@ class GeminiModel(NativeModel):
         config: dict[str, object] = {
             "max_output_tokens": cap,
             "seed": request.seed,
-            **self.info.sampler.in_effect(),
+            **request.sampler(self.info.sampler).in_effect(),
             "system_instruction": {"parts": parts(system)} if system else None,
             "thinking_config": {"include_thoughts": True} if self._thinks else None,
             # Either would let the SDK send, and pay for, requests of its own.
@@ -128,6 +130,9 @@ class GeminiModel(NativeModel):
             {"model": self.pack.model_name, "contents": contents, "config": config},
             cap,
         )
+
+    def _as_stream(self, sent: Sent) -> Sent:
+        return replace(sent, assembly=_Responses())
 
     def _ask(self, sent: Sent) -> Awaitable[BaseModel]:
         arguments: dict[str, Any] = sent.body
@@ -177,3 +182,33 @@ class GeminiModel(NativeModel):
         )
         wait = response.retry_after or next(filter(None, waits), None)
         return super()._diagnose(sent, replace(response, retry_after=wait))
+
+
+class _Responses(Assembly):
+    """Each event is a response that holds the next parts, and the counts so far."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._response: dict[str, object] = {}
+        self._candidate: dict[str, object] = {}
+
+    def route(self, url: URL) -> URL:
+        path = url.path.removesuffix(":generateContent") + ":streamGenerateContent"
+        return url.with_path(path, keep_query=True).update_query(alt="sse")
+
+    def add(self, event: dict[str, object]) -> None:
+        for part in list_at(event, "candidates", 0, "content", "parts"):
+            if dig(part, "thought"):
+                self.reasoning += text_at(part, "text")
+            else:
+                self._say(dig(part, "text"))
+        self._response |= fields_at(event)
+        self._candidate |= fields_at(event, "candidates", 0)
+        blocked = dig(self._response, "promptFeedback", "blockReason")
+        self.ended = bool(self._candidate.get("finishReason") or blocked)
+
+    def answer(self) -> dict[str, object]:
+        thought = [{"text": self.reasoning, "thought": True}] if self.reasoning else []
+        said = [] if self.content is None else [{"text": self.content}]
+        candidate = self._candidate | {"content": {"role": "model", "parts": [*thought, *said]}}
+        return self._response | {"candidates": [candidate]}

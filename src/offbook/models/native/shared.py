@@ -76,7 +76,7 @@ class NativeModel(ServedModel):
         """For what this service reports with a status that usually blames the request."""
 
     def send(self, sent: Sent) -> Future[Response]:
-        return self._wire.call(lambda: self._ask(sent), self.timeout_seconds)
+        return self._wire.call(lambda: self._ask(sent), self.timeout_seconds, sent.assembly)
 
     def _survey(self) -> None:
         pack, endpoint, tidy = self.pack, self.transport.endpoint, self.transport.tidy
@@ -100,7 +100,7 @@ class NativeModel(ServedModel):
             sampler=Sampler(max_tokens=pack.sampler.max_tokens, **pack.sampler.in_effect()),  # type: ignore[arg-type]
             turns=pack.turns or found.turns,
             exact_tokens=False,
-            capabilities=Capabilities(seeds=self.takes_seeds),
+            capabilities=Capabilities(seeds=self.takes_seeds, streaming=True),
             details={key: tidy(value) for key, value in details.items() if value},
             notices=tuple(map(tidy, found.notices)),
         )

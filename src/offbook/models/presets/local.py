@@ -54,6 +54,12 @@ class _SilentCutter(OpenAIModel):
             for place, reply in replies:
                 yield fitting[place], reply
 
+    def stream(self, request: Request) -> Generator[str | Reply, None, None]:
+        if problem := self._why_too_long(request):
+            yield Reply("", "error", problem=problem)
+        else:
+            yield from super().stream(request)
+
     def _why_too_long(self, request: Request) -> str | None:
         context = self.server_context or self.info.context_tokens
         tokens = sum(self.count_tokens(turn.content) + TOKENS_A_TURN for turn in request.messages)

@@ -84,7 +84,9 @@ class OpenRouterModel(OpenAIModel):
             self._left_out.add("seed")
         if not logprobs:
             self._logprobs.rivals = 0
-        self.info = replace(self.info, capabilities=Capabilities(seeds=seeds, logprobs=logprobs))
+        self._left_out |= {name for name in NO_EFFECT if not _takes(self._offer, name)}
+        capabilities = Capabilities(seeds=seeds, streaming=True, logprobs=logprobs)
+        self.info = replace(self.info, capabilities=capabilities)
 
     def _choose_sampler(self, found: Survey) -> Sampler:
         sampler = self.pack.sampler
