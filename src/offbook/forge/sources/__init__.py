@@ -1,0 +1,49 @@
+"""Collecting a forge's sources: a copy of each without its secrets, and its text."""
+
+from collections.abc import Callable, Sequence
+from importlib.util import find_spec
+from pathlib import Path
+
+from offbook.errors import InputError, MissingExtraError
+from offbook.forge.sources.addresses import Address, parse_addresses
+from offbook.forge.sources.collected import Collected, Origin, Skipped, SourceDocument
+from offbook.forge.sources.intake import Haul, Intake
+
+__all__ = ["MAX_PAGES", "Collected", "Origin", "Skipped", "SourceDocument", "collect"]
+
+MAX_PAGES = 200
+_LIBRARIES = ("bs4", "markdownify", "pathspec", "protego", "pypdfium2")
+
+
+def collect(
+    sources: Sequence[str],
+    raw: Path,
+    *,
+    out: Path,
+    max_pages: int = MAX_PAGES,
+    progress: Callable[[str], None] = lambda source: None,
+) -> Collected:
+    """Make `raw` a copy of what is taken from `sources`. `progress` is told of each file."""
+    if not all(map(find_spec, _LIBRARIES)):
+        raise MissingExtraError("Forging a cartridge", "cartridge")
+    addresses = parse_addresses(sources)
+    for address in addresses:
+        if address.kind == "path" and Path(address.location).is_relative_to(raw.resolve()):
+            raise InputError(
+                f"{address.shown}: this lies in {raw}, which the forge writes anew. "
+                "Copy it somewhere else, or give another --out."
+            )
+    haul = Haul(raw, progress)
+    origins = []
+    for address in addresses:
+        intake = Intake(haul, address.label)
+        with intake.attempt(address.label, shown=address.shown):
+            _take(address, intake, out, max_pages)
+        origins.append(intake.origin())
+    return haul.finish(tuple(origins))
+
+
+def _take(address: Address, intake: Intake, out: Path, max_pages: int) -> None:
+    from offbook.forge.sources.walking import take_path
+
+    take_path(address, intake, out)

@@ -1,0 +1,107 @@
+"""Which files are taken, and turning each into Markdown, code or records, without secrets."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from pathlib import PurePosixPath
+
+from offbook import files, limits
+from offbook.character.document import safe_text
+from offbook.forge.sources.collected import UnreadableError
+from offbook.forge.sources.formats.reading import OtherKindError, Reading
+from offbook.forge.sources.secrets import redact
+
+VERSION = 1
+"""Raise it whenever the same bytes give another text, or cached readings would be used again."""
+
+_SUFFIXES = {
+    "markdown": ".md .markdown .mdx",
+    "text": ".txt .text",
+    "rst": ".rst .rest",
+    "html": ".html .htm .xhtml",
+    "pdf": ".pdf",
+    "wikitext": ".wiki .mediawiki",
+    "notebook": ".ipynb",
+    "jsonl": ".jsonl .ndjson",
+    "python": ".py .pyi .pyw",
+    "typescript": ".ts .mts .cts",
+    "tsx": ".tsx",
+    "javascript": ".js .mjs .cjs .jsx",
+    "bash": ".sh .bash",
+    "glsl": ".glsl .vert .frag .geom .comp .tesc .tese .vs .fs .vsh .fsh",
+}
+_BY_SUFFIX = {suffix: name for name, suffixes in _SUFFIXES.items() for suffix in suffixes.split()}
+_LANGUAGES = ("python", "typescript", "tsx", "javascript", "bash", "glsl")
+_SHEBANG = re.compile(rb"#![^\n]*?[/ ](python|bash|dash|sh|node)[\d.]*(?:\s|$)")
+_INTERPRETERS = {b"python": "python", b"node": "javascript"}
+_PROSE_NAME = re.compile(r"README|CHANGELOG|CHANGES|CONTRIBUTING|FAQ|INSTALL|NEWS|NOTES")
+_FOR_MACHINES = re.compile(
+    r"(?i).*[.-]min\.[cm]?js|(requirements|constraints).*\.txt|(cmakelists|robots)\.txt"
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Format:
+    name: str
+    title: str = ""
+    """For a text that does not hold its own."""
+    charset: str = ""
+    """If a server named one."""
+
+    @property
+    def limit(self) -> int:
+        is_bulky = self.name in ("pdf", "notebook", "jsonl")
+        return limits.SOURCE_FILE_BYTES if is_bulky else limits.TEXT_FILE_BYTES
+
+
+def format_of(name: str, head: Callable[[], bytes]) -> Format:
+    path = PurePosixPath(name.removesuffix(".txt") if name.endswith(".rst.txt") else name)
+    found = _BY_SUFFIX.get(path.suffix.lower())
+    if path.suffix.lower() in (".fs", ".vs") and not re.search(rb"#version|uniform |gl_", head()):
+        found = None  # F# and others use these too.
+    if found and not _FOR_MACHINES.fullmatch(name):
+        return Format(found, path.stem.replace("_", " ") if found == "wikitext" else "")
+    if _PROSE_NAME.fullmatch(name):
+        return Format("text")
+    if not path.suffix and (shebang := _SHEBANG.match(head().removeprefix(b"\xef\xbb\xbf"))):
+        return Format(_INTERPRETERS.get(shebang[1], "bash"))
+    raise OtherKindError(
+        "This is not a kind of file that the forge reads. Save it as Markdown, text, HTML or PDF."
+    )
+
+
+def read(data: bytes, form: Format) -> Reading:
+    if form.name == "jsonl":
+        from offbook.forge.sources.formats.pairs import read_lines
+
+        return read_lines(_decode(data, form))
+    original = "" if form.name == "pdf" else _decode(data, form)
+    if form.name in (*_LANGUAGES, "text"):
+        text, secrets = redact(original)
+        reading = Reading(text, secrets=list(map(str, secrets)))
+        return reading if form.name == "text" else replace(reading, kind="code", language=form.name)
+    try:
+        reading = _convert(data, original, form)
+    except RecursionError as cause:
+        raise UnreadableError("Its markup nests too deeply to be read. Flatten it.") from cause
+    # Markup can hide a secret from the first search, and converting can drop one from the second.
+    text, in_text = redact(safe_text(reading.text))
+    where = list(map(str, redact(original)[1])) or [f"{each} of its text" for each in in_text]
+    return replace(reading, text=text, secrets=where, converted=form.name != "markdown")
+
+
+def sentence(message: str) -> str:
+    """A message that was written to follow a file's name, made to stand without it."""
+    lines = (line.lstrip(",: ") for line in message.split("\n"))
+    return " ".join(line[:1].upper() + line[1:] for line in lines)
+
+
+def _decode(data: bytes, form: Format) -> str:
+    text = files.decode(data, "", UnreadableError)
+    if "\0" in text:
+        raise UnreadableError("This is not UTF-8 text: it holds NULs. Save it as UTF-8.")
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def _convert(data: bytes, text: str, form: Format) -> Reading:
+    return Reading(text)

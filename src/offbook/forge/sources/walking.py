@@ -1,0 +1,217 @@
+"""Going through a tree of files, and taking those of the kinds that a cartridge can use."""
+
+import json
+import os
+import stat
+import tomllib
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from pathlib import Path, PurePosixPath
+
+from offbook import files, limits
+from offbook.cartridge import folder as layout
+from offbook.forge.sources import cards, formats, ignoring, trees
+from offbook.forge.sources.addresses import Address
+from offbook.forge.sources.collected import UnreadableError
+from offbook.forge.sources.formats.reading import OtherKindError
+from offbook.forge.sources.intake import Intake
+from offbook.forge.sources.mirror import Steps
+from offbook.forge.sources.trees import EntryKind, Tree
+
+_HEAD_BYTES = 512
+_SECRET_BY_NAME = "Its name says that it holds keys or passwords."
+_MADE_BY_A_CARTRIDGE = (layout.RAW_DATA, layout.MEMORY, layout.VECTORS, layout.CERTIFICATION_LOG)
+
+
+def take_path(address: Address, intake: Intake, out: Path) -> None:
+    try:
+        mode = os.stat(address.location).st_mode  # noqa: PTH116
+    except FileNotFoundError as cause:
+        raise UnreadableError(
+            "There is no such file or folder. Check the path; a URL starts with https://."
+        ) from cause
+    path = Path(address.location)
+    if stat.S_ISDIR(mode):
+        walk = Walk(trees.Folder(path), intake, (address.label,), out.resolve())
+        walk.take_folder((), Within(address.name, ignoring.rules_above(path)))
+    elif not stat.S_ISREG(mode):
+        raise UnreadableError("This is a pipe or a device. Save its text in a file.")
+    elif ignoring.is_secret(address.name) or ignoring.is_secret(path.name):
+        intake.note(address.shown, _SECRET_BY_NAME, "omitted")
+    else:
+        walk = Walk(trees.Folder(path), intake, (address.label,))
+        walk.take_file((), address.name, PurePosixPath(address.name).stem)
+
+
+@dataclass(frozen=True, slots=True)
+class Within:
+    """What the folders above a file say of it."""
+
+    library: str
+    rules: tuple[ignoring.Rules, ...] = ()
+    in_package: bool = False
+
+
+@dataclass
+class Walk:
+    tree: Tree
+    intake: Intake
+    prefix: Steps
+    out: Path | None = None
+    zips_around: int = 0
+    room: int = limits.UNPACKED_BYTES
+    looked_at: int = 0
+
+    def take_folder(self, folder: Steps, within: Within) -> None:
+        if len(folder) > limits.NESTING:
+            raise UnreadableError(f"It lies more than {limits.NESTING} folders deep.")
+        entries = self.tree.entries(folder)
+        is_out = self.out is not None and self.tree.on_disk(folder) == self.out
+        if is_out or self._is_cartridge(folder, entries):
+            if folder:
+                self.intake.note(self._source(folder), "It is a cartridge.", "omitted")
+                return
+            own = (*_MADE_BY_A_CARTRIDGE, *((layout.DATA, layout.PERSONA) if is_out else ()))
+            entries = {name: kind for name, kind in entries.items() if name not in own}
+        if folder and ("pyvenv.cfg" in entries or "conda-meta" in entries):
+            self.intake.count("Vendored or generated", f"{folder[-1]}/")
+            return
+        within = self._entering(folder, entries, within)
+        for name, kind in sorted(entries.items()):
+            self.looked_at += 1
+            if self.looked_at > limits.SOURCE_FILES:
+                if folder:
+                    return
+                break
+            steps = (*folder, name)
+            with self.intake.attempt(self._source(steps), (*self.prefix, *steps)):
+                self._take_entry(steps, kind, within)
+        if not folder and self.looked_at > limits.SOURCE_FILES:
+            raise UnreadableError(
+                f"It is over the limit of {limits.SOURCE_FILES:,} files, and the rest were not "
+                "read. Give its parts as sources, or add a .offbookignore."
+            )
+
+    def take_file(self, file: Steps, name: str, library: str) -> None:
+        """With no steps, the tree is this one file, which was asked for by name."""
+        suffix = PurePosixPath(name).suffix.lower()
+        path = self.tree.on_disk(file)
+        if path and str(path) in self.intake.haul.seen and file:
+            return
+        try:
+            if suffix == ".zip" and (not file or self.zips_around == 1):
+                self._take_zip(file, library)
+            elif suffix in files.CARD_SUFFIXES:
+                self._take_card(file, name, library)
+            else:
+                self._take_document(file, name, library)
+        except OtherKindError as error:
+            if not file:
+                raise
+            self.intake.count(error.heading, suffix or "without a suffix")
+        else:
+            self.intake.haul.seen.add(str(path))
+
+    def _take_entry(self, steps: Steps, kind: EntryKind, within: Within) -> None:
+        name, is_folder = steps[-1], kind == "folder"
+        if name == ".git" or name in ignoring.IGNORE_FILES:
+            return
+        if ignoring.is_ignored(within.rules, steps, is_folder):
+            self.intake.count("Ignored", f"{name}/" if is_folder else "")
+        elif ignoring.is_secret(name, is_folder):
+            self.intake.note(self._source(steps), _SECRET_BY_NAME, "omitted")
+        elif why := ignoring.why_left_out(name, is_folder):
+            self.intake.count(why, f"{name}/" if is_folder else "")
+        elif kind == "link":
+            reason = "It is a link, and links are not followed."
+            self.intake.note(self._source(steps), reason, "omitted")
+        elif kind == "special":
+            self.intake.note(self._source(steps), "It is not an ordinary file.", "omitted")
+        elif is_folder:
+            self.take_folder(steps, within)
+        else:
+            self.take_file(steps, name, within.library)
+
+    def _take_document(self, file: Steps, name: str, library: str) -> None:
+        form = formats.format_of(name, lambda: self._head(file))
+        data = trees.read(self.tree, file, form.limit)
+        self._add(file, data, form, library)
+
+    def _take_card(self, file: Steps, name: str, library: str) -> None:
+        source, steps = self._source(file), (*self.prefix, *file)
+        self.intake.haul.progress(source)
+        try:
+            data = trees.read(self.tree, file, limits.CARD_FILE_BYTES)
+        except UnreadableError as error:
+            raise OtherKindError(str(error)) from error
+        if cards.looks_like_lore(name, data):
+            self._add(file, data, formats.Format("lorebook", PurePosixPath(name).stem), library)
+            return
+        path = self.tree.on_disk(file) or self.intake.haul.copies.path(steps)
+        card, secrets = cards.read(data, path, named=not file)
+        if secrets:  # It is not copied, since a picture or an archive cannot be mended.
+            self.intake.note_secrets(source, secrets)
+        else:
+            self.intake.haul.copies.put(steps, data)
+        self.intake.add_card(card, named=not file)
+
+    def _take_zip(self, file: Steps, library: str) -> None:
+        """Notion puts a large export's parts in one more zip, so one level of that is opened."""
+        with self.tree.open(file) as stream:
+            tree, size = trees.zip_tree(stream, self.room)
+            prefix = (*self.prefix, *file)
+            inner = Walk(tree, self.intake, prefix, None, self.zips_around + 1, self.room - size)
+            inner.take_folder((), Within(library))
+            self.room = inner.room
+
+    def _add(self, file: Steps, data: bytes, form: formats.Format, library: str) -> None:
+        source = self._source(file)
+        read = self.intake.read(source, data, form)
+        self.intake.add(source, (*self.prefix, *file), data, read, library)
+
+    def _entering(self, folder: Steps, entries: dict[str, EntryKind], within: Within) -> Within:
+        rules = tuple(
+            ignoring.parse_rules(self._small((*folder, name)), len(folder))
+            for name in ignoring.IGNORE_FILES
+            if entries.get(name) == "file"
+        )
+        within = replace(within, rules=within.rules + rules)
+        if within.in_package:
+            return within
+        if "__init__.py" in entries:
+            return replace(within, library=_shown(folder[-1:]) or within.library, in_package=True)
+        return replace(within, library=self._project_name(folder, entries) or within.library)
+
+    def _project_name(self, folder: Steps, entries: dict[str, EntryKind]) -> str:
+        name = None
+        with suppress(UnreadableError, OSError, ValueError, LookupError, TypeError, RecursionError):
+            if entries.get("package.json") == "file":
+                name = json.loads(self._small((*folder, "package.json")))["name"]
+            elif entries.get("pyproject.toml") == "file":
+                text = self._small((*folder, "pyproject.toml")).decode("utf-8-sig")
+                name = tomllib.loads(text)["project"]["name"]
+        return name[: limits.LABEL_CHARS] if isinstance(name, str) else ""
+
+    def _is_cartridge(self, folder: Steps, entries: dict[str, EntryKind]) -> bool:
+        if entries.get(layout.RAW_DATA) == "folder" and layout.PERSONA in entries:
+            return True
+        with suppress(UnreadableError, OSError):
+            if entries.get("manifest.json") == "file":
+                manifest = self._small((*folder, "manifest.json"))
+                return b'"agent_name"' in manifest and b'"spec_version"' in manifest
+        return False
+
+    def _small(self, file: Steps) -> bytes:
+        return trees.read(self.tree, file, limits.TEXT_FILE_BYTES)
+
+    def _head(self, file: Steps) -> bytes:
+        with suppress(UnreadableError), self.tree.open(file) as stream:
+            return stream.read(_HEAD_BYTES)
+        return b""
+
+    def _source(self, steps: Steps) -> str:
+        return _shown((*self.prefix, *steps))
+
+
+def _shown(steps: Steps) -> str:
+    return "/".join(steps).encode(errors="backslashreplace").decode()
