@@ -123,11 +123,13 @@ class Log:
         _sync_folder(self.path.parent)
         self.read()
 
-    def erase_all(self) -> None:
+    def erase_all(self) -> int:
+        count = sum(map(bool, _lines(_read(self.path))))
         self._partial.unlink(missing_ok=True)
         self.path.unlink(missing_ok=True)
         _sync_folder(self.path.parent)
         self.read()
+        return count
 
 
 def _refuse_link(path: Path) -> None:

@@ -1,22 +1,41 @@
 """One user's memories in one cartridge."""
 
 import os
-from collections.abc import Callable, Iterable, Sequence
+import threading
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
 from datetime import UTC, datetime
+from functools import cache
 from itertools import islice
 from pathlib import Path
 
+import regex
+
 from offbook.cartridge.folder import MEMORY
+from offbook.cartridge.memory.claims import claim_of
+from offbook.cartridge.memory.credentials import holds_credential
+from offbook.cartridge.memory.extraction import Note, Told, told_in
+from offbook.cartridge.memory.kinds import kind_of, significance_of
 from offbook.cartridge.memory.log import Log
-from offbook.cartridge.memory.mood import Mood, mood_of
+from offbook.cartridge.memory.mood import Mood, feeling_of, mood_of
 from offbook.cartridge.memory.ranking import Ranking, Recalled
 from offbook.cartridge.memory.record import Kind, Memory, checked
+from offbook.cartridge.memory.revising import Revision, standing
+from offbook.cartridge.memory.rewording import in_own_words, in_third_person, name_of
+from offbook.cartridge.memory.statements import Statement
+from offbook.cartridge.memory.terms import terms_of, words_of
 from offbook.cartridge.memory.vectors import VectorCache
 from offbook.cartridge.reading import Cartridge
+from offbook.errors import CartridgeError, InputError
 from offbook.hashing import digest
 from offbook.models.seam import Message
 from offbook.prompt.passages import Passage
-from offbook.text import sentence_spans
+
+_PRESENT_MESSAGES = 40  # What was said before these may well have left the model's context.
+_QUIET_TURNS_KEPT = 100_000
+_DATED = regex.compile(
+    r"(?i)\b(?:today|tonight|tomorrow|yesterday|(?:this|last|next) (?:week|month|year|morning|night))"
+)
 
 
 class Memories:
@@ -30,57 +49,218 @@ class Memories:
         *,
         clock: Callable[[], datetime] = lambda: datetime.now(UTC),
     ) -> None:
-        self.user = user
+        if not user.strip():
+            raise InputError("The user's name is empty. Give one.")
+        self.user, self._name = user, name_of(user)
         self._cartridge, self._clock = cartridge, clock
         self._log = Log(Path(os.path.realpath(folder)) if folder else cartridge.path / MEMORY, user)
         self._vectors = VectorCache(user)
+        self._lock = threading.RLock()
+        self._quiet: set[int] = set()
+        self._drop_what_is_derived()
 
-    def all(self) -> tuple[Memory, ...]:
-        """Oldest first."""
-        return self._log.read()
+    def all(self, *, outdated: bool = False) -> tuple[Memory, ...]:
+        """Oldest first. With `outdated`, also those that later ones replaced."""
+        with self._lock:
+            memories = self._log.read()
+        return memories if outdated else tuple(standing(memories))
 
-    def add(self, content: str, *, kind: Kind = "fact", conversation: str = "") -> Memory:
-        fields = {"content": content, "kind": kind, "conversation": conversation}
-        memory = checked(fields | {"time": self._clock()}, "The memory")
-        with self._log.writing():
+    def matching(self, text: str) -> tuple[Memory, ...]:
+        """Those that hold these words in this order, out of date or not."""
+        sought = {_spaced(text), _spaced(in_third_person(text, self._name))} - {""}
+        stored = self.all(outdated=True)
+        return tuple(m for m in stored if any(words in _spaced(m.content) for words in sought))
+
+    def add(
+        self,
+        content: str,
+        *,
+        kind: Kind | None = None,
+        significance: float | None = None,
+        valence: float | None = None,
+        arousal: float | None = None,
+        conversation: str = "",
+    ) -> Memory:
+        """As written. What is not given is estimated. A repeat gives the memory that it repeats."""
+        if "memory" not in self._cartridge.manifest.layers:
+            raise CartridgeError(
+                f'{self._cartridge.path} has no memory layer. Add "memory" to `layers` in its '
+                "manifest.json."
+            )
+        content = checked({"content": content.strip()}, "The memory").content
+        if holds_credential(content):
+            raise InputError(
+                "This looks like a key or a password, so it was not remembered: memories are "
+                "plain text, and are sent to the model. Leave that part out."
+            )
+        guess = kind_of(Statement(content.rstrip("."))) or ("fact", significance_of(content))
+        felt = feeling_of(content)
+        feeling = {
+            "valence": felt.valence if valence is None else valence,
+            "arousal": felt.arousal if arousal is None else arousal,
+            "significance": guess[1] if significance is None else significance,
+        }
+        fields = {"content": content, "kind": kind or guess[0], "psychometrics": feeling}
+        asked = checked(fields, "The memory")
+        with self._lock, self._log.writing():
+            revision = self._revision(conversation)
+            new = revision.take(Note(content=content, kind=asked.kind, significance=guess[1]))
+            if new is None:
+                return revision.repeated(content) or asked
+            memory = new.model_copy(update={"psychometrics": asked.psychometrics})
             self._log.append([memory])
         return memory
 
     def remember(self, history: Sequence[Message], conversation_id: str) -> tuple[Memory, ...]:
-        """The new memories."""
-        new = []
-        for text in (message.content for message in history if message.role == "user"):
-            for start, end in sentence_spans(text):
-                said, mark = text[start:end], digest(text, start)
-                if said.startswith(("My ", "I ")) and mark not in self._log.heard():
-                    new.append(
-                        self.add(f'{self.user} said: "{said}"', conversation=conversation_id)
-                    )
-                    self._log.mark_heard([mark])
-        return tuple(new)
+        """Writes back what the user's turns tell, and gives the new memories.
+
+        Each turn is heard once, so that what has been forgotten or corrected stays so.
+        """
+        if "memory" not in self._cartridge.manifest.layers:
+            return ()
+        with self._lock:
+            if not any(self._unheard(history, conversation_id)):
+                return ()
+            with self._log.writing():
+                unheard = list(self._unheard(history, conversation_id))
+                revision = self._revision(conversation_id)
+                taken = [revision.take(each) for _, told in unheard for each in told]
+                if new := tuple(filter(None, taken)):
+                    self._log.append(new)
+                self._log.mark_heard([marks for marks, _ in unheard])
+        return new
 
     def forget(self, ids: Iterable[str]) -> tuple[Memory, ...]:
-        """Those that were erased."""
-        wanted = set(ids)
-        with self._log.writing():
-            gone = tuple(memory for memory in self.all() if memory.id in wanted)
+        """Erases them, with those that they put out of date, and gives all that were erased."""
+        wanted = {ids} if isinstance(ids, str) else set(ids)
+        if not any(memory.id in wanted for memory in self.all(outdated=True)):
+            return ()
+        with self._lock, self._log.writing():
+            stored = self._log.read()
+            for memory in reversed(stored):
+                if memory.id in wanted:
+                    wanted.update(memory.replaces)
+            gone = tuple(memory for memory in stored if memory.id in wanted)
             self._log.erase(wanted)
-            self._vectors.erase()
+            self._vectors.erase(self._own_words(memory.content) for memory in gone)
+            self._drop_what_is_derived()
         return gone
 
-    def search(self, query: str, mood: Mood | None = None, limit: int = 5) -> list[Recalled]:
-        """Best first. Each has `.memory` and `.score`."""
-        from offbook.models.embedders import open_embedder
+    def forget_all(self) -> int:
+        """Even a log that cannot be read. Gives the number of its lines."""
+        with self._lock:
+            count = 0
+            if os.path.lexists(self._log.path):
+                with self._log.writing():
+                    count = self._log.erase_all()
+            self._vectors.erase()
+            self._drop_what_is_derived()
+        return count
 
-        if not (memories := self.all()):
-            return []
-        embedder = open_embedder(self._cartridge.manifest.embedding_model)
-        ranking = Ranking(memories, [m.content for m in memories], embedder, self._vectors)
-        return list(islice(ranking.best_first(query, mood or Mood(), self._clock()), limit))
+    def search(self, query: str, mood: Mood | None = None, limit: int = 5) -> list[Recalled]:
+        """Best first, leaving out those that are beside the point."""
+        with self._lock:
+            return list(islice(self._best_first(query, mood or Mood()), limit))
 
     def passages(self, history: Sequence[Message]) -> Sequence[Passage]:
         manifest = self._cartridge.manifest
-        if "memory" not in manifest.layers or not history:
-            return ()
-        found = self.search(history[-1].content, mood_of(history), manifest.retrieval.memory)
-        return [each.memory.passage() for each in found]
+        wanted = manifest.retrieval.memory if "memory" in manifest.layers else 0
+        with self._lock:
+            if not wanted or not history or not self._log.read():
+                return ()
+            present = history[-_PRESENT_MESSAGES:]
+            told = [each for _, _, said in self._telling_turns(present) for each in said]
+            claims = [self._claim_of(each.content) for each in told if isinstance(each, Note)]
+
+            def is_news(memory: Memory) -> bool:
+                claim = self._claim_of(memory.content)
+                return not any(said.repeats(claim) or said.outdates(claim) for said in claims)
+
+            found = (
+                each.memory for each in self._best_first(history[-1].content, mood_of(history))
+            )
+            return [self._passage(memory) for memory in islice(filter(is_news, found), wanted)]
+
+    def _passage(self, memory: Memory) -> Passage:
+        content = in_third_person(memory.content, self._name)
+        if (
+            memory.time
+            and _DATED.search(content)
+            and (days := (self._clock() - memory.time).days) > 0
+        ):
+            content += f" (Said {days} day{'s' * (days > 1)} ago.)"
+        return replace(memory.passage(), content=content)
+
+    def _best_first(self, query: str, mood: Mood) -> Iterator[Recalled]:
+        from offbook.models.embedders import open_embedder
+
+        stored = self._log.read()
+        if self._ranked[0] is not stored:
+            ranking = None
+            if memories := standing(stored):
+                embedder = open_embedder(self._cartridge.manifest.embedding_model)
+                texts = [self._own_words(memory.content) for memory in memories]
+                rows = self._vectors.rows(texts, embedder)
+                ranking = Ranking(memories, rows, [self._terms_of(t) for t in texts], embedder)
+                # Another process may have forgotten one while its vector was being made.
+                if (now := self._log.read()) is not stored:
+                    left = {self._own_words(memory.content) for memory in now}
+                    self._vectors.erase(set(texts) - left)
+            self._ranked = (stored, ranking)
+        ranking = self._ranked[1]
+        return ranking.best_first(query, mood, self._clock()) if ranking else iter(())
+
+    def _unheard(
+        self, history: Sequence[Message], conversation: str
+    ) -> Iterator[tuple[str, list[Told]]]:
+        """Turns that tell something, each with the marks that it is then known by.
+
+        A client may trim its history or rename the conversation, so an earlier turn is known by
+        its words alone. The last one is being said now, and may be said anew.
+        """
+        heard = self._log.heard()
+        last = sum(message.role == "user" for message in history) - 1
+
+        def marks(number: int, turn: str) -> tuple[str, str]:
+            return digest(self.user, turn)[:12], digest(conversation, number, turn)[:12]
+
+        def is_heard(number: int, turn: str) -> bool:
+            return marks(number, turn)[number == last] in heard
+
+        for number, turn, told in self._telling_turns(history, is_heard):
+            yield " ".join(marks(number, turn)), told
+
+    def _telling_turns(
+        self, history: Sequence[Message], skip: Callable[[int, str], bool] = lambda *_: False
+    ) -> Iterator[tuple[int, str, list[Told]]]:
+        turns = [message.content for message in history if message.role == "user"]
+        if len(self._quiet) > _QUIET_TURNS_KEPT:
+            self._quiet.clear()
+        for number, (previous, turn) in enumerate(zip(["", *turns], turns, strict=False)):
+            if hash((previous, turn)) in self._quiet or skip(number, turn):
+                continue
+            if told := told_in(turn, self._name, previous):
+                yield number, turn, told
+            else:
+                self._quiet.add(hash((previous, turn)))
+
+    def _revision(self, conversation: str) -> Revision:
+        return Revision(
+            standing=standing(self._log.read()),
+            claim_of=self._claim_of,
+            conversation=conversation,
+            time=self._clock().replace(microsecond=0),
+        )
+
+    def _drop_what_is_derived(self) -> None:
+        name = self._name
+        own_words = cache(lambda content: in_own_words(in_third_person(content, name), name))
+        self._own_words = own_words
+        self._claim_of = cache(lambda content: claim_of(own_words(content)))
+        self._terms_of = cache(terms_of)
+        self._ranked: tuple[tuple[Memory, ...], Ranking | None] = ((), None)
+
+
+def _spaced(text: str) -> str:
+    """So that "cat" is not found in "catch", though a word is in a script with no spaces."""
+    return "".join(f" {word} " if word.isascii() else word for word in words_of(text))

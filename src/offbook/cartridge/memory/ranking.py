@@ -1,22 +1,22 @@
 """Which memories come to mind: by relevance, significance, recency and mood."""
 
 import math
-from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
-from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import regex
 
 from offbook.cartridge.memory.mood import Mood
 from offbook.cartridge.memory.record import Memory
 from offbook.cartridge.memory.terms import terms_of
-from offbook.cartridge.memory.vectors import VectorCache
 from offbook.models.embedders.names import MINILM
 
 if TYPE_CHECKING:
+    from numpy.typing import NDArray
+
     from offbook.models.embedders import TextEmbedder
 
 _SIGNIFICANCE = 0.3
@@ -48,49 +48,49 @@ class Recalled:
 
 
 class Ranking:
-    """Over memories that do not change. `texts` are what is compared, one for each."""
+    """Over memories that do not change, each with its vector and its terms."""
 
     def __init__(
         self,
         memories: Sequence[Memory],
-        texts: Sequence[str],
+        rows: "NDArray[Any]",
+        terms: Sequence[frozenset[str]],
         embedder: "TextEmbedder",
-        vectors: VectorCache,
-        terms: Callable[[str], frozenset[str]] = terms_of,
     ) -> None:
-        self.memories = memories
-        self._embedder = embedder
-        self._rows = vectors.rows(texts, embedder)
-        self._texts, self._terms = texts, terms
+        self._memories, self._rows, self._embedder = memories, rows, embedder
+        self._holders: dict[str, list[int]] = defaultdict(list)
+        for at, held in enumerate(terms):
+            for term in held:
+                self._holders[term].append(at)
 
     def best_first(self, query: str, mood: Mood, now: datetime) -> Iterator[Recalled]:
         """Only those that bear on the query, or that the mood calls for."""
         everything = bool(_ABOUT_ME.search(query[-_QUERY_CHARS:]))
-        relevances = [0.0] * len(self.memories) if everything else self._relevances(query)
+        relevances = [0.0] * len(self._memories) if everything else self._relevances(query)
         favours = {"task": mood.problem_solving, "communication": mood.conflict}
         least = {
             "task": _RELEVANT_TASK if mood.problem_solving >= _STRONG else _RELEVANT,
             "communication": 0 if mood.conflict >= _STRONG else _RELEVANT,
         }
         scored = [
-            (relevance + _standing(memory, mood, now) + _FAVOUR * favours.get(memory.kind, 0), at)
-            for at, (memory, relevance) in enumerate(zip(self.memories, relevances, strict=True))
+            (relevance + _pull(memory, mood, now) + _FAVOUR * favours.get(memory.kind, 0), at)
+            for at, (memory, relevance) in enumerate(zip(self._memories, relevances, strict=True))
             if everything or relevance >= least.get(memory.kind, _RELEVANT)
         ]
         # Rounded, so that arithmetic on another machine gives the same order: the newer first.
         for score, at in sorted(((round(score, 3), at) for score, at in scored), reverse=True):
-            yield Recalled(self.memories[at], score)
+            yield Recalled(self._memories[at], score)
 
     def _relevances(self, query: str) -> list[float]:
         """Likeness of meaning, raised by the share of the query's rarer words that a memory has."""
         query = query[-_QUERY_CHARS:]
-        count = len(self.memories)
+        count = len(self._memories)
         weights = {
             term: math.log(1 + count / max(len(self._holders.get(term, ())), 1))
             for term in sorted(terms_of(query))
         }
         total = sum(weights.values())
-        shares: Counter[int] | defaultdict[int, float] = defaultdict(float)
+        shares: dict[int, float] = defaultdict(float)
         for term, weight in weights.items():
             for at in self._holders.get(term, ()):
                 shares[at] += weight / total
@@ -100,16 +100,8 @@ class Ranking:
         likenesses = (self._rows @ self._embedder.embed([query])[0]).clip(0).tolist()
         return [near + (1 - near) * shares[at] / 2 for at, near in enumerate(likenesses)]
 
-    @cached_property
-    def _holders(self) -> dict[str, list[int]]:
-        holders = defaultdict(list)
-        for at, text in enumerate(self._texts):
-            for term in self._terms(text):
-                holders[term].append(at)
-        return holders
 
-
-def _standing(memory: Memory, mood: Mood, now: datetime) -> float:
+def _pull(memory: Memory, mood: Mood, now: datetime) -> float:
     felt = memory.psychometrics
     days = max((now - memory.time).total_seconds() / 86_400, 0) if memory.time else math.inf
     congruence = felt.valence * mood.valence - abs(felt.arousal - mood.arousal) / 4

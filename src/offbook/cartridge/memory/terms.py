@@ -1,7 +1,6 @@
 """The words by which memories are compared."""
 
 import unicodedata
-from functools import lru_cache
 
 import regex
 
@@ -34,7 +33,6 @@ def terms_of(text: str) -> frozenset[str]:
     return frozenset(term for word in words_of(text) for term in _terms(word))
 
 
-@lru_cache(maxsize=50_000)
 def _terms(word: str) -> tuple[str, ...]:
     if _UNSPACED.match(word):
         return tuple(term for term in _TELLING.findall(word, overlapped=True) if term not in _STOP)

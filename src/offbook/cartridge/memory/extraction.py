@@ -1,0 +1,136 @@
+"""What is worth remembering in a user's turn, by rules. The character's turns are never read."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from itertools import islice
+
+import regex
+
+from offbook.cartridge.memory.kinds import ADVERBS, KIN, STATE_VERBS, kind_abroad, kind_of
+from offbook.cartridge.memory.record import Kind
+from offbook.cartridge.memory.rewording import as_memory
+from offbook.cartridge.memory.statements import Statement, statements_in, unquoted
+
+_MOST_IN_A_TURN = 12
+
+_JOINT = regex.compile(
+    rf"(?:,? (?:and|but)|[,;]) (?:(?=(?:I|my|we|her name|his name)\b)|(?<=and |but )"
+    rf"(?P<same_subject>)(?={ADVERBS}(?:am|{STATE_VERBS}) ))"
+)
+_SOMEONE = regex.compile(rf"(?i)\b(?:my|our|(?:have|got|adopted) an?) (?:\w+ )?({KIN})\b")
+_PRONOUN = regex.compile(r"(?i)^(?:(?P<owner>her|his|its|their)|s?he(?P<short>'s)?)(?= )")
+_NOT_THAT = regex.compile(r"(?i)(?:,| and) not (?P<wrong>[^,]{1,40})$")
+_ONLY_THE_CHANGE = regex.compile(
+    r"(?i)^(?:it's |it is |it was |that's )?(?P<right>[\w'-]+(?: [\w'-]+)?),? not (?P<wrong>[^,]{1,40})$"
+    r"|^(?:it's )?not (?P<wrong>[\w'-]+(?: [\w'-]+)?), (?:it's |but )?(?P<right>[\w'-]+(?: \w+)?)$"
+)
+_OUTCOME = regex.compile(
+    r"(?i)^(?:great,? |perfect,? )?(?:(?:that|it|this|your \w+) (?:finally )?"
+    r"(?:(?P<failed>didn't|did not|still doesn't) (?:work|help|fix it)|worked|fixed it|solved it|"
+    r"did the trick|works now)|it's (?:working|fixed) now|(?:I|we) (?:fixed|solved) it)(?:$|,)"
+)
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Note:
+    content: str
+    kind: Kind
+    significance: int
+    said: str = ""
+    corrects: bool = False
+    wrong: str = ""
+    """The words that it denies, as in "York, not Leeds"."""
+
+
+@dataclass(frozen=True, slots=True)
+class Amendment:
+    """A correction that means something only beside the memory that it corrects."""
+
+    right: str
+    wrong: str
+
+
+@dataclass(frozen=True, slots=True)
+class Outcome:
+    """Of the task in hand."""
+
+    solved: bool
+
+
+Told = Note | Amendment | Outcome
+
+
+def told_in(turn: str, name: str, previous: str = "") -> list[Told]:
+    """`previous` is the same user's turn before, which may say who "she" is."""
+    return list(islice(_told(turn, name, previous), _MOST_IN_A_TURN))
+
+
+def _told(turn: str, name: str, previous: str) -> Iterator[Told]:
+    someone = _someone(previous[-400:])
+    for statement in statements_in(turn):
+        if outcome := _OUTCOME.match(statement.text):
+            yield Outcome(solved=not outcome["failed"])
+        elif (change := _ONLY_THE_CHANGE.match(statement.text)) and not kind_of(statement):
+            if statement.corrects or statement.text.lower().startswith("it"):
+                yield Amendment(change["right"], change["wrong"])
+        elif abroad := kind_abroad(statement):
+            quoted = f"“{statement.text}”" if " " in statement.text else f"「{statement.text}」"
+            content, said = f"{name}: {quoted}", statement.text
+            yield Note(content=content, kind=abroad[0], significance=abroad[1], said=said)
+        else:
+            yield from _notes(statement, name, someone)
+        someone = _someone(statement.text)
+
+
+def _notes(statement: Statement, name: str, someone: str) -> list[Note]:
+    """Clauses that each stand alone are kept apart, so that one can be corrected by itself."""
+    whole = _note(statement, name, someone)
+    parts = []
+    for clause in _clauses(statement.text):
+        parts.append(_note(replace(statement, text=clause), name, someone))
+        someone = _someone(clause) or someone
+    if whole and (not all(parts) or whole.kind in ("communication", "task", "moment")):
+        return [whole]
+    supposes = regex.match(
+        r"(?i)(?:if|when|unless|forget|maybe|I wish)\b|.*\b(?:sa(?:id|ys)|told|asked)\b",
+        statement.text,
+    )
+    return [] if supposes and not whole else [part for part in parts if part]
+
+
+def _clauses(text: str) -> Iterator[str]:
+    start, subject = 0, ""
+    for joint in _JOINT.finditer(unquoted(text)):
+        clause = subject + text[start : joint.start()]
+        shared = joint["same_subject"] is not None
+        if regex.fullmatch(r"(?i)my \w+", clause) or (
+            shared and not regex.match(r"I\b(?!.* to )", clause)
+        ):
+            continue
+        yield clause
+        start, subject = joint.end(), "I " if shared else ""
+    yield subject + text[start:]
+
+
+def _note(statement: Statement, name: str, someone: str) -> Note | None:
+    text = statement.text
+    if someone and (pronoun := _PRONOUN.match(text)):
+        ending = "'s" if pronoun["owner"] else " is" if pronoun["short"] else ""
+        text = f"my {someone}{ending}{text[pronoun.end() :]}"
+    if not text or not (found := kind_of(replace(statement, text=text))):
+        return None
+    denial = _NOT_THAT.search(text) if found[0] == "correction" else None
+    return Note(
+        content=as_memory(text[: denial.start()] if denial else text, name),
+        kind=found[0],
+        significance=found[1],
+        said=text,
+        corrects=statement.corrects or found[0] == "correction",
+        wrong=denial["wrong"] if denial else "",
+    )
+
+
+def _someone(text: str) -> str:
+    """The one person or pet of the user's that it mentions."""
+    mentioned = {found[1].lower() for found in _SOMEONE.finditer(text)}
+    return mentioned.pop() if len(mentioned) == 1 else ""

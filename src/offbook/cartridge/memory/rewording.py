@@ -1,0 +1,110 @@
+"""From the user's "I" to the user's name, so that a model does not take a memory for its own.
+
+"You" stays, since to the model that reads a memory it still means the character.
+"""
+
+import regex
+
+from offbook.cartridge.memory.kinds import ADVERBS, STATE_VERBS, is_request
+from offbook.cartridge.memory.statements import unquoted
+from offbook.character.instructions.verbs import third_person, verb_in
+
+# In the middle of a sentence, "My" and "Me" belong to titles.
+_MENTION = regex.compile(
+    r"(?<![\w/.@-])(?:(?P<i>I)(?P<short>'(?:m|ve|d|ll))?(?<!\b(?:War|Part|Type|Henry|Elizabeth) I)"
+    rf"(?:(?P<adverbs> {ADVERBS})(?P<verb>[a-z]+(?:'t)?))?"
+    r"|(?P<we>we|^We)(?P<short>'(?:re|ve|d|ll))?|my|^My|our|^Our|me|myself|us|"
+    r"(?<=\b(?:is|are|of|was) )(?:mine|ours))(?![\w/@-]|\.\w)"
+)
+_PLURAL_SUBJECT = regex.compile(r"(?i)^(?:my )?\w+ and $")
+_SECOND_VERB = regex.compile(
+    rf"(?P<joint> (?:and|but) {ADVERBS})(?P<verb>am|don't|{STATE_VERBS})\b"
+)
+_CALL_ME = regex.compile(
+    r"(?i)^(?:please |just |you can |you may |(?P<denied>don't |do not |never |stop ))*"
+    r"call(?:ing)? me (?P<name>.+)"
+)
+_NO_SUBJECT = {"been ": "I have been ", "not a ": "I am not a ", "the name's ": "my name is "}
+_LONG_FORMS = {"'m": " is", "'ve": " has", "'d": " would", "'ll": " will", "'re": " are"}
+_IRREGULAR = {"am": "is", "don't": "doesn't", "haven't": "hasn't"}
+_UNCHANGING = regex.compile(
+    r"\w+(?<!e)ed|\w+n't|\w+ly(?<!ply|rely|fly)|was|were|are|can|cannot|could|will|would|shall|should|"
+    r"may|might|must|felt|thought|knew|said|told|saw|took|heard|put|quit|split|hurt|cut|set|sent|"
+    r"spent|won|forgot|woke|slept|meant|and|or|too|both|as|in|at"
+)
+_LOWERABLE = regex.compile(r"(?:The|A|An|It|There|This|That|You|Your|To|Turns|\w{3,}ing)\b")
+_NAME_CHARS = 40
+
+
+def name_of(user: str) -> str:
+    """As memories have it."""
+    return " ".join(user.encode(errors="replace").decode().split())[:_NAME_CHARS].rstrip()
+
+
+def as_memory(said: str, name: str) -> str:
+    """A statement with no full stop, as a sentence about the user."""
+    if call := _CALL_ME.match(said):
+        wish = "does not want" if call["denied"] else "wants"
+        return f"{name} {wish} to be called {in_third_person(call['name'], name)}."
+    for opening, whole in _NO_SUBJECT.items():
+        if said.lower().startswith(opening):
+            said = whole + said[len(opening) :]
+    told = in_third_person(said, name)
+    if is_request(said):
+        return f"{name} asked of you: {told[0].lower()}{told[1:]}."
+    if told != said:
+        return f"{told if told.startswith(name) else told[0].upper() + told[1:]}."
+    return f"{name} said: {told[0].lower() + told[1:] if _LOWERABLE.match(told) else told}."
+
+
+def in_third_person(text: str, name: str) -> str:
+    pieces, done, masked = [], 0, unquoted(text)
+    while found := _MENTION.search(masked, done):
+        pieces += [text[done : found.start()], _renamed(found, name, masked[: found.start()])]
+        done = found.end()
+        present = found["short"] == "'m" or (
+            found["verb"] and not pieces[-1].endswith(found["verb"])
+        )
+        second = _SECOND_VERB.search(masked, done) if present else None
+        if second and not regex.search(r"\b(?:to|I|my|me|we|our)\b", masked[done : second.start()]):
+            pieces += [text[done : second.start("verb")], _for_one(second["verb"])]
+            done = second.end()
+    return "".join([*pieces, text[done:]])
+
+
+def in_own_words(content: str, name: str) -> str:
+    """Near enough to how the user would ask about it. The name would only draw chance matches."""
+    text = content.removeprefix(f"{name} said: ").removeprefix(f"{name} asked of you: ")
+    text = text.removeprefix(f"{name}: ")
+    if name not in text:
+        return text
+    return regex.sub(
+        rf"(?<!\w|called |named |name is ){regex.escape(name)}('s)?(?!\w)",
+        lambda found: "my" if found[1] else "I",
+        text,
+    )
+
+
+def _renamed(found: regex.Match[str], name: str, before: str) -> str:
+    short = found["short"] or ""
+    if found["we"]:
+        verb = " have" if short == "'ve" else _LONG_FORMS.get(short, "")
+        return ("they" if before else f"{name} and others") + verb
+    if not found["i"]:
+        word = found[0].lower()
+        return {"me": name, "myself": "themself", "us": "them"}.get(word, f"{name}'s")
+    verb = found["verb"] or ""
+    if verb and not short and not _PLURAL_SUBJECT.match(before):
+        verb = _for_one(verb)
+    return f"{name}{_LONG_FORMS.get(short, '')}{found['adverbs'] or ''}{verb}"
+
+
+def _for_one(verb: str) -> str:
+    known = verb_in(verb)
+    if verb in _IRREGULAR:
+        return _IRREGULAR[verb]
+    return (
+        verb
+        if (known.form != "base" if known else _UNCHANGING.fullmatch(verb))
+        else third_person(verb)
+    )
