@@ -60,3 +60,5 @@ CLONE_SECONDS = 600
 CRAWL_BYTES = 512 * MIB  # For one site, as are the next two.
 CRAWL_SECONDS = 900
 CRAWL_DEPTH = 12  # Links followed from the first page.
+CHAT_MESSAGES = 10_000  # In one request to `serve`.
+CHAT_STOPS = 32  # Stop sequences in one request to `serve`.
