@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING
 
-from offbook import limits
 from offbook.cartridge.knowledge import Knowledge
 from offbook.character.schema import Character, Retrieval
 from offbook.conversation.recall import Recall
@@ -35,11 +34,11 @@ class KnowledgeRecall:
         self._retrieval = retrieval
 
     def passages(self, history: Sequence[Message]) -> Sequence[Passage]:
-        turns = [_within_limit(said.content) for said in history if said.role == "user"][-2:]
+        turns = [said.content for said in history if said.role == "user"]
         counts = self._retrieval.concept, self._retrieval.skill, self._retrieval.example
         if not (self._knowledge.records and turns and any(counts)):
             return ()
-        return self._retriever.passages(turns[-1], "".join(turns[:-1]), self._retrieval)
+        return self._retriever.passages(turns, self._retrieval)
 
     @cached_property
     def _retriever(self) -> "Retriever":
@@ -58,9 +57,3 @@ def _shared_retriever(knowledge: Knowledge, homes: tuple[object, ...]) -> "Retri
 def _announce(done: int, total: int) -> None:
     if done == 0 and total >= _WORTH_SAYING:
         logging.getLogger("offbook").warning(f"Embedding {total:,} records, this once.")
-
-
-def _within_limit(turn: str) -> str:
-    """The question in a long paste is at one of its ends. Two turns must fit in one query."""
-    end = limits.QUERY_CHARS // 5
-    return turn if len(turn) <= 2 * end else f"{turn[:end]}\n{turn[-end:]}"

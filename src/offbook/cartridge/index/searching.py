@@ -1,16 +1,23 @@
 """From a query to hits. The lists are fused here, since Qdrant would break ties at random."""
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal, get_args
 
+import regex
+
 from offbook import limits
 from offbook.cartridge.index.mentions import NAMED, Names
+from offbook.cartridge.index.terms import FILTERS, tag
 from offbook.cartridge.records import Record
 from offbook.cartridge.vectors import Progress, unreported
 from offbook.errors import InputError
 from offbook.models.embedders import open_embedder, require_extra
+from offbook.models.embedders.names import MINILM
+from offbook.text import count_words
 
 if TYPE_CHECKING:
     from offbook.cartridge.index.shard import Terms
@@ -20,21 +27,22 @@ Mode = Literal["hybrid", "dense", "sparse"]
 MODES: tuple[Mode, ...] = get_args(Mode)
 
 _DEPTH = 50
-_WORDS_WEIGHT = 0.25
-_NAMED_BONUS = 3.0  # More than likeness and overlap can add up to.
+# The weights of the dense score and of the sparse one.
+_MEANING_FIRST = (1.0, 0.3)
+_WORDS_FIRST = (0.2, 1.0)
+# Each is more than the scores below it can differ by.
+_QUOTED_BONUS = 3.0
+_NAMED_BONUS = 6.0
+_FEWEST_QUOTED_WORDS = 5
+_LONGEST_QUOTATION = 500
+_OTHER_SCRIPT = regex.compile(r"[^\P{L}\p{Latin}]")
+_LATIN_WORD = regex.compile(r"\p{Latin}+")
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
+@dataclass(frozen=True, slots=True)
 class Hit:
     record: Record
     score: float
-    """Orders the hits of one query."""
-    likeness: float | None = None
-    """The cosine of its meaning with the query's; None in sparse search."""
-    overlap: float = 0.0
-    """About 1 if it has each of the query's terms once. Rare terms count for more."""
-    named: bool = False
-    """Whether it is a skill that the query names."""
 
 
 class Index:
@@ -48,14 +56,14 @@ class Index:
         progress: Progress = unreported,
     ) -> None:
         require_extra("qdrant_edge")
-        self._embedder = open_embedder(embedding_model)
+        self._embedder = embedder = open_embedder(embedding_model)
+        # One query is often put to several layers.
+        self._meaning = lru_cache(maxsize=8)(lambda query: embedder.embed([query])[0])
         from offbook.cartridge.index.shard import Shard
 
         self._records = [record for _, record in sorted({r.id: r for r in records}.items())]
         self._names = Names(self._records, self._embedder.finds_odd)
-        self._shard = (
-            Shard(self._records, self._embedder, homes, progress) if self._records else None
-        )
+        self._shard = Shard(self._records, embedder, homes, progress) if self._records else None
 
     def close(self) -> None:
         if self._shard:
@@ -72,8 +80,6 @@ class Index:
         mode: Mode = "hybrid",
     ) -> list[Hit]:
         """Best first, and always in the same order."""
-        from offbook.cartridge.index.shard import FILTERS, tag
-
         if mode not in MODES:
             raise InputError(f"'{mode}' is not a way to search. Choose from: {', '.join(MODES)}.")
         if len(query) > limits.QUERY_CHARS:
@@ -84,42 +90,50 @@ class Index:
             return []
         given = zip(FILTERS, (layer, language, library), strict=True)
         filters = {field: tag(value) for field, value in given if value}
-        queries: list[Vectors | Terms] = []
-        if mode != "sparse":
-            queries.append(self._embedder.embed([query])[0])
-        mentions: dict[int, float] = {}
-        weight = 1.0
+        queries: list[Vectors | Terms] = [] if mode == "sparse" else [self._meaning(query)]
+        named: set[int] = set()
         if mode != "dense":
-            terms = self._shard.terms(query)
-            queries.append(terms)
-            weight = terms.weight or 1.0
-            mentions = {
-                number: evidence
-                for number, evidence in self._names.mentioned(query).items()
-                if evidence >= NAMED
-                and all(tag(getattr(self._records[number], f)) == v for f, v in filters.items())
-            }
+            queries.append(self._shard.terms(query))
+            named = self._named(query, filters)
         depth = min(max(limit, _DEPTH), len(self._records))
         lists = self._shard.search(queries, filters, depth)
-        candidates = set(mentions).union(*lists)
+        candidates = named.union(*lists)
+        # Each candidate is scored both ways, whichever list found it.
         if any(len(scores) < len(candidates) for scores in lists):
             lists = self._shard.search(queries, {}, len(candidates), among=candidates)
 
-        surest = max(mentions.values(), default=NAMED)
-        hits = []
-        for number in sorted(candidates):
-            likeness = None if mode == "sparse" else lists[0][number]
-            overlap = 0.0 if mode == "dense" else lists[-1].get(number, 0) / weight
-            score = (likeness or 0) + _WORDS_WEIGHT * overlap
-            # Beside a sure name, a doubtful one is likely to be a plain word.
-            named = mentions.get(number) == surest
-            hits.append(
-                Hit(
-                    record=self._records[number],
-                    score=round(score + named * _NAMED_BONUS, 6),
-                    likeness=likeness,
-                    overlap=overlap,
-                    named=named,
-                )
-            )
-        return sorted(hits, key=lambda hit: -hit.score)[:limit]
+        weights = self._weights(query, mode)
+        quotation = None if mode == "dense" else _quotation(query)
+        ranked = []
+        for number in candidates:
+            score = sum(w * each.get(number, 0) for w, each in zip(weights, lists, strict=True))
+            if number in named:
+                score += _NAMED_BONUS
+            elif quotation and quotation.search(self._records[number].content):
+                score += _QUOTED_BONUS
+            ranked.append((-round(score, 6), number))
+        return [Hit(self._records[number], -rank) for rank, number in sorted(ranked)[:limit]]
+
+    def _named(self, query: str, filters: dict[str, str]) -> set[int]:
+        mentions = {
+            number: evidence
+            for number, evidence in self._names.mentioned(query).items()
+            if all(tag(getattr(self._records[number], f)) == v for f, v in filters.items())
+        }
+        # Beside a sure name, a doubtful one is likely to be a plain word.
+        surest = max([NAMED, *mentions.values()])
+        return {number for number, evidence in mentions.items() if evidence == surest}
+
+    def _weights(self, query: str, mode: Mode) -> tuple[float, ...]:
+        if mode != "hybrid":
+            return (1,)
+        # To this model, any two texts in another script are much alike.
+        foreign = len(_OTHER_SCRIPT.findall(query)) > len(_LATIN_WORD.findall(query))
+        return _WORDS_FIRST if foreign and self._embedder.name == MINILM else _MEANING_FIRST
+
+
+def _quotation(query: str) -> re.Pattern[str] | None:
+    """Finds the query word for word, as when an error message is pasted."""
+    if len(query) > _LONGEST_QUOTATION or count_words(query) < _FEWEST_QUOTED_WORDS:
+        return None
+    return re.compile(r"\s+".join(map(re.escape, query.split())))

@@ -15,7 +15,7 @@ import qdrant_edge as edge
 from offbook.cache import cache_folder
 from offbook.cartridge.folder import VECTORS
 from offbook.cartridge.index.slots import Slot, listing
-from offbook.cartridge.index.terms import terms_of, terms_of_record
+from offbook.cartridge.index.terms import FILTERS, tag, terms_of, terms_of_record
 from offbook.cartridge.records import Record
 from offbook.cartridge.vectors import Progress, embedded_text
 from offbook.cartridge.vectors.gathering import Gathering, agrees
@@ -25,13 +25,13 @@ from offbook.models.embedders import TextEmbedder, Vectors
 from offbook.models.engine.quiet import first_line
 
 VERSION = 1
-FILTERS = ("type", "language", "library")
 
 Scores = dict[int, float]
 """By point, best first."""
 
 _BATCH = 256
-_TYPICAL_TERMS = 80
+# Offbook splits the text; Qdrant drops English stop words, stems, and weighs what is left.
+_BM25 = edge.Bm25(edge.Bm25Config(tokenizer=edge.TokenizerType.Whitespace, avg_len=80))
 # Weights are multiples of 1/32, so that their sums are exact in whatever order they are added.
 _GRAIN = 32
 
@@ -42,7 +42,7 @@ class Terms:
 
     vector: edge.SparseVector
     weight: float
-    """Of all its terms, those that no record has included."""
+    """Divides its scores, so that they mean the same for any query."""
 
 
 class Shard:
@@ -55,10 +55,6 @@ class Shard:
     ) -> None:
         self._size = len(records)
         self._turn = threading.Lock()
-        # Offbook splits the text; Qdrant drops stop words, stems, and weighs what is left.
-        self._bm25 = edge.Bm25(
-            edge.Bm25Config(tokenizer=edge.TokenizerType.Whitespace, avg_len=_TYPICAL_TERMS)
-        )
         # With the vectors' files in the key, a cached index hides no damage to them.
         stored = [listing(home / VECTORS, "*") for home in homes]
         key = digest(
@@ -87,14 +83,16 @@ class Shard:
             self._finish()
 
     def terms(self, query: str) -> Terms:
-        asked = np.array(sorted(self._bm25.embed_query(" ".join(terms_of(query))).indices), int)
+        asked = np.array(term_ids(query), int)
         known, counts = self._frequencies
         places = np.searchsorted(known, asked)
         holders = np.where(known[places] == asked, counts[places], 0)
         # A term that no record has counts as the rarest that one could.
         rarity = np.log((self._size + 1) / (np.maximum(holders, 1) + 0.5))
         weights = np.ceil(rarity * _GRAIN) / _GRAIN
-        return Terms(edge.SparseVector(asked.tolist(), weights.tolist()), float(weights.sum()))
+        # With one such term added, matching the only word of "Thanks!" counts for less.
+        whole = float(weights.sum() + np.log((self._size + 1) / 1.5))
+        return Terms(edge.SparseVector(asked.tolist(), weights.tolist()), whole)
 
     def search(
         self,
@@ -127,7 +125,9 @@ class Shard:
             for place, points in zip(waiting, answers, strict=True):
                 if len(points) < fetched or points[-1].score < points[depth - 1].score:
                     ranked = sorted((-point.score, cast(int, point.id)) for point in points)
-                    found[place] = {number: -score for score, number in ranked[:depth]}
+                    query = queries[place]
+                    whole = query.weight if isinstance(query, Terms) else 1
+                    found[place] = {number: -score / whole for score, number in ranked[:depth]}
             fetched *= 8
         return [found[place] for place in range(len(queries))]
 
@@ -165,7 +165,7 @@ class Shard:
         for start in range(0, len(records), _BATCH):
             points = []
             for number, record in enumerate(records[start : start + _BATCH], start):
-                sparse = self.sparse_vector(record)
+                sparse = sparse_vector(record)
                 used.append(np.array(sparse.indices, np.uint32))
                 payload = {field: tag(getattr(record, field)) for field in FILTERS}
                 named = {"dense": vectors[number].tolist(), "sparse": sparse}
@@ -175,15 +175,15 @@ class Shard:
         self._frequencies = np.stack(np.unique(np.concatenate(used), return_counts=True))
         np.save(folder / "terms.npy", self._frequencies)
 
-    def sparse_vector(self, record: Record) -> edge.SparseVector:
-        weighed = self._bm25.embed_document(" ".join(terms_of_record(record)))
-        weights = np.ceil(np.array(weighed.values) * _GRAIN) / _GRAIN
-        return edge.SparseVector(weighed.indices, weights.tolist())
+
+def sparse_vector(record: Record) -> edge.SparseVector:
+    weighed = _BM25.embed_document(" ".join(terms_of_record(record)))
+    weights = np.ceil(np.array(weighed.values) * _GRAIN) / _GRAIN
+    return edge.SparseVector(weighed.indices, weights.tolist())
 
 
-def tag(text: str) -> str:
-    """Filters ignore case."""
-    return text.encode(errors="replace").decode().strip().casefold()
+def term_ids(query: str) -> list[int]:
+    return sorted(_BM25.embed_query(" ".join(terms_of(query))).indices)
 
 
 def _close(shard: edge.EdgeShard, slot: Slot) -> None:

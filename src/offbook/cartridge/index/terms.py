@@ -1,4 +1,4 @@
-"""Text as the terms of sparse search. Raise `shard.VERSION` with any change here."""
+"""Text as the terms of sparse search and filters. Raise `shard.VERSION` with any change here."""
 
 import unicodedata
 from functools import lru_cache
@@ -8,6 +8,7 @@ import regex
 from offbook.cartridge.records import Record
 from offbook.text import UNSPACED
 
+FILTERS = ("type", "language", "library")
 LETTER = rf"[[\p{{L}}\p{{N}}\p{{M}}_]--[{UNSPACED}]]"
 
 _RUN = regex.compile(rf"(?V1)[{UNSPACED}]+|{LETTER}+(?:\.{LETTER}+)*")
@@ -19,6 +20,11 @@ _HANGUL = regex.compile(r"\p{Hangul}{3,}")
 _PART = regex.compile(r"\p{Lu}+(?=\p{Lu}\p{Ll}{2})|\p{Lu}*[^\p{Lu}\p{N}_]+|\p{Lu}+|\p{N}+")
 _LONGEST = 100
 _NAME_WEIGHT = 3
+
+
+def tag(text: str) -> str:
+    """Filters ignore case."""
+    return text.encode(errors="replace").decode().strip().casefold()
 
 
 def terms_of(text: str) -> list[str]:
