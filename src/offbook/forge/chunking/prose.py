@@ -7,7 +7,7 @@ from functools import cache
 
 from markdown_it import MarkdownIt
 
-from offbook.cartridge.records import Record
+from offbook.cartridge.records import HEADING_GAP, Record
 from offbook.forge.chunking.pieces import (
     LINE,
     LIST_ITEM,
@@ -18,7 +18,6 @@ from offbook.forge.chunking.pieces import (
     trimmed,
 )
 
-BETWEEN_HEADINGS = " > "
 LARGEST = 200
 """Tokens. The embedder reads 256, the headings among them."""
 
@@ -48,7 +47,7 @@ def prose_records(text: str, source: str, library: str = "") -> Iterator[Record]
         # A heading is kept in the names of what lies under it, unless nothing does.
         if not contents and not (following and following.path[: len(section.path)] == section.path):
             contents = list(section.path[-1:])
-        name = BETWEEN_HEADINGS.join(section.path)
+        name = HEADING_GAP.join(section.path)
         for content in contents:
             yield Record(type="concept", name=name, source=source, library=library, content=content)
 
