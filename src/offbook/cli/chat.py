@@ -82,8 +82,9 @@ def chat(
     in_person = not (said or as_json) and sys.stdin.isatty()
     with (
         Screen(console(stderr=True)) as screen,
-        open_live(living.as_begun(settings, saved, chosen), screen) as live,
+        open_live(living.as_begun(settings, saved, chosen), screen, settings.user) as live,
     ):
+        screen.rest()
         ours = Chat(live, saved, shelf if saving else None)
         if saved.exchanges:
             screen.notice(resumed_text(ours))

@@ -15,8 +15,9 @@ import threading
 from collections.abc import Generator, Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, field
+from functools import partial
 
-from offbook import limits
+from offbook.cartridge.index import Index
 from offbook.cartridge.memory import Memory, Mood, mood_of
 from offbook.cartridge.reading import Cartridge, knowledge_of
 from offbook.cartridge.recall import recall_of
@@ -24,9 +25,10 @@ from offbook.conversation.scene import Scene, room_of, scene_seed
 from offbook.conversation.state import Conversation
 from offbook.hashing import seed_from
 from offbook.models import open_model
+from offbook.models.embedders import open_embedder
 from offbook.models.seam import Message, Model, Reply, Request
 from offbook.models.spending import Purse
-from offbook.models.streaming import stream
+from offbook.models.streaming import stream, streams_at_once
 from offbook.prompt.card_text import CardText
 from offbook.prompt.setting import Prompt
 from offbook.runtime.recalling import JointRecall
@@ -94,8 +96,6 @@ class LiveCharacter:
     """Made by `open_live`."""
 
     def __init__(self, settings: LiveSettings, model: Model, watcher: LiveWatcher) -> None:
-        from offbook.models.served import ServedModel
-
         card = settings.card
         self.settings, self.character, self.model = settings, card.character, model
         self.watcher = watcher
@@ -105,8 +105,7 @@ class LiveCharacter:
         """None for a card, a cartridge with no memory layer, or with memory off."""
         if settings.memory and isinstance(card, Cartridge) and "memory" in card.manifest.layers:
             self.remembering = Remembering(card, settings.memory_folder, watcher.notice)
-        at_once = settings.pack.concurrency or limits.CONCURRENCY
-        self._seats = threading.Semaphore(at_once if isinstance(model, ServedModel) else 1)
+        self._seats = threading.Semaphore(streams_at_once(model, settings.pack))
 
     def scene(self, user: User) -> Scene:
         recall, slotted = self._knowledge, self.character.cartridge
@@ -178,17 +177,24 @@ class LiveCharacter:
 
 @contextmanager
 def open_live(
-    settings: LiveSettings, watcher: LiveWatcher | None = None
+    settings: LiveSettings, watcher: LiveWatcher | None = None, user_id: str | None = None
 ) -> Iterator[LiveCharacter]:
-    """With its index and weights loaded, so that a fault shows before anyone is kept waiting."""
+    """With its index, its weights and that user's memories loaded, so that a fault shows now."""
     watcher = watcher or LiveWatcher()
     watcher.working("Opening the model")
     with closing(open_model(settings.pack, Purse(settings.max_cost))) as model:
         for notice in (*settings.card.warnings, *model.info.notices):
             watcher.notice(notice)
         live = LiveCharacter(settings, model, watcher)
-        watcher.working("Opening the character")
-        live.scene(User(settings.user)).prompt(_HELLO)
+        if (knowledge := knowledge_of(settings.card)) and knowledge.records:
+            progress = partial(watcher.working, "Indexing the knowledge")
+            progress(0, 0)
+            Index(knowledge.records, knowledge.embedding_model, knowledge.homes, progress).close()
+        if knowledge and live.remembering:
+            watcher.working("Opening the memories")
+            open_embedder(knowledge.embedding_model).embed([_HELLO[0].content])
+            mood_of(_HELLO)
+        live.scene(User(settings.user, user_id)).prompt(_HELLO)
         if settings.pack.backend == "hf":
             watcher.working("Loading the weights")
             list(live.stream(Request(_HELLO, seed=1, within=0, max_tokens=1)))

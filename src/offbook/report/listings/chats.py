@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 
 from offbook.cartridge.memory import Memory
+from offbook.report.passages import passages_json
 from offbook.report.phrases import counted, one_line, shortened
 from offbook.runtime.chatting import Chat
 from offbook.runtime.live import Turn
@@ -47,10 +48,7 @@ def _outcome_json(outcome: Outcome) -> dict[str, object]:
         "reply": reply.text if reply and not problem else None,
         "finish": reply.finish if reply else None,
         "problem": problem,
-        "retrieved": [
-            {name: getattr(passage, name) for name in ("type", "id", "name", "source", "content")}
-            for passage in (turn.prompt.retrieved if turn else ())
-        ],
+        "retrieved": passages_json(turn.prompt.retrieved if turn else ()),
         "mood": asdict(turn.mood) if turn and turn.mood else None,
         "remembered": [memory.model_dump(mode="json") for memory in outcome.remembered],
     }
