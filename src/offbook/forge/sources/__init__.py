@@ -12,7 +12,7 @@ from offbook.forge.sources.intake import Haul, Intake
 __all__ = ["MAX_PAGES", "Collected", "Origin", "Skipped", "SourceDocument", "collect"]
 
 MAX_PAGES = 200
-_LIBRARIES = ("bs4", "markdownify", "pathspec", "protego", "pypdfium2")
+_LIBRARIES = ("bs4", "markdownify", "mwparserfromhell", "pathspec", "protego", "pypdfium2")
 
 
 def collect(
@@ -44,6 +44,11 @@ def collect(
 
 
 def _take(address: Address, intake: Intake, out: Path, max_pages: int) -> None:
-    from offbook.forge.sources.walking import take_path
+    if address.kind == "site":
+        from offbook.forge.sources.crawling import crawl
 
-    take_path(address, intake, out)
+        crawl(address, intake, max_pages)
+    else:
+        from offbook.forge.sources.walking import take_files
+
+        take_files(address, intake, out)

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from offbook.cache import cache_folder
 from offbook.character.card import Card
-from offbook.errors import CardError, CartridgeError, StoreError
+from offbook.errors import CartridgeError, StoreError
 from offbook.forge.sources import formats
 from offbook.forge.sources.collected import (
     Collected,
@@ -97,7 +97,7 @@ class Intake:
         self.label = label
         self._taken = 0
         self._failed = False
-        self._unreached: list[str] = []
+        self._unreached: dict[str, None] = {}
         self._left_out: dict[str, Counter[str]] = {}
 
     def read(self, source: str, data: bytes, form: formats.Format) -> tuple[Reading, str]:
@@ -140,7 +140,7 @@ class Intake:
 
     def hold(self, source: str, steps: Steps) -> None:
         """Keep what an earlier forge made of `source`."""
-        self._unreached.append(source)
+        self._unreached[source] = None
         self.haul.copies.hold(steps)
         self.haul.copies.hold(_stand_in(steps))
 
@@ -149,23 +149,27 @@ class Intake:
         """Name `source` if it cannot be read, and go on."""
         try:
             yield
-        except (UnreadableError, CardError, OSError) as error:
+        except (UnreadableError, OSError) as error:
             self._failed = self._failed or source == self.label
             self.note(shown or source, _reason(error), "failed")
             self.hold(source, steps or (self.label,))
 
     def origin(self) -> Origin:
         for why, kinds in self._left_out.items():
-            counts = [
-                f"{number:,} {what or ('file' if number == 1 else 'files')}"
-                for what, number in kinds.most_common()
-            ]
+            counts = [_counted(number, what) for what, number in kinds.most_common()]
             self.note(self.label, f"{why}: {_some(counts)}.", "omitted")
         return Origin(self.label, bool(self._taken) or not self._failed, tuple(self._unreached))
 
 
 def _stand_in(steps: Steps) -> Steps:
     return (*steps[:-1], f"{steps[-1]}.redacted.md")
+
+
+def _counted(number: int, what: str) -> str:
+    """`what` is a folder's name, with its slash; or a suffix; or empty, for any file."""
+    if what.endswith("/"):
+        return what if number == 1 else f"{what} ({number:,} times)"
+    return f"{number:,} {what or ('file' if number == 1 else 'files')}"
 
 
 def _some(items: list[str]) -> str:

@@ -25,6 +25,9 @@ class Mirror:
     def path(self, steps: Steps) -> Path:
         return self._root / self._place(steps)
 
+    def has(self, steps: Steps) -> bool:
+        return self._place(steps).casefold() in self._written
+
     def put(self, steps: Steps, data: bytes) -> None:
         place = self._place(steps)
         path = self._root / place

@@ -26,7 +26,7 @@ _KEY_GAP = 40  # Quotes, escapes and indentation between two lines of a key.
 _KEY_HEADERS = 200
 
 _TOKEN = re.compile(
-    r"""(?<![A-Za-z0-9_-])(?=[AGSdeghnprswxy])(?:
+    r"""(?=[AGSdeghnprswxy])(?:(?<![\w-])|(?<=\\[nt]))(?:
         (?:AKIA|ASIA)[A-Z0-9]{16}\b
       | (?:gh[pousr]|hf|npm|gsk|dop_v1|shpat|shpss|whsec|r8|[sr]k_(?:live|test))_[A-Za-z0-9]{20,}+
       | (?:github_pat_|glpat-|pypi-AgE|AIza|GOCSPX-|ya29\.|xox[abeprs]-|xapp-)[\w-]{20,}+

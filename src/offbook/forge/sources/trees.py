@@ -16,7 +16,7 @@ from offbook.character.document import quoted
 from offbook.forge.sources.collected import UnreadableError
 from offbook.forge.sources.mirror import Steps
 
-EntryKind = Literal["file", "folder", "link", "special"]
+EntryKind = Literal["file", "folder", "link", "submodule", "special"]
 Member = tuple[Steps, EntryKind, int, Callable[[], bytes]]
 """Its path, its kind, its size, and how to read it."""
 

@@ -10,7 +10,7 @@ from pathlib import Path, PurePosixPath
 
 from offbook import files, limits
 from offbook.cartridge import folder as layout
-from offbook.forge.sources import cards, formats, ignoring, trees
+from offbook.forge.sources import cards, formats, ignoring, mediawiki, repository, trees
 from offbook.forge.sources.addresses import Address
 from offbook.forge.sources.collected import UnreadableError
 from offbook.forge.sources.formats.reading import OtherKindError
@@ -23,7 +23,11 @@ _SECRET_BY_NAME = "Its name says that it holds keys or passwords."
 _MADE_BY_A_CARTRIDGE = (layout.RAW_DATA, layout.MEMORY, layout.VECTORS, layout.CERTIFICATION_LOG)
 
 
-def take_path(address: Address, intake: Intake, out: Path) -> None:
+def take_files(address: Address, intake: Intake, out: Path) -> None:
+    if address.kind == "git" or repository.is_bare(Path(address.location)):
+        with repository.newest_commit(address) as tree:
+            Walk(tree, intake, (address.label,)).take_folder((), Within(address.name))
+        return
     try:
         mode = os.stat(address.location).st_mode  # noqa: PTH116
     except FileNotFoundError as cause:
@@ -101,6 +105,8 @@ class Walk:
         try:
             if suffix == ".zip" and (not file or self.zips_around == 1):
                 self._take_zip(file, library)
+            elif name.lower().endswith(mediawiki.SUFFIXES):
+                self._take_wiki(file, name, library)
             elif suffix in files.CARD_SUFFIXES:
                 self._take_card(file, name, library)
             else:
@@ -124,6 +130,9 @@ class Walk:
             self.intake.count(why, f"{name}/" if is_folder else "")
         elif kind == "link":
             reason = "It is a link, and links are not followed."
+            self.intake.note(self._source(steps), reason, "omitted")
+        elif kind == "submodule":
+            reason = "It is a submodule. To take it, give its own URL."
             self.intake.note(self._source(steps), reason, "omitted")
         elif kind == "special":
             self.intake.note(self._source(steps), "It is not an ordinary file.", "omitted")
@@ -163,6 +172,23 @@ class Walk:
             inner = Walk(tree, self.intake, prefix, None, self.zips_around + 1, self.room - size)
             inner.take_folder((), Within(library))
             self.room = inner.room
+
+    def _take_wiki(self, file: Steps, name: str, library: str) -> None:
+        titles = set()
+        with self.tree.open(file) as stream:
+            for page in mediawiki.pages(stream, name):
+                if not page.is_article or page.title in titles:
+                    self.intake.count("Not articles", "")
+                    continue
+                titles.add(page.title)
+                if len(titles) > limits.SOURCE_FILES:
+                    raise UnreadableError(f"It is over the limit of {limits.SOURCE_FILES:,} pages.")
+                article = (*file, f"{page.title}.wiki")
+                with self.intake.attempt(self._source(article), (*self.prefix, *article)):
+                    form = formats.Format("wikitext", page.title)
+                    if len(data := page.text.encode()) > form.limit:
+                        raise trees.too_large(form.limit)
+                    self._add(article, data, form, library)
 
     def _add(self, file: Steps, data: bytes, form: formats.Format, library: str) -> None:
         source = self._source(file)

@@ -1,17 +1,21 @@
 """Which files are taken, and turning each into Markdown, code or records, without secrets."""
 
+import codecs
 import re
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import PurePosixPath
 
 from offbook import files, limits
 from offbook.character.document import safe_text
 from offbook.forge.sources.collected import UnreadableError
+from offbook.forge.sources.formats import markdown
 from offbook.forge.sources.formats.reading import OtherKindError, Reading
+from offbook.forge.sources.formats.rst import from_rst
 from offbook.forge.sources.secrets import redact
 
-VERSION = 1
+VERSION = 2
 """Raise it whenever the same bytes give another text, or cached readings would be used again."""
 
 _SUFFIXES = {
@@ -86,8 +90,15 @@ def read(data: bytes, form: Format) -> Reading:
         raise UnreadableError("Its markup nests too deeply to be read. Flatten it.") from cause
     # Markup can hide a secret from the first search, and converting can drop one from the second.
     text, in_text = redact(safe_text(reading.text))
-    where = list(map(str, redact(original)[1])) or [f"{each} of its text" for each in in_text]
-    return replace(reading, text=text, secrets=where, converted=form.name != "markdown")
+    in_file = in_text if reading.text == original else redact(original)[1]
+    where = [f"{each} of its text" for each in in_text] if len(in_text) > len(in_file) else in_file
+    return replace(
+        reading,
+        text=text,
+        secrets=list(map(str, where)),
+        links=[redact(link)[0] for link in reading.links],
+        converted=form.name != "markdown",
+    )
 
 
 def sentence(message: str) -> str:
@@ -97,6 +108,14 @@ def sentence(message: str) -> str:
 
 
 def _decode(data: bytes, form: Format) -> str:
+    charset = form.charset
+    if form.name == "html" and not charset:
+        from offbook.forge.sources.formats.html import declared_charset
+
+        charset = declared_charset(data)
+    if charset and not data.startswith(codecs.BOM_UTF8):
+        with suppress(LookupError, ValueError):
+            data = data.decode(charset).encode()
     text = files.decode(data, "", UnreadableError)
     if "\0" in text:
         raise UnreadableError("This is not UTF-8 text: it holds NULs. Save it as UTF-8.")
@@ -104,4 +123,23 @@ def _decode(data: bytes, form: Format) -> str:
 
 
 def _convert(data: bytes, text: str, form: Format) -> Reading:
-    return Reading(text)
+    match form.name:
+        case "html":
+            from offbook.forge.sources.formats.html import read_html
+
+            return read_html(text)
+        case "pdf":
+            from offbook.forge.sources.formats.pdf import read_pdf
+
+            return read_pdf(data)
+        case "wikitext":
+            from offbook.forge.sources.formats.wikitext import from_wikitext
+
+            return Reading(from_wikitext(text, form.title))
+        case "rst":
+            return Reading(from_rst(text))
+        case "notebook":
+            return Reading(markdown.from_notebook(text))
+        case "lorebook":
+            return Reading(markdown.from_lorebook(data, form.title))
+    return Reading(markdown.from_markdown(text), links=markdown.links_in(text))

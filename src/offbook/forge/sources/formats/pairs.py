@@ -53,7 +53,7 @@ def read_lines(text: str) -> Reading:
             is_ours = is_ours or any(f'"{side}"' in line for _, side in _SIDES)
             faults.append(f"Line {number} is not valid JSON. Write each whole, on its own line.")
         # What is not taken from a line would still reach the copy of its file.
-        found = found or [secret.what for secret in redact(line.replace("\\n", " "))[1]]
+        found = found or [secret.what for secret in redact(line)[1]]
         secrets += [f"{what} on line {number}" for what in dict.fromkeys(found)]
     if faults and not records:
         raise (UnreadableError if is_ours else OtherKindError)(faults[0])

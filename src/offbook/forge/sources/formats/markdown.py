@@ -1,0 +1,78 @@
+"""Markdown itself, and the formats that are little more than pieces of it."""
+
+import json
+import re
+from collections.abc import Sequence
+from pathlib import Path
+
+from offbook.character.reading import lorebook_from_bytes
+from offbook.errors import CardError
+from offbook.forge.sources.collected import UnreadableError
+from offbook.forge.sources.secrets import redact
+
+_FRONT_MATTER = re.compile(r"---[ \t]*\n([\w-]+:.*?)\n(?:---|\.\.\.)[ \t]*(?:\n|\Z)", re.DOTALL)
+_TITLE = re.compile(r"^title:(.+)$", re.MULTILINE)
+_LINK = re.compile(r"\]\(<?([^\s()<>]{1,2000}+)")
+
+
+def from_markdown(text: str) -> str:
+    """Without a site generator's settings, but for the title."""
+    if not (front := _FRONT_MATTER.match(text)):
+        return text
+    title = _TITLE.search(front[1])
+    return titled(title[1].strip(" \t\"'") if title else "", text[front.end() :].lstrip("\n"))
+
+
+def links_in(text: str) -> list[str]:
+    return _LINK.findall(text)
+
+
+def from_notebook(text: str) -> str:
+    """Its prose and code. What the code printed is left out."""
+    try:
+        notebook = json.loads(text)
+        language = notebook.get("metadata", {}).get("language_info", {}).get("name", "python")
+        cells = [(cell["cell_type"], "".join(cell["source"])) for cell in notebook["cells"]]
+    except (ValueError, LookupError, TypeError, AttributeError) as cause:
+        raise UnreadableError("This notebook is damaged, or too old. Save it again.") from cause
+    return "".join(
+        f"{fenced(source, language) if kind == 'code' else source}\n\n"
+        for kind, source in cells
+        if source.strip()
+    )
+
+
+def from_lorebook(data: bytes, name: str) -> str:
+    try:
+        book = lorebook_from_bytes(data, Path("lorebook"))
+    except CardError as error:
+        raise UnreadableError(re.sub("(?m)^lorebook", "", redact(str(error))[0])) from error
+    sections = []
+    for entry in book.entries:
+        if entry.enabled and entry.content.strip():
+            keys = ", ".join(entry.keys)
+            title = " ".join((entry.name or entry.comment or keys or "Lore").split())
+            # Its keys are what people call it, so a search must find them.
+            also = f" ({keys})" if keys and keys.casefold() != title.casefold() else ""
+            sections.append(f"## {title}{also}\n\n{entry.content.strip()}\n")
+    return titled(book.name or name, "\n".join(sections))
+
+
+def titled(title: str, text: str) -> str:
+    if not title.strip() or not text.strip() or text.lstrip().startswith("# "):
+        return text
+    return f"# {' '.join(title.split())}\n\n{text}"
+
+
+def fenced(code: str, language: str = "") -> str:
+    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", code))])
+    return "\n".join([f"{fence}{language}", code.strip("\n"), fence])
+
+
+def table(rows: Sequence[Sequence[str]]) -> str:
+    lines = [[" ".join(cell.split()).replace("|", r"\|") for cell in row] for row in rows if row]
+    if not lines:
+        return ""
+    width = max(map(len, lines))
+    lines[:1] = [lines[0] + [""] * (width - len(lines[0])), ["---"] * width]
+    return "\n".join(f"| {' | '.join(line)} |" for line in lines)

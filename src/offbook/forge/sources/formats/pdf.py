@@ -1,0 +1,107 @@
+"""A PDF's text as Markdown. Headings are told by their size, and paragraphs by the gaps."""
+
+import re
+from collections import Counter
+from contextlib import closing
+from typing import Any, NamedTuple
+
+import pypdfium2  # type: ignore[import-untyped]
+
+from offbook import limits
+from offbook.forge.sources.collected import UnreadableError
+from offbook.forge.sources.formats.reading import Reading
+
+_HEADING_SIZE = 1.15  # Times that of the body.
+_HEADING_CHARS = 120
+_PARAGRAPH_GAP = 1.5  # From one line to the next, in heights of a line.
+_SPLIT_WORD = re.compile("[\x02\xad\ufffe]")
+_BULLET = re.compile(r"^[•◦▪●]\s*")
+
+
+class _Line(NamedTuple):
+    text: str
+    height: int
+    bottom: float
+
+
+def read_pdf(data: bytes) -> Reading:
+    try:
+        with closing(pypdfium2.PdfDocument(data)) as document:
+            pages = _pages(document)
+    except pypdfium2.PdfiumError as cause:
+        if cause.err_code in (pypdfium2.raw.FPDF_ERR_PASSWORD, pypdfium2.raw.FPDF_ERR_SECURITY):
+            raise UnreadableError("This PDF is encrypted. Save it without a password.") from cause
+        raise UnreadableError("This PDF is damaged or cut short. Get it again.") from cause
+    if not any(pages):
+        raise UnreadableError("This PDF holds no text, so it may be a scan. Run OCR on it first.")
+    blank = sum(not page for page in pages)
+    scanned = f"{blank:,} of its {len(pages):,} pages hold no text. If they are scans, run OCR."
+    return Reading(_markdown(_without_margins(pages)), faults=[scanned] if blank else [])
+
+
+def _pages(document: Any) -> list[list[_Line]]:
+    if len(document) > limits.PDF_PAGES:
+        raise UnreadableError(f"It is over the limit of {limits.PDF_PAGES:,} pages. Split it.")
+    pages, room = [], limits.SOURCE_FILE_BYTES
+    for page in document:
+        with closing(page), closing(page.get_textpage()) as layer:
+            if (room := room - layer.count_chars()) < 0:
+                raise UnreadableError("It holds too much text to be read at once. Split it.")
+            lines = []
+            for line in re.finditer(r"\S[^\r\n]*", layer.get_text_range()):
+                # The two counts part where a character takes two units, or has no text.
+                first = min(line.start(), layer.count_chars() - 1)
+                _, bottom, _, top = layer.get_charbox(first, loose=True)
+                lines.append(
+                    _Line(_SPLIT_WORD.sub("", line[0]).strip(), round(top - bottom), bottom)
+                )
+            pages.append(lines)
+    return pages
+
+
+def _without_margins(pages: list[list[_Line]]) -> list[_Line]:
+    """Running heads and page numbers are the first or last line of most pages, digits aside."""
+
+    def shape(line: _Line) -> tuple[str, int]:
+        return re.sub(r"\d+", "0", line.text), line.height
+
+    long = [page for page in pages if len(page) > 2]
+    edges = Counter(each for page in long for each in {shape(page[0]), shape(page[-1])})
+    tallest = _body_height([line for page in pages for line in page])
+    running = {
+        each for each, n in edges.items() if n > max(2, len(pages) / 2) and each[1] <= tallest
+    }
+    return [
+        line
+        for page in pages
+        for at, line in enumerate(page)
+        if not (at in (0, len(page) - 1) and shape(line) in running)
+    ]
+
+
+def _body_height(lines: list[_Line]) -> int:
+    heights: Counter[int] = Counter()
+    for line in lines:
+        heights[line.height] += len(line.text)
+    return heights.most_common(1)[0][0]
+
+
+def _markdown(lines: list[_Line]) -> str:
+    body = _body_height(lines)
+    levels = sorted({line.height for line in lines if line.height > body * _HEADING_SIZE})[::-1]
+    pieces = []
+    last, in_heading = _Line("", 0, 0), False
+    for line in lines:
+        follows = 0 <= last.bottom - line.bottom <= _PARAGRAPH_GAP * line.height
+        is_heading = (
+            line.height in levels and len(line.text) <= _HEADING_CHARS and line.text[:1].isalnum()
+        )
+        if is_heading and in_heading and follows and line.height == last.height:
+            pieces.append(f" {line.text}")
+        elif is_heading:
+            pieces.append(f"\n\n{'#' * min(levels.index(line.height) + 1, 4)} {line.text}")
+        else:
+            text = re.sub(r"^(?=#|```|~~~|=+$|-+$)", r"\\", _BULLET.sub("- ", line.text))
+            pieces.append(f"\n{text}" if follows and not in_heading else f"\n\n{text}")
+        last, in_heading = line, is_heading
+    return f"{''.join(pieces).strip()}\n"
