@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -94,3 +96,9 @@ def test_a_run_scores_the_markers(bench):
     report = bench.json("test", "orla", *bench.model, *only)
 
     assert [(cell["passed"], cell["scored"]) for cell in report["cells"]] == [(0, 3)]
+
+
+def test_the_manual_lists_every_marker():
+    page = (Path(__file__).parents[2] / "docs" / "personality.md").read_text("utf-8")
+
+    assert [marker.id for marker in MARKERS if f"`{marker.id}` | {marker.text}" not in page] == []

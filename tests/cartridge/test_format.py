@@ -70,9 +70,9 @@ def test_the_published_schema_takes_the_sample_and_refuses_a_score_of_eleven(ben
         ({"agent_name": " "}, "line 2: agent_name is empty"),
         ({"layers": ["skills"]}, "layers[0] is 'skills'. Use 'persona'"),
         ({"psychometrics": {"big_five": {"openness": 0}}}, "big_five.openness is 0"),
-        ({"psychometrics": {"big_five": {"openness": True}}}, "big_five.openness is True"),
+        ({"psychometrics": {"big_five": {"openness": "high"}}}, "big_five.openness is 'high'"),
         ({"retrieval": {"concepts": 1}}, "retrieval.concepts is not a setting"),
-        ({"retrieval": {"remind_after": "no"}}, "retrieval.remind_after is 'no'. Give a depth"),
+        ({"retrieval": {"remind_after": False}}, "retrieval.remind_after is False. Give a depth"),
         ({"borrow": {"memory": "../other"}}, "borrow.memory is 'memory'"),
     ],
 )
@@ -131,7 +131,10 @@ def test_the_hash_ignores_how_files_are_saved_and_all_that_reaches_no_prompt(tmp
     folder = write_cartridge(
         tmp_path / "saved",
         RECORDS[::-1] + RECORDS,
+        agent_name=" Orla ",
         spec_version=1.0,
+        psychometrics={"big_five": {"openness": "5"}},
+        retrieval={"remind_after": 4.0},
         embedding_model="sentence-transformers/all-MiniLM-L6-v2",
     )
     for file in (folder / "manifest.json", folder / "persona.yaml", folder / "data/records.jsonl"):

@@ -20,7 +20,7 @@ Layer = Literal["persona", "concept", "skill", "example", "memory"]
 LAYERS: tuple[Layer, ...] = get_args(Layer)
 Lent = Literal["persona", "concept", "skill", "example"]
 
-_Score = Annotated[float, Field(ge=1, le=10, strict=True)]
+_Score = Annotated[float, Field(ge=1, le=10)]
 _Folders = Annotated[
     tuple[Name, ...],
     BeforeValidator(
@@ -33,7 +33,11 @@ _Folders = Annotated[
 class _Part(BaseModel):
     # Other tools write this format too, so their fields are kept.
     model_config = ConfigDict(
-        frozen=True, extra="allow", use_attribute_docstrings=True, defer_build=True
+        frozen=True,
+        extra="allow",
+        use_attribute_docstrings=True,
+        defer_build=True,
+        str_strip_whitespace=True,
     )
 
 

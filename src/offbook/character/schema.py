@@ -49,8 +49,9 @@ def _number_as_text(value: object) -> object:
 
 
 def _depth_or_never(value: object) -> object:
-    if value != "never" and not (type(value) is int and 0 <= value <= limits.DEPTH):
-        raise ValueError(f'is {value!r:.60}. Give a depth up to {limits.DEPTH:,}, or "never"')
+    # Otherwise `false` would be read as 0, and a slip would get one complaint for each form.
+    if value != "never" and not re.fullmatch(r"[0-9]{1,9}(\.0)?", str(value)):
+        raise ValueError(f'is {value!r:.60}. Give a depth, or "never"')
     return value
 
 
