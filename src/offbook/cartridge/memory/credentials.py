@@ -14,7 +14,7 @@ _CREDENTIAL = regex.compile(
     rf"(?i:(?<![a-z])(?:{_NAME})\b(?! manager| reset| field| policy)"
     r"(?:'s\b|.{0,60}?(?:\b(?:is|are|was|to|be)\b|[:=])|\W{1,3}\S*[\d\"'`]|\s*\S+$(?<!\.\w+))"
     rf"|\b(?:is|as|for) (?:\w+ )?(?:my|our|the) (?:\w+ ){{0,2}}(?:{_NAME})\b"
-    r"|\b(?:token|secret|login)(?: is|:|=) ?\S*\d|\b(?:log|sign) ?in with\b)"
+    r"|\b(?:token|secret)(?: is|:|=) ?\S*\d|\blog-?in(?: is|:)|\b(?:log|sign) ?in with\b)"
     r"|(?i:contraseña|mot de passe|passwort|kennwort|senha|пароль)|パスワード|暗証番号|密码|密碼|"
     r"비밀번호|APIキー"
     # Known by their shape.

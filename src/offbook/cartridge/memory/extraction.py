@@ -14,14 +14,19 @@ from offbook.cartridge.memory.statements import Statement, statements_in, unquot
 _MOST_IN_A_TURN = 12
 
 _JOINT = regex.compile(
-    rf"(?:,? (?:and|but)|[,;]) (?:(?=(?:I|my|we|her name|his name)\b)|(?<=and |but )"
-    rf"(?P<same_subject>)(?={ADVERBS}(?:am|{STATE_VERBS}) ))"
+    r"(?:,? (?:and|but|though|although)|[,;]| -)(?: yes,?)? (?:(?=(?:I|my|we|her name|his name)\b)|"
+    rf"(?<=and |but )(?P<same_subject>)(?={ADVERBS}(?:am|{STATE_VERBS}) ))"
 )
+_NOT_OWN_CLAIM = regex.compile(
+    r"(?i)^(?:if|when|unless|forget|maybe|I wish)\b|\b(?:said|says|told|asked|dreamt?|dreamed)\b"
+)
+_OWN_DOING = regex.compile(r"I\b(?!.* to )")
 _SOMEONE = regex.compile(rf"(?i)\b(?:my|our|(?:have|got|adopted) an?) (?:\w+ )?({KIN})\b")
 _PRONOUN = regex.compile(r"(?i)^(?:(?P<owner>her|his|its|their)|s?he(?P<short>'s)?)(?= )")
 _NOT_THAT = regex.compile(r"(?i)(?:,| and) not (?P<wrong>[^,]{1,40})$")
 _ONLY_THE_CHANGE = regex.compile(
-    r"(?i)^(?:it's |it is |it was |that's )?(?P<right>[\w'-]+(?: [\w'-]+)?),? not (?P<wrong>[^,]{1,40})$"
+    r"(?i)^(?:it's |it is |it was |that's )?(?P<right>[\w'-]+(?: [\w'-]+)?), "
+    r"not (?P<wrong>[^,]{1,40})$"
     r"|^(?:it's )?not (?P<wrong>[\w'-]+(?: [\w'-]+)?), (?:it's |but )?(?P<right>[\w'-]+(?: \w+)?)$"
 )
 _OUTCOME = regex.compile(
@@ -91,11 +96,7 @@ def _notes(statement: Statement, name: str, someone: str) -> list[Note]:
         someone = _someone(clause) or someone
     if whole and (not all(parts) or whole.kind in ("communication", "task", "moment")):
         return [whole]
-    supposes = regex.match(
-        r"(?i)(?:if|when|unless|forget|maybe|I wish)\b|.*\b(?:sa(?:id|ys)|told|asked)\b",
-        statement.text,
-    )
-    return [] if supposes and not whole else [part for part in parts if part]
+    return [] if not whole and _NOT_OWN_CLAIM.search(statement.text) else [*filter(None, parts)]
 
 
 def _clauses(text: str) -> Iterator[str]:
@@ -103,9 +104,7 @@ def _clauses(text: str) -> Iterator[str]:
     for joint in _JOINT.finditer(unquoted(text)):
         clause = subject + text[start : joint.start()]
         shared = joint["same_subject"] is not None
-        if regex.fullmatch(r"(?i)my \w+", clause) or (
-            shared and not regex.match(r"I\b(?!.* to )", clause)
-        ):
+        if regex.fullmatch(r"(?i)my \w+", clause) or (shared and not _OWN_DOING.match(clause)):
             continue
         yield clause
         start, subject = joint.end(), "I " if shared else ""
@@ -118,6 +117,8 @@ def _note(statement: Statement, name: str, someone: str) -> Note | None:
         ending = "'s" if pronoun["owner"] else " is" if pronoun["short"] else ""
         text = f"my {someone}{ending}{text[pronoun.end() :]}"
     if not text or not (found := kind_of(replace(statement, text=text))):
+        return None
+    if text.lower() in (f"i'm {name.lower()}", f"i am {name.lower()}"):
         return None
     denial = _NOT_THAT.search(text) if found[0] == "correction" else None
     return Note(

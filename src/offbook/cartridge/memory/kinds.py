@@ -33,7 +33,8 @@ _PARTS = {
     # An object that means something outside this conversation.
     "THING": r"(?!(?:it|its|it's|that|this|these|those|them|him|her|you|your|how|what|when|the "
     r"(?:way|idea|sound|fact|one|same)|one|both|too|either|so|there|here|as well|a lot$|"
-    r"(?:for|with|on|in|to|of) (?:it|that|this|you|them)|to (?:think|know|hear|say|see|ask))\b)\S",
+    r"(?:for|with|on|in|to|of|\w+ing) (?:it|that|this|you|them)|"
+    r"to (?:think|know|hear|say|see|ask))\b)\S",
     "STYLE": r"(?:(?:answers?|repl(?:y|ies)|responses?|explanations?|messages?|bullet points|"
     r"paragraphs|emojis?|jargon|small talk|sarcas\w+|(?:in)?formal\w*|blunt\w*|direct|brief\w*|"
     r"concise|verbose|wordy|apolog\w+|sugar-?coat\w*|lectur\w+|patroni[sz]\w+|nicknames?|swear\w*|"
@@ -111,7 +112,7 @@ _TASTES = _rule(
     r"^<AM>(?:not )?<ADV>(?:into|fond of|keen on|obsessed with|passionate about|interested in|"
     r"(?:terrified|scared|afraid) of) <THING>",
     r"^I(?:'d| would) (?:rather|prefer) (?!not$)<THING>|^my (?:least )?fav(?:ou?rite|e)? \w.* (?:is|are) ",
-    r"^<THING>.* (?:is|are) my (?:least |all-time )?favou?rite\b(?<!^(?:that|this|it|he|she)\b.*)",
+    r"^<THING>.* (?:is|are) <ADV>my (?:least |all-time )?favou?rite\b(?<!^(?:that|this|it|he|she)\b.*)",
     r"^I (?:always|never|usually) (?:take|have|eat|drink|order|wear|buy|use|go|get up|read) <THING>",
 )
 _FACTS = _rule(
@@ -121,7 +122,7 @@ _FACTS = _rule(
     r"has|have|had|isn't|can't|doesn't|will|\w+[^s']s|\w+ed|got|went) (?!(?:fine|good|ok|okay)$)\S",
     r"^(?:my|the) name'?s \w|^(?-i:\p{Lu})\w+ is my (?:\w+ )?<KIN>\b(?<!^(?:that|this|it|he|she)\b.*)",
     r"^(?:<AM>|<BEEN>)(?:not )?(?:an?|the new) (?!(?:bit|little|lot|tad|while|long|\w+ (?:day|week)|"
-    r"pleasure|mess)\b)\w",
+    r"pleasure|mess|(?:big |huge )?fan)\b)\w",
     r"^<AM>(?:\w+ly )?(?:not )?(?:allergic|\w+[ -]intolerant|vegan|vegetarian|pescatarian|diabetic|"
     r"coeliac|celiac|asthmatic|autistic|dyslexic|epileptic|deaf|blind|colou?r-?blind|disabled|"
     r"(?:left|right)-handed|married|single|divorced|widowed|retired|unemployed|sober|teetotal|gay|"
@@ -132,13 +133,18 @@ _FACTS = _rule(
     r"^<BEEN>(?:learning|studying|living|working|teaching|playing|married|sober|vegan) <THING>",
     r"^(?:<I><NOT>(?:have|own)(?: got)?|(?:I|we)'ve got) (?!(?:\w+ ){0,3}(?:idea|clue|question|"
     r"feeling|doubt|point|thought|problem|time|look|guess|go)s?\b)(?:an?|two|three|four|five|six|"
-    r"one \w|\d+|no|asthma|diabetes|adhd|epilepsy|arthritis|anxiety|migraines|<KIN>)",
+    r"one \w+|\d+|no|any \w+s|some|asthma|diabetes|adhd|epilepsy|arthritis|anxiety|migraines|"
+    r"<KIN>|(?:\w+ )?allergies)\b",
     r"^<I><NOT>(?!have|take|love|like|hate|enjoy|prefer|keep \w+ing)<STATE> <THING>",
     r"^<I>(?:grew up|was born|was raised|come from|moved (?:to|house)|used to (?:live|work|be an?)|"
     r"(?:studied|worked|lived) (?!it)|(?:bought|adopted) an?|take \w+ (?:for|every|daily)|"
     r"go to (?:\w+ )?(?:school|college|university|church)|start (?:a|my) new)",
     r"^I (?:can't|cannot) (?:swim|drive|eat|drink|have|walk|read|ride|cook)\b(?! (?:it|that|this|you))",
-    r"^I(?: don't| do not| never) (?:drink|smoke|drive)$",
+    r"^I(?: don't| do not| never) (?:drink|smoke|drive)$|^I \w.* for a living\b",
+    r"^(?:my|our) (?:\w+ )?<KIN>(?<!friend) \w+ \w|^(?:one of my|the name of my) \w.* is \w",
+    r"^(?:I|we)(?:'ve| have) (?:never )?(?:been to|lived in|visited) <THING>",
+    r"^<I>(?:named|broke|sold|left|put|parked|hid|lost|met|started|changed|booked) (?:my|our) "
+    r"(?!mind|train of)\w|^<I>(?:hope|plan|want) to (?:become|be an?|move|study|retire)\b",
 )
 _PLAIN_CLAIM = _rule(r"^(?:the|our) (?:\w+ ){1,4}(?:is|are|was|were|\w+s) \S")
 _CONTRAST = _rule(r", not \w|\b(?:no longer|any ?more)\b")

@@ -177,7 +177,7 @@ def _user_of(line: bytes) -> str | None:
 
 def _write(path: Path, start: int, data: bytes) -> None:
     """Puts `data` in place of all that follows `start`."""
-    with open(os.open(path, _OPENING, 0o600), "wb") as file:
+    with os.fdopen(os.open(path, _OPENING, 0o600), "wb") as file:
         file.truncate(start)
         file.seek(start)
         file.write(data)

@@ -19,13 +19,14 @@ from offbook.cartridge.memory.kinds import kind_of, significance_of
 from offbook.cartridge.memory.log import Log
 from offbook.cartridge.memory.mood import Mood, feeling_of, mood_of
 from offbook.cartridge.memory.ranking import Ranking, Recalled
-from offbook.cartridge.memory.record import Kind, Memory, checked
-from offbook.cartridge.memory.revising import Revision, standing
+from offbook.cartridge.memory.record import Kind, Memory, checked, standing
+from offbook.cartridge.memory.revising import Revision
 from offbook.cartridge.memory.rewording import in_own_words, in_third_person, name_of
 from offbook.cartridge.memory.statements import Statement
 from offbook.cartridge.memory.terms import terms_of, words_of
 from offbook.cartridge.memory.vectors import VectorCache
 from offbook.cartridge.reading import Cartridge
+from offbook.character.document import quoted
 from offbook.errors import CartridgeError, InputError
 from offbook.hashing import digest
 from offbook.models.seam import Message
@@ -34,7 +35,7 @@ from offbook.prompt.passages import Passage
 _PRESENT_MESSAGES = 40  # What was said before these may well have left the model's context.
 _QUIET_TURNS_KEPT = 100_000
 _DATED = regex.compile(
-    r"(?i)\b(?:today|tonight|tomorrow|yesterday|(?:this|last|next) (?:week|month|year|morning|night))"
+    r"(?i)\b(?:today|tonight|tomorrow|yesterday|(?:this|last|next) (?:week|month|year|night))"
 )
 
 
@@ -51,9 +52,13 @@ class Memories:
     ) -> None:
         if not user.strip():
             raise InputError("The user's name is empty. Give one.")
+        if folder and folder.is_file():
+            raise InputError(f"{folder} is a file. Give a folder for the memories.")
         self.user, self._name = user, name_of(user)
         self._cartridge, self._clock = cartridge, clock
-        self._log = Log(Path(os.path.realpath(folder)) if folder else cartridge.path / MEMORY, user)
+        # A folder that the user names may be a link. A cartridge's own may not.
+        self.folder = Path(os.path.realpath(folder)) if folder else cartridge.path / MEMORY
+        self._log = Log(self.folder, user)
         self._vectors = VectorCache(user)
         self._lock = threading.RLock()
         self._quiet: set[int] = set()
@@ -65,11 +70,24 @@ class Memories:
             memories = self._log.read()
         return memories if outdated else tuple(standing(memories))
 
-    def matching(self, text: str) -> tuple[Memory, ...]:
-        """Those that hold these words in this order, out of date or not."""
-        sought = {_spaced(text), _spaced(in_third_person(text, self._name))} - {""}
+    def chosen(self, ids: Sequence[str], matching: str | None = None) -> list[str]:
+        """These ids, and those of the memories that hold these words. Each must find something."""
         stored = self.all(outdated=True)
-        return tuple(m for m in stored if any(words in _spaced(m.content) for words in sought))
+        if unknown := sorted(set(ids) - {memory.id for memory in stored}):
+            raise InputError(
+                f"No memory of {self._name} has the id {quoted(unknown[0])}, so nothing was "
+                "forgotten. List them for their ids, or forget by matching text."
+            )
+        if matching is None:
+            return list(ids)
+        sought = {_spaced(matching), _spaced(in_third_person(matching, self._name))} - {""}
+        found = [m.id for m in stored if any(words in _spaced(m.content) for words in sought)]
+        if not found:
+            raise InputError(
+                f"No memory of {self._name} holds the words {quoted(matching)}, so nothing was "
+                "forgotten. List them to see how they are worded."
+            )
+        return [*ids, *found]
 
     def add(
         self,

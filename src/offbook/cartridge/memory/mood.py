@@ -12,7 +12,7 @@ from offbook.errors import MissingExtraError
 from offbook.models.seam import Message
 
 _MESSAGES = 8
-_FADING = 0.7  # For each message, so that a turn counts half as much as the next.
+_FADING = 0.6  # For each message, so that a turn counts about a third as much as the next.
 _OWN_WEIGHT = 0.3  # A character that stays polite is still in a quarrel.
 _READ_CHARS = 600
 _AT_REST = 0.2
@@ -33,7 +33,7 @@ _IDIOMS = {
 _IDIOM = regex.compile("|".join(rf"\w*?({words})\b" for words in _IDIOMS.values()), regex.I)
 _UNLESS_DENIED = r"(?<!(?:\bnot|n't|\bnever|\bno longer)(?: \w+){0,2} )"
 _HEATED = regex.compile(
-    rf"(?i)\b{_UNLESS_DENIED}(?:angry|furious|livid|mad|rage|hate|annoy\w+|frustrat\w+|infuriat\w+|"
+    rf"(?i)\b{_UNLESS_DENIED}(?:angry|furious|livid|mad|rage|upset|hate|annoy\w+|frustrat\w+|infuriat\w+|"
     r"useless|stupid|idiot\w*|ridiculous|rude|liar|lied|wrong|damn\w*|hell|fuck\w*|shit\w*|"
     r"terrified|scared|panic\w*|anxious|stressed|urgent\w*|emergency|devastated|horrif\w+|"
     r"thrilled|excit\w+|ecstatic|overjoyed|amazing|incredible|wow|omg|"
@@ -42,6 +42,9 @@ _HEATED = regex.compile(
 _QUIET = regex.compile(
     rf"(?i)\b{_UNLESS_DENIED}(?:calm\w*|relax\w+|peace\w*|quiet|gentle|cosy|cozy|tired|sleepy|"
     r"exhausted|bored|sad|lonely|numb|empty|miss)\b|疲れ|眠い|寂し|悲し|のんびり"
+)
+_REPROACH = regex.compile(
+    r"(?i)\byou(?:'re| are| were| keep| never| always| don't| didn't| got)\b|\bwith (?:you|this)\b"
 )
 _SHOUTED = regex.compile(r"\b\p{Lu}{2,}[ ,]+\p{Lu}{2,}\b|[!！]")
 _WORKING = regex.compile(
@@ -82,12 +85,12 @@ def mood_of(history: Sequence[Message]) -> Mood:
     ]
     if not weighed:
         return Mood()
-    total = sum(weight for weight, _ in weighed)
+    # One outburst changes a mood more than one calm remark does.
+    heated = [(weight * (felt.arousal + 0.1), felt) for weight, felt in weighed]
     return Mood(
-        *(
-            round(sum(weight * getattr(felt, axis) for weight, felt in weighed) / total, 2)
-            for axis in ("valence", "arousal", "problem_solving")
-        )
+        _mean([(weight, felt.valence) for weight, felt in heated]),
+        _mean([(weight, felt.arousal) for weight, felt in heated]),
+        _mean([(weight, felt.problem_solving) for weight, felt in weighed]),
     )
 
 
@@ -99,14 +102,20 @@ def feeling_of(text: str) -> Mood:
         valence += (0.6 if found["good"] else -0.6) * (-0.5 if found["denied"] else 1)
     valence = _within(valence, -1, 1)
     heat = len(_HEATED.findall(prose)) + min(len(_SHOUTED.findall(prose)), 3) / 2
+    heat += valence < -0.25 and bool(_REPROACH.search(prose))
     arousal = _AT_REST + 0.15 * abs(valence) + 0.65 * math.tanh(heat / 1.6)
     arousal -= 0.12 * len(_QUIET.findall(prose))
-    working = len(_WORKING.findall(prose)) + ("```" in text)
-    return Mood(round(valence, 2), round(_within(arousal, 0, 1), 2), min(working * 0.7, 1))
+    working = "```" in text or bool(_WORKING.search(prose))
+    return Mood(round(valence, 2), round(_within(arousal, 0, 1), 2), float(working))
+
+
+def _mean(weighed: list[tuple[float, float]]) -> float:
+    total = sum(weight for weight, _ in weighed)
+    return round(sum(weight * value for weight, value in weighed) / total, 2)
 
 
 def _within(value: float, low: float, high: float) -> float:
-    return min(max(value, low), high)
+    return float(min(max(low, value), high))
 
 
 @cache

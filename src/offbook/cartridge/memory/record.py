@@ -1,6 +1,7 @@
 """One memory, as a line of a log. This is a stored format: a new field needs a default."""
 
 import json
+from collections.abc import Iterable, Sequence
 from datetime import UTC, datetime
 from typing import Annotated, Any, Literal, get_args
 
@@ -55,6 +56,16 @@ class Memory(BaseModel):
 
     def passage(self) -> Passage:
         return Passage(type="memory", id=self.id, name=self.kind, content=self.content)
+
+
+def outdated_ids(memories: Iterable[Memory]) -> set[str]:
+    return {id_ for memory in memories for id_ in memory.replaces}
+
+
+def standing(memories: Sequence[Memory]) -> list[Memory]:
+    """Those that nothing has put out of date."""
+    outdated = outdated_ids(memories)
+    return [memory for memory in memories if memory.id not in outdated]
 
 
 def line_of(memory: Memory, user: str) -> bytes:

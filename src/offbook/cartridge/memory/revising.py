@@ -11,18 +11,11 @@ from offbook import limits
 from offbook.cartridge.memory.claims import Claim
 from offbook.cartridge.memory.extraction import Amendment, Note, Outcome, Told
 from offbook.cartridge.memory.mood import feeling_of
-from offbook.cartridge.memory.record import Feeling, Memory
+from offbook.cartridge.memory.record import Feeling, Memory, standing
 from offbook.cartridge.memory.terms import terms_of
 
 _SOLVED, _UNSOLVED = " This was solved.", " What was tried did not work."
 _LATELY = 5  # "No, Tuesday" corrects one of the last few things told.
-
-
-def standing(memories: Iterable[Memory]) -> list[Memory]:
-    """Those that nothing has put out of date."""
-    memories = list(memories)
-    outdated = {id_ for memory in memories for id_ in memory.replaces}
-    return [memory for memory in memories if memory.id not in outdated]
 
 
 @dataclass(kw_only=True)

@@ -19,7 +19,7 @@ def _pattern(source: str) -> regex.Pattern[str]:
 
 _NOT_SPEECH = regex.compile(
     r"(?s:```.*?(?:```|\Z))|(?<![*\w])\*[^*\s][^*\n]*\*(?![*\w])(?<= [^*]*\*|^\*\w+\*)"
-    r"|^(?: {4}|\t|[ ]*(?:>|#|//|--|\$ )).*|^.*(?:[{};][ ]*$|\w[ ]?[=!+]=|\w = ).*",
+    r"|^(?: {4}|\t|[ ]*(?:>|#|//|--|\$ )).*|^.*(?:(?:[{}]|[)\]'\"\d];)[ ]*$|\w[ ]?[=!+]=|\w = ).*",
     regex.MULTILINE,
 )
 _QUOTED = regex.compile(r'"[^"\n]*"|“[^”\n]*”|`[^`\n]*`|「[^」\n]*」')
@@ -45,7 +45,7 @@ _CORRECTING = (
 _ASKING = (
     r"(?:(?:can|could|will|would) you |I(?: want|'d like| need) you to )?(?:please |always )?"
     r"(?:remember|(?:don't|do not|never) forget|(?:keep|bear) in mind|(?:make a )?note)"
-    r"(?: that\b| this(?=:)|(?=[:,]| (?:I|my|we|our|the)\b))"
+    r"(?: that\b| this(?=:)|(?=[:,]| (?:I|my|we|our|the(?! time| day| night| way))\b))"
 )
 _IDLE = (
     r"(?:oh+|ah+|um+|hm+|well|so|and|but|also|anyway|ok(?:ay)?|yes|yeah|yep|hi(?: there)?|hey|"
@@ -59,7 +59,8 @@ _LEAD_IN = _pattern(
     rf"^(?:(?:(?P<correcting>{_CORRECTING})\b|(?P<asking>{_ASKING})|{_IDLE})[\s,.:;!—–-]*)*"
 )
 _TRAILER = _pattern(
-    r"(?:,? (?:by the way|btw|lol|haha|honestly|though|please|thanks|you know|actually)"
+    r"(?:,? (?:by the way|btw|lol|haha|honestly|though|please|thanks|you know|actually|"
+    r"too|as well|either|to be honest|and you(?:rself)?)"
     r"|(?P<asking>,? (?:so )?(?:please )?(?:remember|don't forget) that)|[\s.!,…。！:;)(-])+$"
     r"(?<!\([^()]*\)\W*)|[\s.!…。！]+$"
 )
@@ -80,7 +81,8 @@ _SPELLINGS = {
     r"\b[Ii]m\b(?<!^Im(?= \p{Lu}))": "I'm",
     r"\b[Ii]ve\b": "I've",
     r"\b(do|does|did|ca|wo|is|have)nt\b": r"\1n't",
-    r"\*\*|__": "",
+    r"\*\*|\*(\w+)\*": r"\1",
+    r"(?<=\p{Ll}{2}[.!?])(?=(?:I|My|What|How|Do)\b)": " ",
 }
 _RESPELLINGS = [(regex.compile(typed), meant) for typed, meant in _SPELLINGS.items()]
 
