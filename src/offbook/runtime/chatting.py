@@ -98,7 +98,7 @@ class Chat:
         if fault := fault_of(reply):
             live.watcher.notice(f"The summary {fault}. It will be asked for again next turn.")
             return False
-        self._conversation = request.answered(reply.text)
+        self._conversation = request.answered(safe_text(reply.text))
         return True
 
     def _save(self, exchange: Exchange) -> None:

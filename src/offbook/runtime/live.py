@@ -21,6 +21,7 @@ from offbook.cartridge.index import Index
 from offbook.cartridge.memory import Memory, Mood, mood_of
 from offbook.cartridge.reading import Cartridge, knowledge_of
 from offbook.cartridge.recall import recall_of
+from offbook.character.document import safe_text
 from offbook.conversation.scene import Scene, room_of, scene_seed
 from offbook.conversation.state import Conversation
 from offbook.hashing import seed_from
@@ -31,7 +32,7 @@ from offbook.models.spending import Purse
 from offbook.models.streaming import stream, streams_at_once
 from offbook.prompt.card_text import CardText
 from offbook.prompt.setting import Prompt
-from offbook.runtime.recalling import JointRecall
+from offbook.runtime.recalling import JointRecall, Renamed
 from offbook.runtime.remembering import Remembering
 from offbook.runtime.settings import LiveSettings, User
 
@@ -81,7 +82,7 @@ class Turn:
     def after(self) -> Conversation:
         """With the reply. Only for a turn that has no fault."""
         assert self.reply is not None
-        return self.asked.then(Message("assistant", self.reply.text))
+        return self.asked.then(Message("assistant", safe_text(self.reply.text)))
 
 
 def fault_of(reply: Reply | None) -> str | None:
@@ -112,7 +113,7 @@ class LiveCharacter:
         if self.remembering and slotted and user.id is not None:
             recall = JointRecall(
                 knowledge=recall,
-                memories=self.remembering.of(user.id),
+                memories=Renamed(self.remembering.of(user.id), user.id, user.name),
                 retrieval=slotted.retrieval,
                 room=self._room,
             )

@@ -1,8 +1,10 @@
 """One recall from two: a cartridge's knowledge, and what it remembers of one user."""
 
+import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
+from offbook.cartridge.memory.rewording import name_of
 from offbook.character.schema import Retrieval
 from offbook.conversation.recall import Recall
 from offbook.models.seam import Message
@@ -40,3 +42,24 @@ class JointRecall:
         if room.context_tokens is None:
             return share
         return min(share, (room.context_tokens - room.reply_tokens) * _SHARE_OF_THE_ROOM)
+
+
+@dataclass(frozen=True, slots=True)
+class Renamed:
+    """Memories call their user by id, which a model would take for somebody else."""
+
+    memories: Recall
+    id: str
+    name: str
+
+    def passages(self, history: Sequence[Message]) -> Sequence[Passage]:
+        written = re.escape(name_of(self.id))
+        # An id such as "7" or "default" may also be a part of what was said.
+        could_be_said = self.id.isalpha() or self.id.isdigit()
+        place = (
+            rf"^{written}\b|\b{written}(?='s\b)" if could_be_said else rf"(?<!\w){written}(?!\w)"
+        )
+        return [
+            replace(memory, content=re.sub(place, lambda _: self.name, memory.content))
+            for memory in self.memories.passages(history)
+        ]

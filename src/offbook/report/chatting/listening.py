@@ -1,7 +1,6 @@
 """Where a chat's lines come from: a person at a terminal, or a script."""
 
 import signal
-import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import BinaryIO
@@ -81,7 +80,7 @@ def _edit_lines() -> None:
 @contextmanager
 def _ending_when_killed() -> Iterator[None]:
     """Other commands take SIGTERM as Ctrl-C, which here would only stop a reply."""
-    usual = signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    usual = signal.signal(signal.SIGTERM, signal.SIG_DFL)
     try:
         yield
     finally:
