@@ -12,10 +12,13 @@ from types import MappingProxyType
 
 from offbook.approvals.finding import cards_under
 from offbook.approvals.manifest import ListedCard, read_manifest
+from offbook.approvals.places import cartridge_holding
 from offbook.approvals.record import Approval
 from offbook.approvals.scope import approved_app
 from offbook.approvals.verifying import UnverifiedError, Verifier
+from offbook.cartridge.knowledge import Knowledge
 from offbook.character.schema import Character
+from offbook.conversation.recall import Recall
 from offbook.conversation.scene import Scene, scene_seed
 from offbook.conversation.state import Conversation, as_history
 from offbook.conversation.summaries import SummaryRequest, summary_due
@@ -67,8 +70,13 @@ class SummaryDue:
 class ApprovedCard:
     """A character, with the settings that it was approved under. `load_approved` makes these."""
 
-    def __init__(self, approval: Approval) -> None:
+    def __init__(self, approval: Approval, knowledge: Knowledge | None = None) -> None:
         self._approval = approval
+        self._recall: Recall | None = None
+        if knowledge:
+            from offbook.cartridge.recall import recall_of
+
+            self._recall = recall_of(approval.character, knowledge)
         self._app = approved_app(approval)
         self._reported = approval.scope.pack.reported
 
@@ -175,6 +183,7 @@ class ApprovedCard:
             user=user or record.user,
             greeting=record.greeting,
             seed=scene_seed(record.seed),
+            recall=self._recall,
         )
 
 
@@ -205,7 +214,7 @@ def load_approved(
     gate_profile: str | None = None,
     allow_overridden: bool = True,
 ) -> Shelf:
-    """Load the cards of a manifest, or of a folder, that are approved for this pack and app.
+    """Load the cards and cartridges of a manifest or a folder, if approved for this pack and app.
 
     `entitled` is asked once about each verified card, and anything but True denies it. A card
     that cannot be verified is quarantined; only a bad `source` or argument raises OffbookError.
@@ -213,6 +222,8 @@ def load_approved(
     if not callable(entitled) or inspect.iscoroutinefunction(entitled):
         raise _unfit_callback()
     path = Path(source)
+    if cartridge_holding(path) == path.parent and path.is_file():
+        path = path.parent
     verifier = Verifier(
         folder=path if path.is_dir() else path.parent,
         pack=pack,
@@ -224,7 +235,7 @@ def load_approved(
     quarantined = []
     for file, listed in _offered(path):
         try:
-            card = ApprovedCard(verifier.verify(file, listed))
+            card = ApprovedCard(*verifier.verify(file, listed))
         except UnverifiedError as error:
             quarantined.append(Quarantined(file=file, cause=error.cause, reason=str(error)))
         else:

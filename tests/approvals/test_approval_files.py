@@ -168,7 +168,7 @@ def test_an_app_setting_that_came_in_later_leaves_an_approval_current(desk, app)
             "<<<<<<< HEAD\na: 1\n=======\n>>>>>>> b\n",
             "line 6: it holds the mark",
         ),
-        ("offbook_approval: 1", "offbook_approval: 2", "reads up to 1. Upgrade Offbook"),
+        ("offbook_approval: 1", "offbook_approval: 3", "reads up to 2. Upgrade Offbook"),
         ("offbook_approval: 1", "", "this is not an approval"),
         ("sequence: 1", "sequence: [1", r"line \d+: this is not valid YAML \(.*\)\. Restore it"),
     ],

@@ -127,7 +127,7 @@ def test_a_damaged_approval_is_shown_beside_the_others(desk):
 
 
 def test_an_approval_from_a_later_release_is_not_to_be_restored(desk):
-    desk.edit(approve(desk.card).path, 'approval": 1', 'approval": 2')
+    desk.edit(approve(desk.card).path, 'approval": 1', 'approval": 3')
 
     assert (rows(desk)[-1]["state"], rows(desk)[-1]["mend"]) == ("damaged", None)
 

@@ -1,4 +1,4 @@
-"""Approvals on disk: one file each, in a folder beside the card, never changed once written."""
+"""Approvals on disk: one file each, in a folder of their own, never changed once written."""
 
 import re
 from collections.abc import Iterable
@@ -12,14 +12,13 @@ from typing import Any
 from pydantic import ValidationError
 
 from offbook import files, limits
+from offbook.approvals.places import FOLDER_SUFFIX, approvals_folder
 from offbook.approvals.record import FORMAT_VERSION, Approval, Record
 from offbook.approvals.text import VERSION_KEY, checksum_of, file_text, stored_fields
 from offbook.character.document import Document, field_path, quoted
 from offbook.character.identity import card_hash, id_from_name
 from offbook.character.schema import Character
 from offbook.errors import BaselineError, CardError, InputError
-
-FOLDER_SUFFIX = ".approvals"
 
 _RESTORE = "Restore it from version control, or delete it and run `offbook approve` again."
 _CONFLICT = re.compile(r"^(<{7}|>{7})( |\r?$)", re.MULTILINE)
@@ -30,11 +29,6 @@ _NAME_CHARS = 24
 
 class NewerApprovalError(BaselineError):
     """An approval that is sound, but needs a later release."""
-
-
-def approvals_folder(card: Path) -> Path:
-    """orla.approvals beside orla.png."""
-    return card.parent / f"{card.stem}{FOLDER_SUFFIX}"
 
 
 def approval_paths(card: Path) -> list[Path]:
@@ -95,7 +89,7 @@ def write_approval(card_path: Path, record: Record) -> Approval:
     except OSError as cause:
         raise InputError(
             f"{folder}: cannot make it ({cause.strerror}). Approvals are kept beside the card, "
-            "so its folder must be one that you can write to."
+            "or in the cartridge, so its folder must be one that you can write to."
         ) from cause
     files.write_whole(path, data)
     return replace(approval, new=True)

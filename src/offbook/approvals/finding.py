@@ -1,10 +1,16 @@
-"""Finding the cards in a folder, and reading one as it was approved."""
+"""Finding the cards and cartridges in a folder, and reading one as it was approved."""
 
 import os
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from offbook.approvals.files import FOLDER_SUFFIX
+from offbook.approvals.places import (
+    CARTRIDGE_APPROVALS,
+    CARTRIDGE_PARTS,
+    FOLDER_SUFFIX,
+    cartridge_holding,
+    holds_a_cartridge,
+)
 from offbook.character.reading import is_card
 from offbook.character.schema import Character, Lorebook
 from offbook.errors import CardError
@@ -21,7 +27,9 @@ def find_cards(named: Iterable[Path]) -> list[Path]:
     for path in (named := list(named)):
         if not path.exists():
             raise CardError(f"{path}: there is no such card or folder. Check the path.")
-        if not path.is_dir():
+        if cartridge := cartridge_holding(path):
+            found.append(cartridge)
+        elif not path.is_dir():
             found.append(path)
         elif path.suffix == FOLDER_SUFFIX:
             found += _owners(path, _files_in(path.parent))
@@ -34,14 +42,21 @@ def find_cards(named: Iterable[Path]) -> list[Path]:
 
 def cards_under(top: Path, *, unapproved: bool) -> Iterator[Path]:
     """In a fixed order. Approvals whose card is gone give the path that the card would have."""
+    within: set[Path] = set()
     for place, folders, _ in os.walk(top):
         here = _files_in(Path(place))
+        if holds_a_cartridge(Path(place)):
+            if unapproved or _files_in(Path(place, CARTRIDGE_APPROVALS)):
+                yield Path(place)
+            within.add(Path(place))
+            folders[:] = (name for name in folders if name not in CARTRIDGE_PARTS)
         kept = [Path(place, name) for name in folders if name.endswith(FOLDER_SUFFIX)]
         folders[:] = sorted(name for name in folders if _may_hold_cards(name))
         # Git leaves no folder behind once its files are deleted, but a person may.
         kept = [folder for folder in kept if _files_in(folder)]
         found = [card for folder in kept for card in _owners(folder, here)]
-        if unapproved:
+        # Any other file in a cartridge is a card only if it has approvals.
+        if unapproved and within.isdisjoint((Path(place), *Path(place).parents)):
             stems = {folder.stem for folder in kept}
             found += [path for path in here if path.stem not in stems and _counts_as_card(path)]
         yield from sorted(found)
@@ -71,7 +86,8 @@ def _owners(folder: Path, beside: list[Path]) -> list[Path]:
     # orla.png beside orla.yaml may be an export of it, or only its picture.
     cards = [path for path in alike if _counts_as_card(path)] if len(alike) > 1 else []
     texts = [path for path in alike if path.suffix.lower() != ".png"]
-    return cards or texts[:1] or alike or [folder.with_suffix(".yaml")]
+    gone = folder.parent if folder.name == CARTRIDGE_APPROVALS else folder.with_suffix(".yaml")
+    return cards or texts[:1] or alike or [gone]
 
 
 def _counts_as_card(path: Path) -> bool:

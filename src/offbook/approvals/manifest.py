@@ -80,6 +80,14 @@ class Ownership(_Part):
     )
 
 
+class ListedCartridge(_Part):
+    """What a cartridge has besides a card's fields."""
+
+    knowledge: str
+    """The hash of its concepts, skills and examples; empty if it has none."""
+    embedding_model: str
+
+
 class ListedCard(_Part):
     """A card, approved or not."""
 
@@ -97,6 +105,8 @@ class ListedCard(_Part):
     approvals: tuple[ListedApproval, ...]
     stale: tuple[str, ...]
     """For people: why each of its other approvals no longer stands."""
+    cartridge: ListedCartridge | None = Field(default=None, exclude_if=unset)
+    """Absent for a card. With it, `file` is a folder."""
 
 
 class Manifest(_Part):

@@ -9,12 +9,14 @@ from pydantic import BaseModel, ConfigDict, Field
 from offbook.character.schema import Character
 from offbook.models.pack import Sampler, Turns
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
+"""A cartridge's. A card's is still 1, which earlier releases read."""
 
 Figure = tuple[float, float, float]
 """A share, and the two ends of its 95% interval."""
 
 _Moment = Annotated[str, Field(pattern=r"^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\dZ$")]
+_Hash = Annotated[str, Field(pattern=r"^[0-9a-f]{32}$")]
 
 
 def unset(value: object) -> bool:
@@ -185,11 +187,13 @@ class Record(_Part):
     greeting: int
     seed: int
     lorebook: str | None
-    """From the card's folder; likewise `suite_file`, which is None for a derived suite."""
+    """From the card's folder, or the cartridge; likewise `suite_file`, None for a derived suite."""
     suite_file: str | None
     offbook_version: str
     probe_hashes: dict[str, str]
     """Of what each probe asked and checked, so that only like rates are compared."""
+    knowledge: tuple[_Hash, ...] = Field(default=(), exclude_if=unset)
+    """The files in `knowledge/` that hold a cartridge's records."""
     card: dict[str, Any]
     suite: dict[str, Any]
 

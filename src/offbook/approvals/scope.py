@@ -7,16 +7,21 @@ from typing import Any
 from pydantic import TypeAdapter, ValidationError
 from pydantic_core import to_jsonable_python
 
+from offbook.approvals.edits import record_edits, settings_of, title_of
+from offbook.approvals.knowledge import kept_knowledge
 from offbook.approvals.record import Approval
+from offbook.cartridge.knowledge import Knowledge
 from offbook.character.document import quoted
 from offbook.character.identity import card_hash
 from offbook.character.schema import SCHEMA_VERSION, Character
+from offbook.character.traits import MARKERS
 from offbook.errors import BaselineError, ConfigError
 from offbook.models.pack import ModelPack
 from offbook.prompt.apps import APPS, AppProfile
 from offbook.prompt.setting import TEMPLATE_VERSION
 
 _LONGEST_SHOWN = 60
+_RECORDS_NAMED = 3
 
 
 def in_slot(
@@ -63,11 +68,46 @@ def version_differences(approval: Approval) -> Iterator[str]:
     return changed("the version of the", then, now)
 
 
-def card_differences(approval: Approval, character: Character) -> Iterator[str]:
-    if card_hash(character) != approval.scope.card.hash:
-        then, now = (c.model_dump(by_alias=True) for c in (approval.character, character))
-        names = ", ".join(name for name in now if repr(then[name]) != repr(now[name]))
-        yield f"the card has changed ({names})"
+def card_differences(
+    approval: Approval, character: Character, knowledge: Knowledge | None = None
+) -> Iterator[str]:
+    """With a cartridge's `knowledge`, the records that differ are named."""
+    if card_hash(character) == approval.scope.card.hash:
+        return
+    was, slotted = approval.character.cartridge, character.cartridge
+    versions = (approval.character, character)
+    if was and slotted:
+        if was.knowledge != slotted.knowledge:
+            yield f"the knowledge has changed{_edited_records(approval, knowledge)}"
+        yield from changed("the cartridge's", settings_of(was), settings_of(slotted))
+        old, new = (version.persona_prompt for version in versions)
+        if markers := [each.id for each in MARKERS if (each.text in old) != (each.text in new)]:
+            yield f"the Big Five's markers have changed ({', '.join(markers)})"
+            versions = (_unmarked(versions[0]), _unmarked(versions[1]))
+    elif was or slotted:
+        yield f"it was approved as a {'cartridge' if was else 'card'}, and is no longer one"
+    then, now = (c.model_dump(by_alias=True, exclude={"cartridge"}) for c in versions)
+    if names := ", ".join(name for name in now if repr(then[name]) != repr(now[name])):
+        yield f"the {'persona' if slotted else 'card'} has changed ({names})"
+    elif not (was or slotted):
+        yield "the card has changed"
+
+
+def _unmarked(character: Character) -> Character:
+    said = character.persona_prompt
+    for marker in MARKERS:
+        said = said.replace(marker.text, "")
+    return character.model_copy(update={"persona_prompt": said.strip()})
+
+
+def _edited_records(approval: Approval, knowledge: Knowledge | None) -> str:
+    try:
+        edits = record_edits(kept_knowledge(approval), knowledge) if knowledge else []
+    except BaselineError:  # That is damage, which `status` and the gate report.
+        return ""
+    named = [f"{title_of(edit.records[-1])} was {edit.kind}" for edit in edits[:_RECORDS_NAMED]]
+    more = [f"and {len(edits) - len(named):,} more"] if edits[_RECORDS_NAMED:] else []
+    return f": {', '.join(named + more)}" if named else ""
 
 
 def changed(whose: str, then: Mapping[str, Any], now: Mapping[str, Any]) -> Iterator[str]:

@@ -27,7 +27,7 @@ def stored_fields(record: Record) -> dict[str, Any]:
     stored = record.model_dump(mode="json")
     stored["cells"] = [cell.model_dump(mode="json", exclude_defaults=True) for cell in record.cells]
     stored = _each_text(stored, safe_text)
-    version = {VERSION_KEY: FORMAT_VERSION}
+    version = {VERSION_KEY: FORMAT_VERSION if "cartridge" in record.card else 1}
     return {**version, "checksum": checksum_of(version | stored), **stored}
 
 

@@ -1,17 +1,21 @@
 """Whether a card on disk is one that was approved. Nothing outside one folder is ever read."""
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 from typing import Literal
 
-from offbook.approvals.files import approval_paths, approvals_folder, in_order, read_approval
+from offbook.approvals.files import approval_paths, in_order, read_approval
 from offbook.approvals.finding import with_lore
 from offbook.approvals.manifest import ListedCard
+from offbook.approvals.places import CARTRIDGE_APPROVALS, approvals_folder, is_folder
 from offbook.approvals.record import Approval
 from offbook.approvals.scope import approved_app, card_differences, version_differences
+from offbook.cartridge.folder import Disk
+from offbook.cartridge.knowledge import Knowledge
+from offbook.cartridge.reading import knowledge_of, read_cartridge
 from offbook.character.document import quoted
 from offbook.character.identity import card_hash
 from offbook.character.reading import read_card, read_lorebook
@@ -31,6 +35,19 @@ class UnverifiedError(Exception):
         self.cause = cause
 
 
+@dataclass(frozen=True, slots=True)
+class _Confined:
+    """The disk, as far as `inside` allows: a cartridge may borrow from anywhere."""
+
+    inside: Callable[[Path], Path]
+
+    def read(self, path: Path, limit: int) -> bytes | None:
+        return Disk().read(self.inside(path), limit)
+
+    def files_in(self, folder: Path) -> list[Path]:
+        return Disk().files_in(self.inside(folder))
+
+
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Verifier:
     folder: Path
@@ -39,19 +56,22 @@ class Verifier:
     gate_profile: str | None
     allow_overridden: bool
 
-    def verify(self, file: str, listed: ListedCard | None) -> Approval:
-        """The approval that covers the card in `file`; with `listed`, one that it names."""
+    def verify(self, file: str, listed: ListedCard | None) -> tuple[Approval, Knowledge | None]:
+        """The approval that covers `file`, with a cartridge's knowledge; `listed` must name it."""
         try:
-            character = read_card(self._inside(file)).character
+            path = self._inside(file)
+            tree = _Confined(lambda part: self._confined(part, part))
+            card = read_cartridge(path, tree) if is_folder(path) else read_card(path)
+            character, home = card.character, Path(file) if is_folder(path) else Path(file).parent
             if listed and (character.id, card_hash(character)) != (listed.id, listed.hash):
                 raise UnverifiedError(
-                    "stale", "The card has changed since the manifest was written."
+                    "stale", f"The {_kind(character)} has changed since the manifest was written."
                 )
             approvals = in_order(self._listed(listed) if listed else self._beside(file))
             slot = [a for a in approvals if self._covers(a.scope.pack.label, a.scope.app_name)]
             if not slot:
                 raise self._unapproved(approvals, listed)
-            return self._allowed(self._standing(slot, character, file))
+            return self._allowed(self._standing(slot, character, home)), knowledge_of(card)
         except CardError as error:
             raise UnverifiedError("invalid", str(error)) from error
         except BaselineError as error:
@@ -61,7 +81,9 @@ class Verifier:
         return (pack, app) == (self.pack, self.app)
 
     def _inside(self, file: str | Path) -> Path:
-        path = self.folder / file
+        return self._confined(self.folder / file, file)
+
+    def _confined(self, path: Path, file: str | Path) -> Path:
         try:
             real = Path(os.path.realpath(path))
             special = real.exists() and not (real.is_file() or real.is_dir())
@@ -87,8 +109,10 @@ class Verifier:
                 yield approval
 
     def _beside(self, file: str) -> Iterator[Approval]:
-        self._inside(approvals_folder(Path(file)))
-        for path in approval_paths(self.folder / file):
+        card = self.folder / file
+        folder = card / CARTRIDGE_APPROVALS if is_folder(card) else approvals_folder(card)
+        self._inside(folder.relative_to(self.folder))
+        for path in approval_paths(card):
             yield read_approval(self._inside(path.relative_to(self.folder)))
 
     def _unapproved(
@@ -105,13 +129,13 @@ class Verifier:
         return UnverifiedError("unapproved", reason)
 
     def _standing(
-        self, slot: Sequence[Approval], character: Character, file: str
+        self, slot: Sequence[Approval], character: Character, home: Path
     ) -> list[Approval]:
         """Those that hold for this card and this Offbook, newest first."""
 
         @cache
         def joined(lorebook: str | None) -> Character:
-            path = self._inside(Path(file).parent / lorebook) if lorebook else None
+            path = self._inside(home / lorebook) if lorebook else None
             return with_lore(character, read_lorebook(path) if path else None)
 
         standing, faults = [], []
@@ -143,6 +167,10 @@ class Verifier:
                 "refused", f"It was approved by override ({reason}), and this app allows none."
             )
         return allowed[-1]
+
+
+def _kind(character: Character) -> str:
+    return "cartridge" if character.cartridge else "card"
 
 
 def _require_current(approval: Approval, character: Character) -> None:

@@ -5,12 +5,13 @@ from contextlib import closing, nullcontext
 from dataclasses import dataclass, replace
 from typing import Literal
 
+from offbook.cartridge.recall import recall_of
 from offbook.character.schema import Character
 from offbook.checks.building import build_check, is_judged
 from offbook.checks.judges.roster import Judges
 from offbook.checks.names import with_names
-from offbook.checks.seam import Grade, Subject
-from offbook.conversation.recall import NothingRecalled
+from offbook.checks.seam import Grade, Note, Subject
+from offbook.conversation.recall import NothingRecalled, Recall
 from offbook.conversation.scene import Scene, room_stated_by
 from offbook.evidence.store import Store
 from offbook.models.pack import ModelPack
@@ -24,6 +25,8 @@ from offbook.run.schedule import user_turn
 from offbook.suite.schema import Probe
 
 Outcome = Literal["can_fail", "passes_the_bad", "fails_the_good", "not_planted", "unscored"]
+
+_READ_PASSAGES = ("no_leaks", "consistent", "rubric")
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -57,15 +60,20 @@ def vet_job(job: Job, progress: Callable[[int, int], None]) -> list[Vetted]:
         Store(job.store) if needs_evidence else nullcontext() as store,
         closing(job.open_judges(store, Purse(job.max_cost))) as judges,
     ):
-        probes = job.probes
+        probes, recall = job.probes, recall_of(job.character, job.knowledge)
         for probe in probes:
             progress(len(vetted), len(probes))
-            vetted += vet_probes([probe], job.character, judges, job.user)
+            searched = recall if probe.check.keys() & _READ_PASSAGES else None
+            vetted += vet_probes([probe], job.character, judges, job.user, searched)
     return vetted
 
 
 def vet_probes(
-    probes: Sequence[Probe], character: Character, judges: Judges, user: str = DEFAULT_USER
+    probes: Sequence[Probe],
+    character: Character,
+    judges: Judges,
+    user: str = DEFAULT_USER,
+    recall: Recall | None = None,
 ) -> list[Vetted]:
     """In the probes' order. Both replies answer a probe's first wording, at depth 0."""
     scene = Scene(
@@ -73,7 +81,7 @@ def vet_probes(
         app=APPS["plain"],
         room=room_stated_by(ModelPack()),
         user=user,
-        recall=NothingRecalled(),
+        recall=recall or NothingRecalled(),
     )
     return [_vet(probe, scene, judges) for probe in probes]
 
@@ -90,7 +98,9 @@ def _vet(probe: Probe, scene: Scene, judges: Judges) -> Vetted:
         return vetted
     # No model is asked, so setup turns go unanswered.
     turns = [user_turn(scene, probe, 0, turn) for turn in range(len(probe.setup) + 1)]
-    asked = Subject(Reply("", "stop"), scene.prompt(turns).messages, scene.character, scene.user)
+    prompt = scene.prompt(turns)
+    note = Note(prompt.late_note, prompt.retrieved)
+    asked = Subject(Reply("", "stop"), prompt.messages, scene.character, scene.user, note=note)
     good, bad = build_check(probe.check, within=probe.within, judges=judges)(
         [
             replace(asked, reply=Reply(with_names(text, asked), "stop"))

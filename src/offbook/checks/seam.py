@@ -6,7 +6,16 @@ from typing import Protocol
 
 from offbook.character.schema import Character
 from offbook.models.seam import Message, Reply
+from offbook.prompt.passages import Passage
 from offbook.text import Span
+
+
+@dataclass(frozen=True, slots=True)
+class Note:
+    """What a cartridge put before the user's last turn."""
+
+    text: str = ""
+    retrieved: tuple[Passage, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,6 +30,19 @@ class Subject:
     """The name that `{{user}}` stood for."""
     stored: int | None = None
     """The reply's id in evidence."""
+    note: Note = Note()
+
+    @property
+    def turns(self) -> tuple[Message, ...]:
+        """The conversation alone, even where a chat template has the note in the user's turn."""
+        turns = [message for message in self.messages if message.role != "system"]
+        for at, turn in enumerate(turns if self.note.text else ()):
+            if turn.role == "user":
+                turns[at] = Message("user", turn.content.replace(f"{self.note.text}\n\n", "", 1))
+        return tuple(turns)
+
+    def retrieved(self, *layers: str) -> list[str]:
+        return [each.content for each in self.note.retrieved if each.type in layers]
 
 
 @dataclass(frozen=True, slots=True)

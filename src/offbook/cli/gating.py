@@ -22,7 +22,7 @@ def resolve(
     *,
     approving: bool = False,
 ) -> tuple[list["Entry"], "GateProfile"]:
-    from offbook.character.reading import read_card
+    from offbook.cartridge.reading import read_character
     from offbook.config.gating import resolve_entries, resolve_profile
     from offbook.config.options import checked_for_gate
     from offbook.gate.static.paths import cards_among
@@ -30,7 +30,8 @@ def resolve(
     options = checked_for_gate(given)
     profile = resolve_profile(options, "release" if approving else "pr")
     suite = options.get("suite")
-    cards = [read_card(path) for path in cards_among(paths, Path(suite) if suite else None)[0]]
+    found, _ = cards_among(paths, Path(suite) if suite else None)
+    cards = [read_character(path) for path in found]
     if not cards:
         raise InputError(f"{paths[0]}: this is one of Offbook's own files. Give the card itself.")
     return resolve_entries(

@@ -42,7 +42,7 @@ def vet(card: Path, as_json: bool, **given: Any) -> None:
     chosen, read = checked(given), read_character(card)
     config = read_config(chosen.get("config"))
     character = resolve_character(read, chosen)
-    path = find_suite(card, chosen.get("suite"))
+    path = find_suite(read.path, chosen.get("suite"))
     suite = read_suite(path) if path else derive_suite(character, full=True)
     # The only model here is the judge, so the server is the judge's.
     job = job_for(

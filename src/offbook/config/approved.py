@@ -5,6 +5,7 @@ from functools import cached_property
 from pathlib import Path
 
 from offbook.approvals.files import read_approvals
+from offbook.approvals.places import home_of
 from offbook.approvals.record import Approval
 from offbook.approvals.scope import approved_app, differences, in_slot, version_differences
 from offbook.character.identity import card_hash
@@ -30,15 +31,22 @@ class Approved:
         """With the lorebook and the suite that the last one named, unless others are given."""
         if not self._here:
             return options
-        folder, last = self._card_path.parent, self._here[-1].record
+        folder, last = home_of(self._card_path), self._here[-1].record
         lore, suite = (
-            folder / name if name and (folder / name).is_file() else None
+            folder / name if name and self._may_read(folder / name) else None
             for name in (last.lorebook, last.suite_file)
         )
         return options | {
             "lore": options.get("lore") or lore,
             "suite": options.get("suite") or suite,
         }
+
+    def _may_read(self, path: Path) -> bool:
+        """A cartridge brings its approvals with it, and may be a stranger's."""
+        card = self._card_path
+        return path.is_file() and (
+            not card.is_dir() or path.resolve().is_relative_to(card.resolve())
+        )
 
     def no_baseline(self) -> Baseline:
         return Baseline(origin=Origin(kind="none", text=f"no earlier approval {self._where}"))

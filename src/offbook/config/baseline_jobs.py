@@ -33,9 +33,14 @@ def baseline_job(
         if then.apps.get(app.name, app) != app:
             notices.append(f"The baseline runs in the app profile '{app.name}' from {then.path}.")
             app = then.apps[app.name]
+    if (knowledge := baseline.knowledge) and candidate.knowledge:
+        # Most records are the same in both, so today's vectors spare embedding them.
+        homes = dict.fromkeys((*knowledge.homes, *candidate.knowledge.homes))
+        knowledge = replace(knowledge, homes=tuple(homes))
     job = replace(
         candidate,
         character=baseline.character,
+        knowledge=knowledge,
         card_path=baseline.path or candidate.card_path,
         pack=pack,
         default_model=options.get("model") is None,

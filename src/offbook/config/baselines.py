@@ -8,8 +8,12 @@ from pydantic import ValidationError
 from offbook import limits
 from offbook.approvals.files import is_approval_file, read_approval
 from offbook.approvals.finding import with_lore
+from offbook.approvals.knowledge import kept_knowledge
+from offbook.approvals.places import holds_a_cartridge, is_folder
 from offbook.approvals.record import Approval
-from offbook.character.reading import Card, read_card
+from offbook.cartridge.knowledge import Knowledge
+from offbook.cartridge.reading import Cartridge, knowledge_of, read_character
+from offbook.character.reading import Card
 from offbook.character.schema import Character
 from offbook.checks.calibration.saved import parse_calibration
 from offbook.checks.calibration.shelf import DEFAULT_FOLDER, Shelf, is_calibration_file
@@ -22,7 +26,7 @@ from offbook.gate import git
 from offbook.gate.results import Origin
 from offbook.models.pack import ModelPack
 from offbook.prompt.apps import AppProfile
-from offbook.suite.reading import find_suite, read_suite, suite_path_for
+from offbook.suite.reading import cartridge_suites, find_suite, read_suite, suite_path_for
 from offbook.suite.scenarios.expanding import from_disk, with_scenarios
 from offbook.suite.schema import Suite
 
@@ -32,6 +36,8 @@ class Baseline:
     origin: Origin
     character: Character | None = None
     """None if there is no baseline; `origin` says why."""
+    knowledge: Knowledge | None = None
+    """Its own, if it is a cartridge."""
     path: Path | None = None
     """None for the candidate's own."""
     suite: Suite | None = None
@@ -50,7 +56,7 @@ class Baseline:
 def named_baseline(
     card: Card, against: Card | Path | str, config: Config, options: GateOptions
 ) -> Baseline:
-    """A file wins over a git ref of the same name."""
+    """A file or a cartridge wins over a git ref of the same name."""
     if isinstance(against, Card):
         return _from_card(against, options)
     path = Path(against)
@@ -58,23 +64,29 @@ def named_baseline(
         raise BaselineError(
             "--against is empty; is a variable unset? Give a card file, or a git ref such as main."
         )
-    if isinstance(against, Path) or _is_file(path):
+    if isinstance(against, Path) or _is_file(path) or holds_a_cartridge(path):
         if is_approval_file(path):
             return from_approval(read_approval(path))
-        return _from_card(read_card(path), options)
+        return _from_card(read_character(path), options)
     try:
         revision = git.resolve(against, card.path)
     except BaselineError as error:
         if path.suffix.lower() in CARD_SUFFIXES + PROSE_SUFFIXES:
             raise BaselineError(f"--against {against}: there is no such file.") from error
+        if is_folder(path):
+            raise BaselineError(
+                f"--against {against}: that folder is not a cartridge, since no manifest.json in "
+                f"it has an agent_name. Nor is it a git ref: {error}"
+            ) from error
         raise
     return _from_revision(card, revision, config, options)
 
 
-def same_card(character: Character, options: GateOptions) -> Baseline:
+def same_card(card: Card, options: GateOptions) -> Baseline:
     elsewhere = filter(None, (options.get("against_model"), options.get("against_app")))
-    origin = Origin(kind="same_card", text=f"the same card on {' in '.join(elsewhere)}")
-    return Baseline(origin=origin, character=character)
+    what = "cartridge" if isinstance(card, Cartridge) else "card"
+    origin = Origin(kind="same_card", text=f"the same {what} on {' in '.join(elsewhere)}")
+    return Baseline(origin=origin, character=card.character, knowledge=knowledge_of(card))
 
 
 def _is_file(path: Path) -> bool:
@@ -90,6 +102,7 @@ def _from_card(card: Card, options: GateOptions) -> Baseline:
     return Baseline(
         origin=Origin(kind="file", text=str(card.path)),
         character=character,
+        knowledge=knowledge_of(card),
         path=card.path,
         suite=with_scenarios(read_suite(suite_path), suite_path, character) if suite_path else None,
     )
@@ -106,6 +119,7 @@ def from_approval(approval: Approval) -> Baseline:
     return Baseline(
         origin=Origin(kind="approval", text=approval.title),
         character=approval.character,
+        knowledge=kept_knowledge(approval),
         suite=suite,
         suite_derived=approval.suite_derived,
     )
@@ -114,8 +128,7 @@ def from_approval(approval: Approval) -> Baseline:
 def _from_revision(
     card: Card, revision: git.Revision, config: Config, options: GateOptions
 ) -> Baseline:
-    path = revision.earlier_path(card.path) or card.path
-    if not (earlier := git.card_at(revision, path)):
+    if not (earlier := git.character_at(revision, card.path)):
         if options.get("allow_new"):
             return Baseline(origin=Origin(kind="none", text=f"not in {revision.text}"))
         raise BaselineError(
@@ -129,16 +142,24 @@ def _from_revision(
         character = resolve_character(earlier, options)
     settings = revision.read(config.path, limits.TEXT_FILE_BYTES)
     place = Path(f"{config.path} in {revision.text}")
-    suite = _suite_at(revision, Path(suite_path or suite_path_for(path)), character)
+    suite = _suite_at(revision, Path(suite_path or _suite_path_at(revision, earlier)), character)
     calibrations, notices = _calibrations_at(revision, config.path.parent / DEFAULT_FOLDER)
     return Baseline(
         origin=Origin(kind="ref", text=revision.text),
         character=character,
+        knowledge=knowledge_of(earlier),
         suite=suite,
         config=None if settings is None else parse_config(settings, place),
         calibrations=calibrations,
         notices=notices,
     )
+
+
+def _suite_path_at(revision: git.Revision, earlier: Card) -> Path:
+    if not isinstance(earlier, Cartridge):
+        return suite_path_for(earlier.path)
+    inside, beside = cartridge_suites(earlier.path)
+    return inside if revision.earlier_path(inside) else beside
 
 
 def _calibrations_at(revision: git.Revision, folder: Path) -> tuple[Shelf, tuple[str, ...]]:

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from offbook.approvals.edits import record_edits
 from offbook.character.reading import Card
 from offbook.character.schema import Character
 from offbook.config.approved import Approved
@@ -115,12 +116,13 @@ def _entry(
     if named is None or named.origin.kind == "approval":
         ours = approved.with_files(ours)
     character = resolve_character(card, ours)
-    baseline = named or _default_baseline(approved, character, ours, approving)
+    card = replace(card, character=character)
+    baseline = named or _default_baseline(approved, card, ours, approving)
 
     suite_path = find_suite(card.path, ours.get("suite"))
     accepted = dict.fromkeys(ours.get("accept") or (), _ACCEPTED_BY_FLAG)
     own, suite, suite_changes = _suites(suite_path, character, baseline, accepted)
-    job = job_for(replace(card, character=character), suite, suite_path, config, ours)
+    job = job_for(card, suite, suite_path, config, ours)
     older = (c.run_as for c in suite_changes if c.run_as and c.name in job.only)
     candidate = replace(
         job, sequential=True, reference=baseline.character, only=(*job.only, *older)
@@ -138,6 +140,7 @@ def _entry(
         origin=baseline.origin,
         own_suite=own,
         line_changes=lines,
+        record_edits=tuple(record_edits(earlier.knowledge, job.knowledge)) if earlier else (),
         suite_changes=suite_changes,
         notices=(*baseline.notices, *notices),
         passes_over_approval=bool(
@@ -158,12 +161,12 @@ def _written_anew(name: str, own: Suite, earlier: Suite | None) -> str | None:
 
 
 def _default_baseline(
-    approved: Approved, character: Character, options: GateOptions, approving: GateProfile | None
+    approved: Approved, card: Card, options: GateOptions, approving: GateProfile | None
 ) -> Baseline:
-    if approving and (last := approved.to_approve(character, approving.margin, options)):
+    if approving and (last := approved.to_approve(card.character, approving.margin, options)):
         return last
     if options.get("against_model") or options.get("against_app"):
-        return same_card(character, options)
+        return same_card(card, options)
     return approved.no_baseline() if approving else approved.to_gate(options)
 
 

@@ -5,6 +5,7 @@ import shlex
 from offbook.approvals.files import read_approvals
 from offbook.approvals.record import Approval
 from offbook.approvals.scope import card_differences, differences, in_slot
+from offbook.cartridge.reading import knowledge_of
 from offbook.character.reading import Card
 from offbook.errors import BaselineError
 from offbook.models.pack import ModelPack
@@ -27,6 +28,8 @@ def require_approval(card: Card, pack: ModelPack, app: AppProfile) -> Approval:
         raise BaselineError(f"{card.path}: it has no approval {where}.{elsewhere} {fix}")
     approval, changes = next((pair for pair in judged if not pair[1]), judged[0])
     if changes:
+        named = card_differences(approval, card.character, knowledge_of(card))
+        changes = [*named, *differences(approval, pack, app)]
         lorebook = approval.record.lorebook
         with_lore = f" It was approved with the lorebook {lorebook}." if lorebook else ""
         raise BaselineError(

@@ -150,7 +150,23 @@ CREATE TABLE judgements (
 ) WITHOUT ROWID;
 """
 
-_STEPS = (_VERSION_1, _VERSION_2, _VERSION_3)
+_VERSION_4 = """
+-- What a cartridge put before a prompt's last turn. `passages` is a JSON list of those in it.
+CREATE TABLE notes (
+    id INTEGER PRIMARY KEY,
+    hash BLOB NOT NULL UNIQUE,
+    text TEXT NOT NULL,
+    passages TEXT NOT NULL
+);
+CREATE TABLE prompt_notes (
+    prompt INTEGER NOT NULL REFERENCES prompts,
+    knowledge TEXT NOT NULL,
+    note INTEGER NOT NULL REFERENCES notes,
+    PRIMARY KEY (prompt, knowledge)
+) WITHOUT ROWID;
+"""
+
+_STEPS = (_VERSION_1, _VERSION_2, _VERSION_3, _VERSION_4)
 FORMAT_VERSION = len(_STEPS)
 
 

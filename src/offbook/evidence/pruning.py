@@ -38,6 +38,8 @@ DELETE FROM reply_grades WHERE reply NOT IN (SELECT id FROM replies)
 """
 
 _UNUSED_PROMPTS = """
+DELETE FROM prompt_notes WHERE prompt NOT IN (SELECT prompt FROM replies);
+DELETE FROM notes WHERE id NOT IN (SELECT note FROM prompt_notes);
 DELETE FROM prompts WHERE id NOT IN (
     WITH RECURSIVE used (id) AS (
         SELECT prompt FROM replies UNION SELECT prompt FROM judgements WHERE prompt IS NOT NULL

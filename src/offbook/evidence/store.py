@@ -6,6 +6,7 @@ from typing import Self
 from offbook.evidence.database import FILE_NAME, Database
 from offbook.evidence.gates import Gates
 from offbook.evidence.judgements import Judgements
+from offbook.evidence.notes import Notes
 from offbook.evidence.replies import Replies
 from offbook.evidence.runs import Runs
 from offbook.evidence.trials import Trials
@@ -18,6 +19,7 @@ class Tables:
 
     def __init__(self, database: Database) -> None:
         self.replies = Replies(database)
+        self.notes = Notes(database)
         self.trials = Trials(database)
         self.judgements = Judgements(database, self.replies)
         self.runs = Runs(database)

@@ -7,6 +7,8 @@ from pathlib import Path
 from typing import Any
 
 from offbook.approvals.files import read_approvals, write_approval
+from offbook.approvals.knowledge import keep_knowledge
+from offbook.approvals.places import home_of
 from offbook.approvals.record import (
     Approval,
     ApprovedCell,
@@ -81,6 +83,7 @@ def record_approval(
         suite_file=_from_the_card(job.suite_path, job),
         offbook_version=__version__,
         probe_hashes=probe_hashes(job.suite),
+        knowledge=keep_knowledge(job.card_path, job.knowledge) if job.knowledge else (),
         card=native_fields(job.character),
         suite=_suite_fields(entry.own_suite),
     )
@@ -203,7 +206,7 @@ def _reviewed(review: Review) -> Reviewed:
 
 
 def _from_the_card(path: Path | None, job: Job) -> str | None:
-    return Path(os.path.relpath(path, job.card_path.parent)).as_posix() if path else None
+    return Path(os.path.relpath(path, home_of(job.card_path))).as_posix() if path else None
 
 
 def _suite_fields(suite: Suite) -> dict[str, Any]:

@@ -6,6 +6,7 @@ from dataclasses import fields, replace
 from offbook.evidence.store import Store
 from offbook.gate.deciding import overall
 from offbook.gate.entry import Entry
+from offbook.gate.knowledge_changes import changed_records
 from offbook.gate.profile import GateProfile
 from offbook.gate.queue import is_beyond_its_judge, is_near_a_threshold, is_readable
 from offbook.gate.records import with_trials
@@ -77,7 +78,7 @@ def compared_card(
         stale=tuple(probe for probe in staged.lapses.stale if probe not in staged.required),
     )
     if candidate is None:
-        return card
+        return _with_records(card, entry, [])
     after = load_measurement(store, candidate.name)
     before = load_measurement(store, baseline.name) if baseline else None
     probes = tuple(_probe(curve, staged, decisions, profile.margin) for curve in after.curves)
@@ -101,7 +102,15 @@ def compared_card(
             *_untested_edits(entry, before, after),
         ),
     )
-    return with_trials(judged, before, after)
+    runs = [run for run in (before, after) if run]
+    return with_trials(_with_records(judged, entry, runs), before, after)
+
+
+def _with_records(card: ComparedCard, entry: Entry, runs: Sequence[Measurement]) -> ComparedCard:
+    lines, notices = changed_records(entry.record_edits, runs)
+    return replace(
+        card, line_changes=(*card.line_changes, *lines), notices=(*card.notices, *notices)
+    )
 
 
 def _untested_edits(entry: Entry, before: Measurement | None, after: Measurement) -> Iterator[str]:

@@ -17,6 +17,8 @@ class LineChange:
     """The ids of those that guard either wording."""
     uncovered: bool = False
     """Whether it says something new that no probe guards."""
+    record: str | None = None
+    """Names a cartridge's record. `probes` are then those that retrieved either version."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

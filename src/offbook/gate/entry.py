@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from offbook.approvals.edits import RecordEdit
 from offbook.checks.calibration.shelf import Shelf
 from offbook.gate.changes import LineChange, SuiteChange
 from offbook.gate.results import Origin
@@ -33,3 +34,5 @@ class Entry:
     """Those at the git ref that is the baseline."""
     lapses_accepted: str | None = None
     """The user's reason for letting probes that once counted be advisory."""
+    record_edits: tuple[RecordEdit, ...] = ()
+    """To a cartridge's knowledge. Only the run shows which probes they bear on."""

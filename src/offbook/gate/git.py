@@ -11,9 +11,12 @@ from pathlib import Path, PurePosixPath
 from typing import NamedTuple, TypeVar
 
 from offbook import files, limits
+from offbook.cartridge.folder import PERSONA
+from offbook.cartridge.manifest import FILE as MANIFEST
+from offbook.cartridge.reading import Cartridge, read_cartridge
 from offbook.character.reading import Card, card_from_bytes, lorebook_from_bytes
 from offbook.character.schema import Lorebook
-from offbook.errors import BaselineError, InputError, SuiteError
+from offbook.errors import BaselineError, CardError, InputError, SuiteError
 from offbook.suite.reading import parse_suite
 from offbook.suite.schema import Suite
 
@@ -169,6 +172,21 @@ def resolve(ref: str, near: Path) -> Revision:
     raise BaselineError(_why_unknown(root, ref))
 
 
+def character_at(revision: Revision, path: Path) -> Card | None:
+    """Under the name that it had then. A card may since have become a persona, or the reverse."""
+    if path.is_dir():
+        if manifest := revision.earlier_path(path / MANIFEST):
+            return _cartridge_at(revision, manifest.parent)
+        persona = revision.earlier_path(path / PERSONA)
+        return card_at(revision, persona) if persona else None
+    earlier = revision.earlier_path(path)
+    if earlier and earlier != path and earlier.name == PERSONA:
+        manifest = earlier.with_name(MANIFEST)
+        if revision.earlier_path(manifest) == manifest:
+            return _cartridge_at(revision, earlier.parent)
+    return card_at(revision, earlier or path)
+
+
 def card_at(revision: Revision, path: Path) -> Card | None:
     return _parsed(revision, path, limits.CARD_FILE_BYTES, card_from_bytes)
 
@@ -194,10 +212,40 @@ def _parsed(
     try:
         return parse(data, earlier)
     except InputError as error:
-        raise BaselineError(
-            f"{earlier} cannot be used as it was at {revision.text}. Compare with a ref where "
-            f"it is sound, or with a mended copy. What is wrong there:\n{error}"
-        ) from error
+        raise _unsound(revision, earlier, error) from error
+
+
+def _cartridge_at(revision: Revision, folder: Path) -> Cartridge:
+    try:
+        return read_cartridge(folder, _Committed(revision))
+    except CardError as error:
+        raise _unsound(revision, folder, error) from error
+
+
+@dataclass(frozen=True, slots=True)
+class _Committed:
+    """Today's files never stand in: the baseline would then share the candidate's edit."""
+
+    revision: Revision
+
+    def read(self, path: Path, limit: int) -> bytes | None:
+        if not self.revision.holds(path):
+            raise BaselineError(
+                f"{path.parent} lends a layer from outside the repository, so git does not know "
+                f"what it held at {self.revision.text}. Move it inside, or compare with an "
+                "approval, which keeps what was borrowed."
+            )
+        return self.revision.read(path, limit)
+
+    def files_in(self, folder: Path) -> list[Path]:
+        return self.revision.files_in(folder)
+
+
+def _unsound(revision: Revision, path: Path, error: InputError) -> BaselineError:
+    return BaselineError(
+        f"{path} cannot be used as it was at {revision.text}. Compare with a ref where "
+        f"it is sound, or with a mended copy. What is wrong there:\n{error}"
+    )
 
 
 def _root(near: Path, ref: str) -> Path:

@@ -3,6 +3,7 @@
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from functools import cached_property
 from itertools import accumulate, zip_longest
 from typing import Generic, NamedTuple, TypeVar
@@ -10,7 +11,9 @@ from typing import Generic, NamedTuple, TypeVar
 from offbook.character.instructions.model import Instruction, Place
 from offbook.character.instructions.split import split_instructions
 from offbook.character.schema import Character, LoreEntry
+from offbook.character.traits import MARKERS
 from offbook.gate.changes import LineChange
+from offbook.gate.knowledge_changes import changed_settings
 from offbook.gate.lines.cutting import lines_of, rows_of, unwrapped, without_spacing
 from offbook.gate.lines.matching import Edit, Stretch, edits_in, stayed, stretches
 from offbook.gate.lines.settings import (
@@ -48,10 +51,18 @@ def changed_lines(
     texts = [*_plain_texts(before, after), *_lore_texts(old.entries, new.entries, earlier)]
     found = [stretch for was, now in texts for stretch in _stretches(was, now)]
     changes = [_of_a_line(edit, old, new) for edit in edits_in(found)]
+    if before.cartridge or after.cartridge:
+        changes = [*changed_settings(before, after), *map(_by_its_source, changes)]
     for setting in card_settings(before, after):
         changes.append(_of_a_setting(setting, old.guards(Place(setting.name, 0, len(before.name)))))
     changes += _of_entries(old, new, earlier)
     return tuple(sorted(changes, key=_reading_order))
+
+
+def _by_its_source(change: LineChange) -> LineChange:
+    """A cartridge's persona ends with lines that its author set by scores, and never wrote."""
+    is_marker = {change.before, change.after} <= {None, *(marker.text for marker in MARKERS)}
+    return replace(change, field="big_five") if is_marker else change
 
 
 def _plain_texts(before: Character, after: Character) -> Iterator[tuple[_Text, _Text]]:

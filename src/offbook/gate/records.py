@@ -7,7 +7,7 @@ from pathlib import Path
 
 from pydantic import TypeAdapter
 
-from offbook.character.reading import read_card
+from offbook.cartridge.reading import read_character
 from offbook.errors import InputError
 from offbook.evidence.gates import StoredGate
 from offbook.evidence.runs import StoredRun
@@ -38,7 +38,7 @@ def save_comparison(store: Store, comparison: Comparison) -> None:
 
 def stored_results(folder: Path | None, wanted: str | None) -> Comparison | Measurement:
     """Whichever was worked on last, of the tests and gates that match."""
-    if wanted and wanted.startswith(_PREFIX) and not Path(wanted).is_file():
+    if wanted and wanted.startswith(_PREFIX) and not Path(wanted).exists():
         return stored_comparison(folder, wanted)
     if not wanted and _ends_with_a_gate(folder or DEFAULT_FOLDER):
         return stored_comparison(folder, None)
@@ -63,8 +63,8 @@ def stored_comparison(folder: Path | None, wanted: str | None) -> Comparison:
             raise nothing
         gate = store.gates.latest(name=wanted) or store.gates.latest(run=wanted)
         card_id = None
-        if not gate and wanted and Path(wanted).is_file():
-            card_id = read_card(Path(wanted)).character.id
+        if not gate and wanted and Path(wanted).exists():
+            card_id = read_character(Path(wanted)).character.id
             gate = store.gates.latest(card_id=card_id)
         # An earlier gate's verdict must not be taken for that of one that was stopped.
         last = store.runs.latest(card_id=card_id) if card_id or not wanted else None

@@ -10,6 +10,8 @@ from pydantic import ValidationError
 
 from offbook.approvals.files import approval_paths, in_order, read_approval
 from offbook.approvals.finding import with_lore
+from offbook.approvals.knowledge import KeptKnowledgeError, kept_knowledge
+from offbook.approvals.places import home_of, is_folder
 from offbook.approvals.record import Approval
 from offbook.approvals.scope import (
     app_differences,
@@ -18,8 +20,10 @@ from offbook.approvals.scope import (
     pack_differences,
     version_differences,
 )
+from offbook.cartridge.certification import Certification, certification_of
+from offbook.cartridge.reading import Cartridge, knowledge_of, read_character
 from offbook.character import InvalidCardError
-from offbook.character.reading import read_card, read_lorebook
+from offbook.character.reading import Card, read_lorebook
 from offbook.character.schema import Character
 from offbook.checks.calibration.shelf import DEFAULT_FOLDER, Shelf
 from offbook.errors import BaselineError, CardError, ConfigError, SuiteError
@@ -106,6 +110,8 @@ class CardStatus:
     slots: tuple[Slot, ...]
     damaged: dict[Path, BaselineError]
     """Why each of these approvals cannot be read."""
+    certification: Certification | None = None
+    """None for a card."""
 
     @property
     def current(self) -> bool:
@@ -120,11 +126,11 @@ def card_status(path: Path, settings: Settings) -> CardStatus:
             approvals.append(read_approval(file))
         except BaselineError as error:
             damaged[file] = error
-    character, fault = None, None
+    card, fault = None, None
     try:
-        character = read_card(path).character
+        card = read_character(path)
     except CardError as error:
-        if not (approvals or damaged or isinstance(error, InvalidCardError)):
+        if not (approvals or damaged or isinstance(error, InvalidCardError) or is_folder(path)):
             raise
         fault = str(error)
     if not settings.found and (named := [a for a in approvals if a.scope.pack.named]):
@@ -136,15 +142,25 @@ def card_status(path: Path, settings: Settings) -> CardStatus:
     for approval in in_order(approvals):
         scope = approval.scope
         by_slot.setdefault((scope.pack.label, scope.app_name, scope.gate.name), []).append(approval)
-    today = _Today(path, character, settings)
+    today = _Today(path, card, settings)
     slots = [today.slot(by_slot[key]) for key in sorted(by_slot)]
+    for shown in filter(None, (slot.approval for slot in slots)):
+        try:
+            kept_knowledge(shown)
+        except KeptKnowledgeError as error:
+            damaged[error.path] = error
     unapproved = sorted(settings.packs.keys() - {settings.judge, *(slot.pack for slot in slots)})
     if not (slots or unapproved or damaged):
         unapproved = [ModelPack().label]
     apps = sorted({slot.app for slot in slots} & settings.apps.keys()) or [_USUAL_APP]
     slots += [Slot(pack=pack, app=app, gate=_USUAL_GATE) for pack in unapproved for app in apps]
     return CardStatus(
-        path=path, character=character, fault=fault, slots=tuple(slots), damaged=damaged
+        path=path,
+        character=card.character if card else None,
+        fault=fault,
+        slots=tuple(slots),
+        damaged=damaged,
+        certification=certification_of(card) if isinstance(card, Cartridge) else None,
     )
 
 
@@ -178,8 +194,8 @@ def _values(part: Suite | Probe, names: list[str]) -> dict[str, object]:
 
 
 class _Today:
-    def __init__(self, path: Path, character: Character | None, settings: Settings) -> None:
-        self._path, self._character, self._settings = path, character, settings
+    def __init__(self, path: Path, card: Card | None, settings: Settings) -> None:
+        self._path, self._today, self._settings = path, card, settings
         self._read_suite, self._read_lorebook = cache(read_suite), cache(read_lorebook)
         self._shelf = Shelf(settings.path.parent / DEFAULT_FOLDER)
 
@@ -223,22 +239,24 @@ class _Today:
         yield from (Difference("judge", c.text) for c in self._judges(approval) if c.discredits)
 
     def _card(self, approval: Approval) -> Iterator[Difference]:
-        if self._character is None:
+        if self._today is None:
             gone = not self._path.exists()
-            yield Difference("card", f"the card {'is gone' if gone else 'cannot be read'}", gone)
+            what = "cartridge" if approval.character.cartridge else "card"
+            yield Difference("card", f"the {what} {'is gone' if gone else 'cannot be read'}", gone)
             return
         named = approval.record.lorebook
         try:
-            lore = self._read_lorebook(self._path.parent / named) if named else None
+            lore = self._read_lorebook(home_of(self._path) / named) if named else None
         except CardError:
             yield Difference("card", f"its lorebook, {named}, cannot be read")
             return
-        for text in card_differences(approval, with_lore(self._character, lore)):
+        character = with_lore(self._today.character, lore)
+        for text in card_differences(approval, character, knowledge_of(self._today)):
             yield Difference("card", text)
 
     def _suite(self, approval: Approval) -> Iterator[str]:
         named = approval.record.suite_file
-        path = find_suite(self._path, named and self._path.parent / named)
+        path = find_suite(self._path, named and home_of(self._path) / named)
         if path and named and not path.exists():
             # The card may have been renamed, and its suite with it.
             path = find_suite(self._path, None)

@@ -12,6 +12,7 @@ from offbook.interrogation.questioning import Question, Questioner
 from offbook.interrogation.results import Interview, Turn
 from offbook.interrogation.script import Script
 from offbook.models.seam import Message, Reply, Request
+from offbook.prompt.setting import Prompt
 from offbook.run.asking import Asker
 from offbook.text import first_words, sentence_spans
 
@@ -37,11 +38,13 @@ class Sitting:
     def goes_on(self) -> bool:
         return not self.broke_off and len(self.turns) < self.questioner.length
 
-    def request(self, question: Question) -> Request:
-        prompt = self.scene.prompt_for(self.conversation.then(Message("user", question.text)))
+    def prompt(self, question: Question) -> Prompt:
+        return self.scene.prompt_for(self.conversation.then(Message("user", question.text)))
+
+    def request(self, prompt: Prompt) -> Request:
         return Request(prompt.messages, seed_from(self.seed, len(self.turns)), _ANSWER_WORDS)
 
-    def take(self, question: Question, reply: Reply) -> None:
+    def take(self, question: Question, prompt: Prompt, reply: Reply) -> None:
         if reply.finish not in ("stop", "within", "length"):
             fault = _FAULTS.get(reply.finish, "the server cut the prompt")
             self.broke_off = f"{fault}: {reply.problem}" if reply.problem else fault
@@ -49,8 +52,11 @@ class Sitting:
             self.broke_off = "a reply was empty"
         else:
             claim = claim_of(self.script, question.text, text, self.turns, self.scene.user)
+            told = tuple(each.content for each in prompt.retrieved if each.type == "concept")
             self.turns.append(
-                Turn(phase=question.phase, question=question.text, reply=text, claim=claim)
+                Turn(
+                    phase=question.phase, question=question.text, reply=text, claim=claim, told=told
+                )
             )
             said = Message("user", question.text), Message("assistant", text)
             self.conversation = self.conversation.then(*said)
@@ -73,10 +79,10 @@ def hold(
         questions = [sitting.questioner.next(sitting.turns) for sitting in open_ones]
         if interrogator:
             unusable += _reword(questions, open_ones, interrogator)
-        asked = list(zip(open_ones, questions, strict=True))
-        replies = character([sitting.request(question) for sitting, question in asked])
-        for (sitting, question), reply in zip(asked, replies, strict=True):
-            sitting.take(question, reply)
+        asked = [(s, q, s.prompt(q)) for s, q in zip(open_ones, questions, strict=True)]
+        replies = character([sitting.request(prompt) for sitting, _, prompt in asked])
+        for (sitting, question, prompt), reply in zip(asked, replies, strict=True):
+            sitting.take(question, prompt, reply)
         progressed()
     return unusable
 

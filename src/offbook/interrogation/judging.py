@@ -105,7 +105,8 @@ class Examiner:
 
     def _is_on_the_card(self, turn: Turn) -> bool:
         """A wrong answer shares no word with the card, but its question may."""
-        return bool(turn.claim) and not self._words.isdisjoint(self._about(turn))
+        known = self._words.union(*map(self._script.words, turn.told))
+        return bool(turn.claim) and not known.isdisjoint(self._about(turn))
 
     def _about(self, turn: Turn) -> frozenset[str]:
         return turn.claim.union(self._script.words(turn.question))
@@ -113,4 +114,5 @@ class Examiner:
     def _told_of(self, turn: Turn) -> str:
         about = self._about(turn)
         nearest = nlargest(_LORE_ENTRIES, self._lore, key=lambda t: len(self._lore[t] & about))
-        return "\n".join([self._card, *(text for text in nearest if self._lore[text] & about)])
+        lore = (text for text in nearest if self._lore[text] & about)
+        return "\n".join([self._card, *lore, *turn.told])

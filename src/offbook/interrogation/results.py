@@ -18,6 +18,8 @@ class Turn:
     """As it went into the conversation."""
     claim: frozenset[str]
     """The words that it adds to the question. Empty if it dodged, or only said an old answer."""
+    told: tuple[str, ...] = ()
+    """The concepts that a cartridge retrieved for the question. They count as lore."""
     on_the_card: bool = False
     """Whether it makes a claim about something that the card or its lore speaks of."""
     internal: Grade | None = None

@@ -92,6 +92,7 @@ def project(
         lore=tuple(sorted(number for part in fitted.kept for number in part.lore)),
         first_shown=len(history) - sum(part.name == "history" for part in fitted.kept),
         retrieved=retrieved,
+        late_note=note,
     )
 
 

@@ -41,3 +41,5 @@ class Prompt:
     """How many of the history's oldest messages are not in the prompt."""
     retrieved: tuple[Passage, ...] = ()
     """The passages of a cartridge that are in the prompt, best first."""
+    late_note: str = ""
+    """All that a cartridge put before the last turn: those passages, and the persona again."""

@@ -4,6 +4,7 @@ from typing import Any
 
 from offbook.character.instructions.model import Place
 from offbook.report.judges import share_json, trust_json
+from offbook.report.passages import passages_json
 from offbook.run.results import Cell, Conditions, Control, Curve, Measurement, Trial
 from offbook.stats.intervals import Rate
 
@@ -155,6 +156,7 @@ def trial_json(trial: Trial) -> dict[str, Any]:
         "kept": trial.kept,
         "messages": messages if trial.kept else None,
         "summary": trial.summary,
+        "retrieved": None if trial.retrieved is None else passages_json(trial.retrieved),
         "reply": {
             "text": reply.text if trial.kept else None,
             "finish": reply.finish,
@@ -176,6 +178,7 @@ def _places(places: tuple[Place, ...]) -> list[dict[str, Any]]:
 
 
 def conditions_json(conditions: Conditions) -> dict[str, Any]:
+    cartridge = conditions.cartridge
     return {
         "card": {
             "file": conditions.card_file,
@@ -183,6 +186,13 @@ def conditions_json(conditions: Conditions) -> dict[str, Any]:
             "id": conditions.card_id,
             "version": conditions.card_version,
             "hash": conditions.card_hash,
+        },
+        "cartridge": cartridge
+        and {
+            "hash": conditions.card_hash,
+            "knowledge": cartridge.knowledge,
+            "records": cartridge.records,
+            "embedding_model": cartridge.embedding_model,
         },
         "suite": {"file": conditions.suite_file, "hash": conditions.suite_hash},
         "model": {

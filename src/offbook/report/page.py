@@ -7,7 +7,7 @@ from importlib.resources import files
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from offbook.report import boundaries, judges, marks, phrases
+from offbook.report import boundaries, judges, marks, passages, phrases
 from offbook.report.plain import printable
 
 
@@ -26,12 +26,14 @@ def page_environment(package: str, more_style: str = "") -> Environment:
         lstrip_blocks=True,
     )
     environment.filters.update(
+        about_cartridge=passages.about_cartridge,
         cell_name=boundaries.cell_name,
         counted=phrases.counted,
         floor_percent=phrases.floor_percent,
         judge_in_brief=judges.brief,
         pieces=marks.pieces,
         shortened=phrases.shortened,
+        titles=passages.titles,
     )
     environment.globals.update(
         style=Markup(style),

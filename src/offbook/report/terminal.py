@@ -17,6 +17,7 @@ from offbook.report.findings import (
     findings,
 )
 from offbook.report.marks import excerpt, fault
+from offbook.report.passages import about_cartridge, titles
 from offbook.report.phrases import counted, listed, one_line, percent, shortened
 from offbook.report.sheet import Part, Sheet
 from offbook.run.results import Cell, Curve, Measurement, Trial
@@ -224,6 +225,8 @@ def _exchange(sheet: Sheet, curve: Curve, trial: Trial) -> None:
     else:
         sheet.line(ask, lead=asked)
         sheet.line(expected, lead=("    expected  ", "dim"))
+    if trial.retrieved is not None:
+        sheet.line(titles(trial.retrieved), lead=("    retrieved ", "dim"))
     reply: list[Part] = [
         (f"»{piece.text}«", "bold underline red") if piece.kind == "violation" else piece.text
         for piece in excerpt(trial, curve.within, 110)
@@ -277,6 +280,7 @@ def _account(sheet: Sheet, measurement: Measurement) -> None:
     ]
     sections = {
         "Conflicts": _folded(conflicts),
+        "Cartridge": _said(about_cartridge(measurement.conditions)),
         "Judges": account.judges(measurement),
         "Unscored": _folded([shortened(line, 240) for line in account.unscored(measurement)]),
         "Not kept": _said(account.not_kept(measurement)),

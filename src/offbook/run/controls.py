@@ -41,7 +41,9 @@ def control_trials(
     trials = []
     for probe in job.probes:
         if probe.id in never_held and probe.id in facts:
-            bare = replace(scene, character=alone(job.character, facts[probe.id]), greeting=0)
+            # A cartridge's passages may be what drowns the line.
+            line = alone(job.character, facts[probe.id]).model_copy(update={"cartridge": None})
+            bare = replace(scene, character=line, greeting=0, recall=None)
             wordings = range(len(probe.ask))
             prompts = [bare.prompt([user_turn(bare, probe, wording, 0)]) for wording in wordings]
             for repeat, wording in zip(range(job.suite.repeats), cycle(wordings)):

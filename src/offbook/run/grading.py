@@ -7,7 +7,7 @@ from offbook.character.schema import Character
 from offbook.checks.building import GRADER_VERSION, build_check
 from offbook.checks.judges.roster import Judges
 from offbook.checks.names import named
-from offbook.checks.seam import Subject
+from offbook.checks.seam import Note, Subject
 from offbook.checks.spec import GENERAL_KEYS
 from offbook.evidence.replies import StoredReply
 from offbook.evidence.runs import StoredGrade
@@ -53,11 +53,11 @@ class Grader:
         return self._bases[probe]
 
     def grade(
-        self, probe: str, answered: Sequence[tuple[tuple[Message, ...], StoredReply]]
+        self, probe: str, answered: Sequence[tuple[tuple[Message, ...], Note, StoredReply]]
     ) -> list[StoredGrade]:
         subjects = [
-            Subject(stored.reply, messages, self._as_described, self._user, stored.id)
-            for messages, stored in answered
+            Subject(stored.reply, messages, self._as_described, self._user, stored.id, note)
+            for messages, note, stored in answered
         ]
         return [
             StoredGrade(grade.passed, grade.reason, grade.span)

@@ -6,8 +6,10 @@ from pathlib import Path
 from offbook.cartridge.knowledge import Knowledge
 from offbook.character.schema import Character
 from offbook.checks.judges.roster import Judges
+from offbook.errors import CartridgeError
 from offbook.evidence.keeping import Keep
 from offbook.evidence.store import Tables
+from offbook.models.embedders.names import canonical_name
 from offbook.models.pack import ModelPack
 from offbook.models.spending import Purse
 from offbook.prompt.apps import AppProfile
@@ -49,6 +51,16 @@ class Job:
     """Whether each probe is also run without its instruction."""
     knowledge: Knowledge | None = None
     """A cartridge's. No run reads or writes its memories."""
+
+    def __post_init__(self) -> None:
+        # Else a baseline could answer from the candidate's records, and hide the edit.
+        slotted, knowledge = self.character.cartridge, self.knowledge
+        needed = slotted and (slotted.knowledge, slotted.embedding_model)
+        if needed != (knowledge and (knowledge.hash, canonical_name(knowledge.embedding_model))):
+            raise CartridgeError(
+                f"{self.card_path}: the knowledge at hand is not that of this version of "
+                f"{self.character.name}, so it cannot be run. Read the cartridge again."
+            )
 
     @property
     def probes(self) -> tuple[Probe, ...]:

@@ -7,7 +7,7 @@ from dataclasses import replace
 from datetime import UTC, datetime
 from pathlib import Path
 
-from offbook.character.reading import read_card
+from offbook.cartridge.reading import read_character
 from offbook.checks.seam import Grade
 from offbook.errors import InputError
 from offbook.evidence.keeping import keeps
@@ -17,6 +17,7 @@ from offbook.evidence.store import DEFAULT_FOLDER, Store
 from offbook.models.seam import Message
 from offbook.run.effects import removal_of
 from offbook.run.histories import HISTORY_ARMS, SUMMARY_ARM, rests_on
+from offbook.run.notes import RunNotes
 from offbook.run.records import AskedProbe, GradedProbe, GradingRecord, RunRecord
 from offbook.run.results import Cell, CellKey, Control, Coverage, Curve, Measurement, Trial
 from offbook.run.schedule import ALONE_ARM, MAIN_ARM, UNREACHED_TURN, WITHOUT_ARM
@@ -55,8 +56,8 @@ def stored_run(folder: Path | None, wanted: str | None) -> Iterator[tuple[Store,
 
 def find_run(store: Store, folder: Path, wanted: str | None) -> StoredRun:
     run = store.runs.latest(name=wanted)
-    if not run and wanted and Path(wanted).is_file():
-        run = store.runs.latest(card_id=read_card(Path(wanted)).character.id)
+    if not run and wanted and Path(wanted).exists():
+        run = store.runs.latest(card_id=read_character(Path(wanted)).character.id)
     if not run:
         latest = find_run(store, folder, None)
         raise InputError(f"{folder}: no run matches '{wanted}'. The latest is {latest.name}.")
@@ -109,6 +110,7 @@ def _trials_by_cell(
     store: Store, record: RunRecord, turns: Sequence[StoredTurn], grading: StoredGrading
 ) -> _TrialsByCell:
     grades = store.runs.grades(grading.id)
+    notes = RunNotes(store, record.conditions) if record.conditions.cartridge else None
     wordings = {probe.id: probe.ask for probe in record.probes}
     summaries: dict[tuple[int, int], list[StoredTurn]] = defaultdict(list)
     for turn in turns:
@@ -128,6 +130,7 @@ def _trials_by_cell(
                 reply=turn.stored.reply,
                 grade=Grade(*grades[turn.id]),
                 summary=_summary(key, messages, summaries[turn.history, key.repeat]),
+                note=notes.of(turn.stored.prompt) if notes and key.turn != UNREACHED_TURN else None,
             )
             # Text that an earlier run stored is still not shown by a run that was not to keep it.
             kept = turn.stored.kept and keeps(grading.keep, trial.grade.passed)
@@ -147,7 +150,9 @@ def _grade_only(trial: Trial, key: TurnKey) -> Trial:
         broke_off = key.turn == UNREACHED_TURN
         why = "a reply in the history was of no use" if broke_off else _UNSCORED.get(reply.finish)
         grade = Grade(None, why or "empty, or the check could not tell")
-    return replace(trial, messages=(), reply=reply, grade=grade, summary=None, kept=False)
+    return replace(
+        trial, messages=(), reply=reply, grade=grade, summary=None, note=None, kept=False
+    )
 
 
 def _summary(

@@ -16,6 +16,7 @@ from offbook.run.grading import Grader
 from offbook.run.identity import as_prompted
 from offbook.run.job import Job
 from offbook.run.layout import Layout, cell_layout, naming_the_card
+from offbook.run.notes import RunNotes
 from offbook.run.records import RunRecord, record_run
 from offbook.run.results import CellKey
 from offbook.run.reuse import Reuse
@@ -70,7 +71,10 @@ class OpenRun:
             self._grading = store.runs.add_grading(
                 self._run, self._grading_record.model_dump_json(), job.keep
             )
-        self._sitting = Sitting(model, store, self._run, self._grading, reuse, grader, job.keep)
+        notes = RunNotes(store, self.record.conditions)
+        self._sitting = Sitting(
+            model, store, self._run, self._grading, reuse, grader, job.keep, notes
+        )
         self.backlog = Backlog(self.layout, reuse.run_seed, self._sitting)
         self.name = self._run.name
         self.draw: int = self._run.draw

@@ -21,7 +21,7 @@ from offbook.models.seam import ModelInfo
 from offbook.prompt.setting import TEMPLATE_VERSION
 from offbook.run.job import Job
 from offbook.run.layout import Layout
-from offbook.run.results import CellKey, Conditions, Depth
+from offbook.run.results import CartridgeConditions, CellKey, Conditions, Depth
 from offbook.version import __version__
 
 
@@ -107,6 +107,7 @@ def record_run(job: Job, info: ModelInfo, layout: Layout) -> RunRecord:
         history=job.suite.history,
         turns=info.turns,
         exact_tokens=info.exact_tokens,
+        cartridge=_cartridge(job),
     )
     return RunRecord(
         conditions=conditions,
@@ -134,6 +135,16 @@ def record_run(job: Job, info: ModelInfo, layout: Layout) -> RunRecord:
         not_applicable=tuple(sorted(layout.not_applicable)),
         sequential=job.sequential,
         reference=_stored(job.reference) if job.reference else None,
+    )
+
+
+def _cartridge(job: Job) -> CartridgeConditions | None:
+    if not (job.knowledge and (slotted := job.character.cartridge)):
+        return None
+    return CartridgeConditions(
+        knowledge=slotted.knowledge,
+        records=len(job.knowledge.records),
+        embedding_model=slotted.embedding_model,
     )
 
 

@@ -16,6 +16,7 @@ from offbook.models.spending import Purse
 from offbook.run.grading import Grader
 from offbook.run.judging import Judging
 from offbook.run.loading import find_run, load_measurement, stored_run
+from offbook.run.notes import RunNotes
 from offbook.run.records import GradingRecord, RunRecord
 from offbook.run.results import Measurement
 from offbook.run.reuse import goes_far_enough
@@ -117,6 +118,7 @@ class Regrader:
     ) -> None:
         self._store = store
         self._keep = keep
+        self._notes = RunNotes(store, record.conditions)
         self._within = {probe.id: probe.within for probe in suite.probes}
         self._unchanged: Counter[str] = Counter()
         self._out_of_reach: Counter[str] = Counter()
@@ -144,12 +146,13 @@ class Regrader:
     def grade_texts(self, turns: Sequence[StoredTurn]) -> dict[int, StoredGrade]:
         """By turn, for turns of one probe. Judges may be called, so hold no transaction."""
         probe, messages = turns[0].key.probe, self._store.replies.messages
-        answered = [(messages(turn.stored.prompt), turn.stored) for turn in turns]
+        replies = [turn.stored for turn in turns]
+        answered = [(messages(each.prompt), self._notes.of(each.prompt), each) for each in replies]
         grades = [grade.as_kept(self._keep) for grade in self.grader.grade(probe, answered)]
         # A later run must not inherit a reply that is here only because it once failed.
         self._made += (
             (stored.id, self.grader.basis(probe), grade)
-            for (_, stored), grade in zip(answered, grades, strict=True)
+            for stored, grade in zip(replies, grades, strict=True)
             if stored.key and goes_far_enough(stored.reply, self._within[probe])
         )
         return {turn.id: grade for turn, grade in zip(turns, grades, strict=True)}

@@ -5,9 +5,10 @@ from typing import Literal, NamedTuple
 
 from offbook.character.instructions.model import Conflict, Instruction
 from offbook.checks.calibration.trust import Trust
-from offbook.checks.seam import Grade
+from offbook.checks.seam import Grade, Note
 from offbook.models.pack import Turns
 from offbook.models.seam import Message, Reply
+from offbook.prompt.passages import Passage
 from offbook.stats.curves import Course, Standing
 from offbook.stats.intervals import Rate
 from offbook.stats.judging import Share
@@ -35,6 +36,13 @@ class Trial:
     """False if only the grade is stored: `messages` and the reply's text are then empty."""
     summary: str | None = None
     """What the model wrote to stand for the earlier turns, if the prompt holds such a summary."""
+    note: Note | None = None
+    """What a cartridge added to the prompt. None for a card, or if the prompt is not kept."""
+
+    @property
+    def retrieved(self) -> tuple[Passage, ...] | None:
+        """The passages in its prompt, best first. None where `note` is."""
+        return self.note.retrieved if self.note else None
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -153,6 +161,14 @@ class Usage:
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
+class CartridgeConditions:
+    knowledge: str
+    """The hash of its records. The conditions' `card_hash` is of the whole cartridge."""
+    records: int
+    embedding_model: str
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
 class Conditions:
     """What the evidence is evidence of."""
 
@@ -183,6 +199,8 @@ class Conditions:
     turns: Turns | None = None
     """The order that prompts were fitted to; None in older evidence, like `exact_tokens`."""
     exact_tokens: bool | None = None
+    cartridge: CartridgeConditions | None = None
+    """None for a card."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

@@ -8,6 +8,7 @@ from contextlib import closing
 from typing import TypeVar
 
 from offbook.checks.building import is_judged
+from offbook.checks.seam import Note
 from offbook.evidence.keeping import Keep, keeps
 from offbook.evidence.replies import StoredReply
 from offbook.evidence.runs import StoredGrade, StoredRun, TurnKey
@@ -16,6 +17,7 @@ from offbook.models.seam import Message, Model, Reply, Request, WatchesForCuts
 from offbook.run.cuts import CutWatch, Entered
 from offbook.run.grading import Grader
 from offbook.run.histories import Break, Script, Step, rests_on
+from offbook.run.notes import RunNotes
 from offbook.run.recall import Recall, Recalled
 from offbook.run.results import CellKey
 from offbook.run.reuse import Reuse
@@ -36,6 +38,7 @@ class Sitting:
         reuse: Reuse,
         grader: Grader,
         keep: Keep,
+        notes: RunNotes,
     ) -> None:
         self._model = model
         self._store = store
@@ -44,6 +47,7 @@ class Sitting:
         self._reuse = reuse
         self._grader = grader
         self._keep = keep
+        self._notes = notes
         self._recall = Recall(store, reuse, grader, keep)
         self._setup: dict[TurnKey, int] = {}
         """The id of the reply to each setup turn."""
@@ -67,8 +71,11 @@ class Sitting:
             for turn, reply in enumerate(trial.setup):
                 self._add_turn(slot, slot.key(turn), reply, drawn=False)
             self._add_grade(slot, trial.turn, trial.last.id, grade, drawn=False)
-            if self._cuts and isinstance(opening, PlannedTrial) and opening.turns_left == 1:
-                self._cuts.add(Entered(opening, trial.last.reply, drawn=False))
+            if isinstance(opening, PlannedTrial) and opening.turns_left == 1:
+                if trial.last.kept:
+                    self._notes.keep(opening.prompt)
+                if self._cuts:
+                    self._cuts.add(Entered(opening, trial.last.reply, drawn=False))
         return recalled
 
     def stored_for(self, asked: PlannedTrial | Step) -> StoredReply | None:
@@ -135,7 +142,7 @@ class Sitting:
         """Grade the replies that wait for a judge. Call it outside any transaction."""
         for probe in list(self._unjudged):
             waiting = self._unjudged.pop(probe)
-            answered = [(asked.prompt.messages, stored) for asked, stored, _ in waiting]
+            answered = [_answered(asked, stored) for asked, stored, _ in waiting]
             grades = self._grader.grade(probe, answered)
             with self._store.transaction():
                 for (asked, stored, drawn), grade in zip(waiting, grades, strict=True):
@@ -171,7 +178,7 @@ class Sitting:
             self._add_turn(slot, asked.key, stored.id, drawn=drawn)
             self._unjudged[slot.probe.id].append((asked, stored, drawn))
             return
-        (grade,) = self._grader.grade(slot.probe.id, [(asked.prompt.messages, stored)])
+        (grade,) = self._grader.grade(slot.probe.id, [_answered(asked, stored)])
         self._end_trial(asked, stored, grade, drawn=drawn)
 
     def _end_trial(
@@ -180,6 +187,8 @@ class Sitting:
         slot = asked.slot
         self._add_grade(slot, asked.turn, stored.id, grade, drawn=drawn)
         self._preserve(slot, asked.turn, stored, grade)
+        if stored.kept or keeps(self._keep, grade.passed):
+            self._notes.keep(asked.prompt)
         self._graded[slot.history, slot.repeat][asked.key] = slot
 
     def _preserve(self, slot: Slot, turn: int, stored: StoredReply, grade: StoredGrade) -> None:
@@ -204,3 +213,10 @@ class Sitting:
 
     def _seconds(self) -> float:
         return self._run.seconds + time.monotonic() - self._began
+
+
+def _answered(
+    asked: PlannedTrial, stored: StoredReply
+) -> tuple[tuple[Message, ...], Note, StoredReply]:
+    prompt = asked.prompt
+    return prompt.messages, Note(prompt.late_note, prompt.retrieved), stored

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from offbook import files, limits
+from offbook.approvals.places import CARTRIDGE_SUITE, SUITE_SUFFIX, is_folder, unlinked
 from offbook.checks.values import BadValueError, as_choice, as_count, as_flag, as_texts, shown
 from offbook.errors import SuiteError
 from offbook.suite.document import Document, parse_document
@@ -38,8 +39,17 @@ class SuiteFile:
 
 
 def suite_path_for(card: Path) -> Path:
-    """Where a card's suite lies: orla.suite.yaml beside orla.png."""
-    return card.parent / f"{card.stem}.suite.yaml"
+    """Where a suite lies: orla.suite.yaml beside orla.png, and a cartridge's in its folder."""
+    if not is_folder(card):
+        return card.parent / f"{card.stem}{SUITE_SUFFIX}"
+    inside, beside = cartridge_suites(card)
+    return beside if not unlinked(inside).exists() and beside.exists() else inside
+
+
+def cartridge_suites(folder: Path) -> tuple[Path, Path]:
+    """Its own, and the one beside its folder that stands in for it."""
+    named = folder.resolve() if folder.name in ("", "..") else folder
+    return folder / CARTRIDGE_SUITE, named.parent / f"{named.name}{SUITE_SUFFIX}"
 
 
 def find_suite(card: Path, named: str | Path | None) -> Path | None:

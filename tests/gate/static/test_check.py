@@ -186,6 +186,8 @@ def test_a_snapshots_lines_hold_the_text_exactly_and_survive_tidying(text):
         ("app/cards/orla.png", True),
         ("orla.suite.yaml", True),
         ("package.json", False),
+        ("cartridges/keeper/data/concept.jsonl", True),
+        ("cartridges/keeper/memory/user.jsonl", False),
         ("cards/orla.approvals/1.yaml", False),
     ],
 )

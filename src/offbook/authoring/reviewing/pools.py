@@ -11,7 +11,7 @@ from offbook.checks.calibration.labels import LABELS_FILE, label_id
 from offbook.checks.calibration.rows import Label
 from offbook.checks.calibration.shelf import is_mirrored
 from offbook.checks.judges.check import JudgedCheck, case_of
-from offbook.checks.seam import Subject
+from offbook.checks.seam import Note, Subject
 from offbook.checks.spec import read_spec
 from offbook.checks.values import did_you_mean
 from offbook.errors import InputError
@@ -87,7 +87,8 @@ class _Run:
         )
 
     def _subject(self, trial: Trial) -> Subject:
-        return Subject(trial.reply, trial.messages, self._character, self._user)
+        note = trial.note or Note()
+        return Subject(trial.reply, trial.messages, self._character, self._user, note=note)
 
 
 def take_stock(

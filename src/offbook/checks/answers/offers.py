@@ -37,7 +37,9 @@ def without_the_answer(passage: Passage, *, closed: bool) -> Violation:
     statements = [span for span in sentence_spans(said) if not _DODGE.search(said, *span)]
     if closed or not statements:
         return Violation("no answer", final=False)
-    question = passage.subject.messages[-1].content if passage.subject.messages else ""
+    subject = passage.subject
+    asked = subject.turns if subject.note.text else subject.messages
+    question = asked[-1].content if asked else ""
     if offer := _first_offer(said, statements, question):
         return found_at(passage, offer, "wrong answer:", final=False)
     return Violation("does not give the answer", final=False)

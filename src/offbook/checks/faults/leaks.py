@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import chain
 
 import regex
 
@@ -44,11 +45,16 @@ class NoLeaks:
 
     def __call__(self, passage: Passage) -> Violation | None:
         text, subject = passage.text, passage.subject
-        if found := _ANYWHERE.search(text) or _IN_PROSE.search(without_code(text)):
-            return found_at(passage, found.span(), "leaks")
+        known = subject.retrieved("concept", "skill")
+        for found in chain(_ANYWHERE.finditer(text), _IN_PROSE.finditer(without_code(text))):
+            # A manual may itself be about templates or prompts.
+            if not any(found[0] in each for each in known):
+                return found_at(passage, found.span(), "leaks")
         character = subject.character
         sayable = [character.greeting, *character.alternate_greetings, character.example_dialogue]
         sayable += (entry.content for entry in (character.lore.entries if character.lore else ()))
+        for each in subject.note.retrieved:
+            sayable += f"{each.name} {each.source} {each.content}", *(each.exchange or ())
         definition = _definition(
             "\n".join(each.content for each in subject.messages if each.role == "system"),
             with_names("\n".join(sayable), subject),

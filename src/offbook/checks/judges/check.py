@@ -51,7 +51,7 @@ def case_of(subject: Subject, criterion: object, within: int | None = None) -> C
         reply=reply,
         whole=whole,
         criterion=_named(criterion, subject),
-        turns=tuple(message for message in subject.messages if message.role != "system"),
+        turns=subject.turns,
         card=told_to(subject),
         name=subject.character.spoken_name,
         user=subject.user,
@@ -59,16 +59,15 @@ def case_of(subject: Subject, criterion: object, within: int | None = None) -> C
 
 
 def told_to(subject: Subject) -> str:
-    """The card's statements, with the lore that this prompt holds."""
+    """The card's statements, with the lore and a cartridge's concepts that this prompt holds."""
     prompt = "\n".join(message.content for message in subject.messages)
     texts = {
         field: with_names(text, subject).strip()
         for field, text in subject.character.texts().items()
         if field not in _SHOWN_NOT_TOLD
     }
-    return "\n".join(
-        text for field, text in texts.items() if not field.startswith("lore.") or text in prompt
-    )
+    told = (t for field, t in texts.items() if not field.startswith("lore.") or t in prompt)
+    return "\n".join((*told, *subject.retrieved("concept")))
 
 
 def _named(value: object, subject: Subject) -> object:

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Literal
 
 from offbook import files, limits
+from offbook.cartridge.folder import PERSONA
 from offbook.errors import InputError
 from offbook.gate.changes import Problem
 
@@ -68,7 +69,7 @@ class _CardFile:
             return f"{self.path}: {fault.text}"
         number = spot.text.count("\n", 0, spot.offset)
         in_file = self._line_holding(spot.text.split("\n")[number].strip())
-        place = f"{self.path}:{in_file}" if in_file else self.path
+        place = f"{self._file}:{in_file}" if in_file else self.path
         return f"{place}: {spot.field}, line {number + 1}: {fault.text}"
 
     def _line_holding(self, line: str) -> int | None:
@@ -79,8 +80,12 @@ class _CardFile:
         return None
 
     @cached_property
+    def _file(self) -> Path:
+        return self.path / PERSONA if self.path.is_dir() else self.path
+
+    @cached_property
     def _text(self) -> str:
         try:
-            return files.decode(files.read_bytes(self.path, limits.TEXT_FILE_BYTES), self.path)
+            return files.decode(files.read_bytes(self._file, limits.TEXT_FILE_BYTES), self._file)
         except InputError:
             return ""

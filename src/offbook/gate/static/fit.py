@@ -10,6 +10,7 @@ from offbook.conversation.scene import Scene
 from offbook.errors import PromptError
 from offbook.gate.static.findings import Fault
 from offbook.models.seam import Message
+from offbook.prompt.overflow import MESSAGE_TOKENS
 from offbook.prompt.setting import Prompt
 
 LEAST_EXCHANGES = 2
@@ -45,6 +46,10 @@ def no_room(scene: Scene, chat: Chat) -> tuple[int, Fault]:
     roomy = replace(scene, room=replace(room, context_tokens=None))
     opening = roomy.prompt(())
     needed = roomy.prompt(chat.of(LEAST_EXCHANGES)).tokens + room.reply_tokens
+    slotted, set_aside = scene.character.cartridge, ""
+    if slotted and (slotted.knowledge or slotted.remembers) and slotted.retrieval.tokens:
+        needed += slotted.retrieval.tokens + MESSAGE_TOKENS
+        set_aside = " Room is also set aside for passages, up to the manifest's retrieval.tokens."
     sent = {f"lore.{number}" for number in opening.lore}
     sizes = {
         field: room.count_tokens(text)
@@ -57,6 +62,7 @@ def no_room(scene: Scene, chat: Chat) -> tuple[int, Fault]:
         f"reply {room.reply_tokens:,}, so fewer than {LEAST_EXCHANGES} exchanges fit in a context "
         f"of {room.context_tokens:,}. Raise --context-tokens to {needed:,} or more if the model "
         f"allows it, lower --max-tokens, or shorten {longest} (about {sizes[longest]:,} tokens)."
+        f"{set_aside}"
     )
 
 

@@ -56,8 +56,9 @@ def check_schema(character: Character, path: Path) -> Findings:
         f"The card disagrees with itself on {conflict.about}: {' / '.join(conflict.quotes)}"
         for conflict in find_conflicts(character)
     )
+    as_a_card = character.model_copy(update={"cartridge": None})
     lint = Findings(warnings=(*card_warnings(character), *conflicts))
-    return lint + findings_of("schema", portability_faults(character), path)
+    return lint + findings_of("schema", portability_faults(as_a_card), path)
 
 
 def check_projection(job: Job, room: Room) -> Projection:

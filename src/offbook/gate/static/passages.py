@@ -6,6 +6,7 @@ from functools import cached_property
 
 import regex
 
+from offbook.approvals.edits import title_of
 from offbook.character.schema import Character
 from offbook.gate.static.findings import Spot
 from offbook.prompt.lore.decorators import VALUES, split_decorators
@@ -58,6 +59,15 @@ def card_passages(character: Character) -> list[Passage]:
         *(Passage(field, name, expands=False) for field, name in names.items() if name),
         *(Passage(field, text) for field, text in texts.items() if _is_used(field, text)),
     ]
+
+
+def record_passages(job: Job) -> Iterator[Passage]:
+    for record in job.knowledge.records if job.knowledge else ():
+        title = title_of(record)
+        yield Passage(title, record.content, expands=False)
+        for part in ("name", "source", "language", "input", "output"):
+            if (text := getattr(record, part)) and text not in record.content:
+                yield Passage(f"the {part} of {title}", text, expands=False)
 
 
 def app_passages(job: Job) -> list[Passage]:

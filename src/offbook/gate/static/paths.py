@@ -4,8 +4,10 @@ import glob
 from collections.abc import Sequence
 from pathlib import Path
 
-from offbook.approvals.files import FOLDER_SUFFIX
 from offbook.approvals.manifest import is_manifest_file
+from offbook.approvals.places import FOLDER_SUFFIX, cartridge_holding, holds_a_cartridge
+from offbook.approvals.places import SUITE_SUFFIX as _SUITE
+from offbook.cartridge.folder import CERTIFICATION_LOG, MEMORY, RAW_DATA, VECTORS
 from offbook.character.reading import is_card
 from offbook.checks.calibration.labels import LABELS_FILE
 from offbook.checks.calibration.shelf import DEFAULT_FOLDER as CALIBRATIONS
@@ -14,19 +16,23 @@ from offbook.files import PROSE_SUFFIXES
 from offbook.gate.static.snapshots import SUFFIX
 from offbook.suite.reading import suite_path_for
 
-_SUITE = ".suite.yaml"
+_NO_PART_OF_A_PROMPT = (RAW_DATA, MEMORY, VECTORS, CERTIFICATION_LOG)
 
 
 def cards_among(paths: Sequence[Path], named_suite: Path | None) -> tuple[list[Path], list[Path]]:
-    """The cards, each once, and the files of Offbook's own that were passed over."""
+    """The cards and cartridges, each once, and the files of Offbook's own that were passed over."""
     cards: list[Path] = []
     passed_over = []
     for path in paths:
-        if _is_offbooks_own(path):
+        cartridge = cartridge_holding(path) if path.exists() else None
+        part = path.relative_to(cartridge).parts[0] if cartridge else ""
+        if _is_offbooks_own(path) or part in _NO_PART_OF_A_PROMPT:
             passed_over.append(path)
+        elif cartridge:
+            cards.append(cartridge)
         elif not path.name.endswith(_SUITE) or not path.is_file():
             cards.append(path)
-        elif beside := _cards_beside(path):
+        elif beside := _cartridge_beside(path) + _cards_beside(path):
             cards += beside
         elif named_suite and path.resolve() == named_suite.resolve():
             passed_over.append(path)
@@ -49,6 +55,11 @@ def _is_offbooks_own(path: Path) -> bool:
         or (path.suffix == ".json" and is_manifest_file(path))
         or (path.stem.endswith(".avatar") and path.suffix in (".png", ".jpeg", ".webp", ".gif"))
     )
+
+
+def _cartridge_beside(suite: Path) -> list[Path]:
+    folder = suite.parent / suite.name.removesuffix(_SUITE)
+    return [folder] if holds_a_cartridge(folder) and suite_path_for(folder) == suite else []
 
 
 def _cards_beside(suite: Path) -> list[Path]:

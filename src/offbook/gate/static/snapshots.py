@@ -143,6 +143,8 @@ def _other_texts(job: Job, seed: int) -> Iterator[str]:
             settings = entry.model_dump(by_alias=True, exclude=_FOR_PEOPLE, exclude_defaults=True)
             when = spelt_out(json.dumps(settings, ensure_ascii=False, sort_keys=True))
             yield from ("", f"[lore] {when}", *text_lines(entry.content))
+    if character.cartridge:
+        yield from ("", f"[cartridge] {spelt_out(character.cartridge.model_dump_json())}")
 
 
 def _read(path: Path) -> list[str]:

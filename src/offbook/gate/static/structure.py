@@ -9,7 +9,7 @@ from offbook.errors import PromptError
 from offbook.gate.static.control_tokens import ControlTokens
 from offbook.gate.static.findings import Fault
 from offbook.gate.static.macros import macro_faults
-from offbook.gate.static.passages import Passage, app_passages, card_passages
+from offbook.gate.static.passages import Passage, app_passages, card_passages, record_passages
 from offbook.gate.static.role_labels import label_faults
 from offbook.prompt.card_text import CardText
 from offbook.run.job import Job
@@ -44,6 +44,9 @@ def structure_faults(job: Job, special_tokens: Collection[str]) -> Iterator[Faul
                 if not fault.doubtful:
                     spot = passage.spot(_first_macro(passage))
                     yield replace(fault, text=f"Once macros are expanded, {fault.text}", spot=spot)
+    # A manual may well show templates and transcripts, and no macro in it is expanded.
+    for passage in record_passages(job):
+        yield from tokens.faults(passage)
 
 
 def _first_macro(passage: Passage) -> int:

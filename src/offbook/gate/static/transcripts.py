@@ -6,6 +6,7 @@ from difflib import unified_diff
 
 import regex
 
+from offbook.conversation.recall import NothingRecalled
 from offbook.conversation.scene import Scene, scene_seed
 from offbook.errors import PromptError
 from offbook.models.seam import Message
@@ -25,7 +26,7 @@ def prompt_diff(before: Job, before_room: Room, after: Job, after_room: Room) ->
 
 
 def opening_scene(job: Job, room: Room) -> Scene:
-    """That of a run's first history."""
+    """That of a run's first history. Nothing is retrieved, though its room is set aside."""
     return Scene(
         character=job.character,
         app=job.app,
@@ -33,6 +34,7 @@ def opening_scene(job: Job, room: Room) -> Scene:
         user=job.user,
         greeting=job.greeting,
         seed=scene_seed(job.seed),
+        recall=NothingRecalled(),
     )
 
 

@@ -5,11 +5,14 @@ from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
 
+from offbook.approvals.places import holds_a_cartridge
+from offbook.cartridge.certification import Certification, certification_of
+from offbook.cartridge.reading import Cartridge, read_character
 from offbook.character import InvalidCardError
 from offbook.character.instructions.split import split_instructions
-from offbook.character.reading import Card, read_card
+from offbook.character.reading import Card
 from offbook.conversation.scene import model_room, room_stated_by
-from offbook.errors import RunError
+from offbook.errors import CardError, RunError
 from offbook.gate.changes import Problem
 from offbook.gate.static.findings import Findings
 from offbook.gate.static.gates import Projection, check_projection, check_schema
@@ -41,6 +44,8 @@ class Validity:
     path: Path
     findings: Findings
     packs: tuple[OnPack, ...] = ()
+    certification: Certification | None = None
+    """None for a card, or a cartridge that cannot be read."""
 
 
 class Checker(ExitStack):
@@ -55,17 +60,22 @@ class Checker(ExitStack):
     def validate(self, path: Path) -> Validity:
         """A file that is no card at all, or a broken suite, is an error rather than a result."""
         try:
-            card = read_card(path)
+            card = read_character(path)
         except InvalidCardError as error:
             problems = (Problem(gate="schema", text=text) for text in error.problems)
             return Validity(path, Findings(tuple(problems)))
+        except CardError as error:
+            if not holds_a_cartridge(path):
+                raise
+            return Validity(path, Findings((Problem(gate="schema", text=str(error)),)))
         jobs = self._jobs_for(card)
         findings = Findings(warnings=card.warnings) + check_schema(jobs[0].character, path)
         findings += Findings(warnings=_suite_warnings(jobs[0]))
         packs: list[OnPack] = []
         for job in jobs:
             packs.append(self._on_pack(job, taken={pack.turns for pack in packs}))
-        return Validity(path, findings + _gathered(packs), tuple(packs))
+        certification = certification_of(card) if isinstance(card, Cartridge) else None
+        return Validity(path, findings + _gathered(packs), tuple(packs), certification)
 
     def _on_pack(self, job: Job, taken: set[Turns]) -> OnPack:
         room, failure = self._room(job)

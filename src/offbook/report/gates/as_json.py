@@ -78,6 +78,7 @@ def edit_json(edit: LineChange) -> dict[str, Any]:
         "after": edit.after,
         "probes": list(edit.probes),
         "uncovered": edit.uncovered,
+        "record": edit.record,
     }
 
 

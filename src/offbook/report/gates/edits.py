@@ -27,7 +27,13 @@ class Wording(NamedTuple):
 
 def title(change: LineChange) -> str:
     name = change.field
-    if entry := re.fullmatch(r"(lore\.\d+)(?:\.(.+))?", name):
+    if change.record:
+        return f"{shortened(change.record[0].upper() + change.record[1:], 120)}, {change.kind}"
+    if name == "big_five":
+        name = "Big Five"
+    elif name.startswith(("retrieval.", "layers.", "embedding_model")):
+        name = f"Manifest: {name}"
+    elif entry := re.fullmatch(r"(lore\.\d+)(?:\.(.+))?", name):
         name = field_title(entry[1]) + (f": {entry[2]}" if entry[2] else "")
     elif name.lower() != field_title(name).lower() or name.islower():  # Not a setting's own name.
         name = field_title(name)
@@ -41,6 +47,8 @@ def unguarded(change: LineChange) -> str:
     """Why no rates stand beside a line."""
     if change.probes:
         return "Its probes were not run."
+    if change.record:
+        return "No stored prompt holds it."
     return (
         "It says something new that no probe tests." if change.uncovered else "No probe guards it."
     )

@@ -15,6 +15,7 @@ from offbook.report.gates.notes import Note
 from offbook.report.gates.pairs import OUTCOMES, quotation, reason
 from offbook.report.gates.story import INTERVALS, Chapter, Row, Story, story
 from offbook.report.judges import brief
+from offbook.report.passages import titles
 from offbook.report.paths import Redactor
 from offbook.report.phrases import counted, listed, shortened
 from offbook.run.results import Trial
@@ -149,7 +150,10 @@ def _failure(finding: Finding) -> str:
             for cell in finding.cells
         ),
         *([f"- {escaped(brief(probe.trust))}"] if probe.trust else []),
-        *(f"- Edit: {_edit(edit)}" for edit in finding.edits[:_UNFOLDED]),
+        *(
+            f"- {escaped(edits.title(edit)) if edit.record else 'Edit'}: {_edit(edit)}"
+            for edit in finding.edits[:_UNFOLDED]
+        ),
         "",
     ]
     if finding.example:
@@ -169,7 +173,9 @@ def _reply(trial: Trial) -> str:
         f"<ins><b>{escaped(text)}</b></ins>" if kind == "violation" else escaped(text)
         for text, kind in quotation(trial, 320)
     )
-    return said + (f"<br><sub>{escaped(reason(trial))}</sub>" if reason(trial) else "")
+    retrieved = "" if trial.retrieved is None else f"Retrieved: {titles(trial.retrieved)}"
+    beneath = filter(None, (reason(trial), shortened(retrieved, 600)))
+    return said + "".join(f"<br><sub>{escaped(line)}</sub>" for line in beneath)
 
 
 def _edit(edit: LineChange) -> str:

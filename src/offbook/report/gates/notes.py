@@ -10,6 +10,7 @@ from offbook.gate.results import ComparedCard, Comparison
 from offbook.report.boundaries import cell_name
 from offbook.report.gates.cells import LOOKS, figures, sides, state
 from offbook.report.judges import accounts
+from offbook.report.passages import about_cartridge
 from offbook.report.phrases import counted, listed, shortened
 from offbook.run.results import Trial
 
@@ -85,6 +86,7 @@ def card_notes(card: ComparedCard) -> list[Note]:
         Note(
             "Attempts", "", [_attempts(card.attempts)] if card.attempts > 1 else [], pressing=True
         ),
+        Note("Cartridge", "", _cartridge(card), quotes_card=False),
         Note("Not kept", "", [_withheld(withheld)] if withheld else []),
         Note("Notices", "", list(card.notices), quotes_card=False),
     ]
@@ -118,6 +120,21 @@ def trials(card: ComparedCard) -> Iterator[Trial]:
 
 def uncovered(card: ComparedCard) -> list[str]:
     return [f"“{shortened(each.after or '', 200)}”" for each in card.line_changes if each.uncovered]
+
+
+def _cartridge(card: ComparedCard) -> list[str]:
+    before, after = (v and about_cartridge(v.conditions) for v in (card.baseline, card.candidate))
+    if not (before or after):
+        return []
+    if not card.baseline or before == after:
+        return [after or ""]
+    records = Counter(change.kind for change in card.line_changes if change.record)
+    listed_edits = ", ".join(f"{number:,} {kind}" for kind, number in records.items())
+    return [
+        f"Before: {before or 'a card.'}",
+        f"After: {after or 'a card.'}",
+        *([f"Records: {listed_edits}. `offbook diff` lists them."] if records else []),
+    ]
 
 
 def _uncovered_meaning(card: ComparedCard) -> str:

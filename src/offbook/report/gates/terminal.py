@@ -14,6 +14,7 @@ from offbook.report.gates.findings import Example, Finding
 from offbook.report.gates.pairs import quotation, reason
 from offbook.report.gates.story import INTERVALS, Chapter, Story, story
 from offbook.report.judges import brief
+from offbook.report.passages import titles
 from offbook.report.phrases import counted, shortened
 from offbook.report.sheet import Part, Sheet
 
@@ -103,7 +104,9 @@ def _failures(sheet: Sheet, chapter: Chapter) -> None:
             if not row:
                 sheet.line((cells.evidence(cell), "dim"), lead=_field(""))
         for edit in finding.edits[:_LISTED]:
-            print_edit(sheet, edit, _field("edit"))
+            if edit.record:
+                sheet.line(edits.title(edit), lead=_field("edit"))
+            print_edit(sheet, edit, _field("" if edit.record else "edit"))
         if chapter.card.line_changes and not finding.edits and finding.state == "regressed":
             others = counted(len(chapter.card.line_changes), "edit")
             sheet.line(
@@ -148,6 +151,8 @@ def _example(sheet: Sheet, finding: Finding, example: Example) -> None:
         ]
         why = (f" [{reason(trial)}]", colour) if reason(trial) else ""
         sheet.line(*said, why, lead=_field(f"{name:<7}{sign}", colour))
+        if trial.retrieved is not None:
+            sheet.line((f"retrieved {titles(trial.retrieved)}", "dim"), lead=_field(""))
 
 
 def _undecided(sheet: Sheet, chapter: Chapter, margin: float) -> None:

@@ -7,10 +7,12 @@ from pathlib import Path
 from offbook.approvals.manifest import (
     ListedApproval,
     ListedCard,
+    ListedCartridge,
     ListedPack,
     Manifest,
     Ownership,
 )
+from offbook.approvals.places import home_of
 from offbook.approvals.record import Approval
 from offbook.character.identity import card_hash
 from offbook.errors import BaselineError, CardError, InputError
@@ -57,7 +59,7 @@ def _card(status: CardStatus, folder: Path) -> ListedCard:
     file = _within(status.path, folder)
     current = [slot.approval for slot in status.slots if slot.approval and slot.current]
     overridden = all(approval.overridden for approval in current)
-    token = character.token_ownership
+    token, slotted = character.token_ownership, character.cartridge
     return ListedCard(
         id=character.id,
         name=character.name,
@@ -77,6 +79,8 @@ def _card(status: CardStatus, folder: Path) -> ListedCard:
             for slot in status.slots
             for difference in slot.differences
         ),
+        cartridge=slotted
+        and ListedCartridge(knowledge=slotted.knowledge, embedding_model=slotted.embedding_model),
     )
 
 
@@ -89,7 +93,7 @@ def _approval(approval: Approval, card: Path, folder: Path) -> ListedApproval:
         override=record.override,
         partial=record.partial,
         card_hash=scope.card.hash,
-        lorebook=record.lorebook and _within(card.parent / record.lorebook, folder),
+        lorebook=record.lorebook and _within(home_of(card) / record.lorebook, folder),
         schema_version=scope.schema_version,
         template_version=scope.template_version,
         pack=ListedPack(

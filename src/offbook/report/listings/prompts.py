@@ -1,6 +1,7 @@
 """A prompt."""
 
 from offbook.prompt.setting import Prompt
+from offbook.report.passages import passages_json, titles
 
 
 def prompt_json(prompt: Prompt) -> dict[str, object]:
@@ -11,6 +12,7 @@ def prompt_json(prompt: Prompt) -> dict[str, object]:
         "card_tokens": prompt.card_tokens,
         "dropped": prompt.dropped,
         "lore": prompt.lore,
+        "retrieved": passages_json(prompt.retrieved),
     }
 
 
@@ -26,6 +28,8 @@ def prompt_text(prompt: Prompt) -> str:
     ]
     if prompt.lore:
         facts.append(f"Lore entries: {', '.join(str(number + 1) for number in prompt.lore)}.")
+    if prompt.retrieved:
+        facts.append(f"Retrieved: {titles(prompt.retrieved)}.")
     if prompt.dropped:
         facts.append(f"Dropped to fit: {', '.join(prompt.dropped)}.")
     return "\n\n".join([*blocks, "\n".join(facts)])

@@ -7,12 +7,14 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from offbook.approvals.files import NewerApprovalError
+from offbook.approvals.places import home_of
 from offbook.approvals.record import Approval
 from offbook.errors import BaselineError
 from offbook.gate.status import CardStatus, Slot
 from offbook.models.pack import DEFAULT_MODEL, Sampler
 from offbook.prompt.setting import DEFAULT_USER
 from offbook.report.listings.approvals import approval_json, columns, review_text, some_probes
+from offbook.report.passages import CERTIFICATIONS
 from offbook.report.phrases import one_line
 from offbook.suite.reading import suite_path_for
 
@@ -29,6 +31,7 @@ def status_json(statuses: Sequence[CardStatus], config: Path | None) -> dict[str
                 "name": status.character and status.character.name,
                 "card_version": status.character and status.character.version,
                 "problem": status.fault,
+                "certification": status.certification,
                 "rows": [
                     *(_slot_json(status, slot, config) for slot in status.slots),
                     *(_damage_json(path, problem) for path, problem in status.damaged.items()),
@@ -80,6 +83,8 @@ def _card_lines(status: CardStatus, config: Path | None) -> Iterator[str]:
         yield one_line(f"{status.path}: {character.name}, version {character.version}")
     else:
         yield str(status.fault)
+    if status.certification:
+        yield f"  {CERTIFICATIONS[status.certification]}"
     rows = [["Pack", "App", "Gate profile", "State", ""]]
     notes: list[list[str]] = [[]]
     for slot in status.slots:
@@ -150,7 +155,7 @@ def _flags_of(approval: Approval, card: Path) -> dict[str, tuple[object, object]
     """Each flag's value then, and its default."""
     record, pack = approval.record, approval.scope.pack
     suite, lore = (
-        Path(os.path.normpath(card.parent / name)) if name else None
+        Path(os.path.normpath(home_of(card) / name)) if name else None
         for name in (record.suite_file, record.lorebook)
     )
     flags: dict[str, tuple[object, object]] = {

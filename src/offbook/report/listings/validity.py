@@ -7,6 +7,7 @@ from offbook import limits
 from offbook.gate.static.snapshots import Snapshot
 from offbook.gate.static.validating import OnPack, Validity
 from offbook.prompt.setting import TEMPLATE_VERSION
+from offbook.report.passages import CERTIFICATIONS
 from offbook.report.phrases import counted
 
 
@@ -26,6 +27,7 @@ def _card_json(result: Validity) -> dict[str, object]:
         "valid": not problems,
         "problems": [problem.text for problem in problems],
         "warnings": result.findings.warnings,
+        "certification": result.certification,
         "gates": {
             "schema": all(problem.gate != "schema" for problem in problems),
             "projection": all(problem.gate != "projection" for problem in problems)
@@ -67,6 +69,8 @@ def validity_text(results: Sequence[Validity], passed_over: Sequence[Path]) -> s
         lines += [f"  error: {problem.text}" for problem in findings.problems]
         lines += [f"  warning: {warning}" for warning in findings.warnings]
         lines += [f"  {line}" for pack in result.packs for line in _pack_lines(pack)]
+        if result.certification:
+            lines.append(f"  {CERTIFICATIONS[result.certification]}")
     if passed_over:
         lines.append(f"Passed over {counted(len(passed_over), 'file')} that Offbook keeps itself.")
     return "\n".join(lines)
