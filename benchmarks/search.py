@@ -8,11 +8,13 @@ the speed test's two stores, so a second run is much quicker than the first.
 
 import argparse
 import os
+import re
 import shutil
 import subprocess
 import sys
 import sysconfig
 import tomllib
+from collections import defaultdict
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
@@ -61,6 +63,11 @@ def share(outcomes: Iterable[bool]) -> str:
     return f"{sum(every):,} of {len(every):,} ({sum(every) / len(every):.1%})"
 
 
+def by_halves(outcomes: list[bool]) -> str:
+    halves = "; ".join(f"{label} {share(outcomes[half])}" for label, half in HALVES.items())
+    return f"{halves}; all {share(outcomes)}"
+
+
 def own_name(record: Record) -> str:
     return record.name.rpartition(".")[2]
 
@@ -102,8 +109,20 @@ def measure_described(index: Index, records: Iterable[Record]) -> None:
             any(hit.record.name in answers for hit in index.search(asked, layer="skill", mode=mode))
             for asked, *answers in QUESTIONS["described"]
         ]
-        halves = "; ".join(f"{label} {share(found[half])}" for label, half in HALVES.items())
-        print(f"  {mode:7} {halves}; all {share(found)}")
+        print(f"  {mode:7} {by_halves(found)}")
+
+
+def measure_rare_words(index: Index, records: Iterable[Record]) -> None:
+    holders = defaultdict(set)
+    for record in records:
+        for word in re.findall(r"\w{6,}", record.content):
+            holders[word.lower()].add(record.id)
+    rare = sorted((word for word, ids in holders.items() if len(ids) == 1), key=seed_from)[:200]
+    print("\nRecall at 5, for a word that only one chunk has")
+    for mode in MODES:
+        hits = {word: index.search(f"Where does it mention {word}?", mode=mode) for word in rare}
+        found = [any(hit.record.id in holders[word] for hit in hits[word]) for word in rare]
+        print(f"  {mode:7} {by_halves(found)}")
 
 
 def measure_recall(library: Knowledge) -> None:
@@ -153,6 +172,7 @@ def main() -> None:
             measure_names(index, cartridge.knowledge.records)
         if "described" in chosen.only:
             measure_described(index, cartridge.knowledge.records)
+            measure_rare_words(index, cartridge.knowledge.records)
     if "recall" in chosen.only:
         measure_recall(cartridge.knowledge)
     if "speed" in chosen.only:

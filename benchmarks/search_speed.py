@@ -21,6 +21,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from offbook.cartridge.index import open_index
+from offbook.cartridge.index.terms import terms_of
 from offbook.cartridge.manifest import manifest_bytes, new_manifest
 from offbook.cartridge.reading import read_cartridge
 from offbook.cartridge.records import Record, records_bytes
@@ -154,7 +155,7 @@ def time_rival(store: Path, queries: list[str]) -> Timing:
     sparse = {
         text: models.SparseVector(indices=ids, values=[1] * len(ids))
         for text in texts
-        for ids in [term_ids(text)]
+        for ids in [term_ids(terms_of(text))]
     }
     conditions = [
         models.FieldCondition(key=key, match=models.MatchValue(value=value))

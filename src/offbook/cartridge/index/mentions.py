@@ -16,6 +16,7 @@ from offbook.text import UNSPACED
 NAMED = 1.75
 """The evidence from which a word is taken for a name."""
 
+_ODD = 5.0
 _CODE = 20.0
 _WHOLE_QUERY = 100.0
 _DOUBT = 0.125  # Decides only between equals.
@@ -92,12 +93,14 @@ class Names:
             if f".{self._records[number].name}".endswith(f".{query.strip()}"):
                 found[number] = _WHOLE_QUERY
         sentence = _Sentence(query)
+        said: dict[tuple[str, ...], list[float]] = defaultdict(list)
         for place, token in enumerate(sentence.tokens):
-            for *owners, own in self._readings(token[1] or token[0]):
-                evidence = sentence.evidence(place, own, self._finds_odd)
-                for number in self._bearers[own.casefold()]:
-                    fit = self._fit(self._records[number], owners, own, evidence)
-                    found[number] = max(fit, found.get(number, fit))
+            for steps in self._readings(token[1] or token[0]):
+                said[tuple(steps)].append(sentence.evidence(place, steps[-1], self._finds_odd))
+        for (*owners, own), evidence in said.items():
+            for number in self._bearers[own.casefold()]:
+                fit = self._fit(self._records[number], owners, own, max(evidence))
+                found[number] = max(fit, found.get(number, fit))
         return found
 
     def _readings(self, word: str) -> Iterator[list[str]]:
@@ -113,11 +116,11 @@ class Names:
         *its_owners, its_own = _steps(skill.name)
         if shared := {*map(str.casefold, its_owners)} & {*map(str.casefold, owners)}:
             evidence = _CODE + len(shared) + (its_owners[-1] == owners[-1])
-        elif owners:  # A variable may stand before the dot, but so may a file's name.
+        elif owners and len(own) > 1:  # After a variable, perhaps; but not as in "e.g."
             evidence = max(evidence, NAMED + 2)
         if not skill.signature and skill.name in self._owners:
             # A module's loose code. In "dedent, from textwrap", the function is what is wanted.
-            evidence = min(evidence - 3, NAMED)
+            evidence = min(evidence - _ODD, NAMED)
         return evidence - (its_own != own) * _DOUBT
 
 
@@ -154,13 +157,13 @@ class _Sentence:
         if name.istitle() and not opens and len(name) > 1:
             evidence += 1
         if finds_odd(name) and not name.isupper():
-            evidence += 3
+            evidence += _ODD
         others = len(self._topics) - (word in self._topics)
         if others == 0:  # There is nothing else for it to be about.
             evidence += 1
         elif self._is_keywords or (ends and others > 2):  # As in "parse a date from text".
             evidence -= 1
-        return evidence - (word in _NOT_A_TOPIC) * _DOUBT
+        return evidence - (word in _GRAMMAR) * 2 - (word in _NOT_A_TOPIC) * _DOUBT
 
 
 def _steps(name: str) -> list[str]:

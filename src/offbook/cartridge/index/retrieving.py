@@ -6,23 +6,23 @@ from functools import lru_cache
 import regex
 
 from offbook import limits
-from offbook.cartridge.index.searching import Hit, Index
+from offbook.cartridge.index.searching import Index
 from offbook.cartridge.knowledge import Knowledge
+from offbook.cartridge.records import Record
 from offbook.cartridge.vectors import Progress
 from offbook.character.schema import Retrieval
 from offbook.prompt.passages import Passage
 from offbook.text import count_words
 
-RELEVANT = 0.35
-"""The least score of a passage."""
-
+# The least score of a passage. Code matches small talk by chance more often than prose does.
+_RELEVANT = {"concept": 0.28, "skill": 0.38, "example": 0.35}
 _TURNS = 3  # A question and two follow-ups.
 _FOLLOW_UP_WORDS = 8
 _EARLIER = 0.9  # What the turn finds by itself goes first.
 _LEANS = regex.compile(
     r"""(?ix)
       ^\W*(?:(?:ok(?:ay)?|thanks|right|hm+|oh|so)\W+)?
-        (?: (?:and|but|or|also|even|then|only|(?:what|how)\ about|what\ if|what\ else)\b.*\?
+        (?: (?:and|but|or|also|even|then|only|what\ if|what\ else)\b(?!\ you\W*$).*\?
           | (?:what|how)\ about\b(?!\ you\W*$) | and\ (?:on|in|at|for|if|when|with|the)\b
           | (?:for\ )?(?:why|when|where|who|which|how)(?:\ (?!up\b)\w+)?\W*$
           | (?:really|are\ you\ sure)\?
@@ -50,20 +50,21 @@ class Retriever:
 
     def _passages(self, topic: tuple[str, ...], retrieval: Retrieval) -> tuple[Passage, ...]:
         queries = {"\n".join(topic): _EARLIER} | {topic[-1]: 1.0}
-        chosen: list[tuple[float, str, Hit]] = []
+        chosen: list[tuple[Record, float]] = []
         for layer in self._layers:
             count = getattr(retrieval, layer)
-            scored = sorted(
-                (-weight * hit.score, hit.record.id, place, hit)
-                for place, (query, weight) in enumerate(queries.items())
-                for hit in self._index.search(query, layer=layer, limit=count)
-                if hit.score >= RELEVANT
-            )
-            best: dict[str, tuple[float, str, Hit]] = {}
-            for rank, name, _, hit in scored:
-                best.setdefault(name, (rank, name, hit))
-            chosen += list(best.values())[:count]
-        return tuple(hit.record.passage() for _, _, hit in sorted(chosen))
+            scores: dict[Record, float] = {}
+            for query, weight in queries.items():
+                for hit in self._index.search(query, layer=layer, limit=count):
+                    if hit.score >= _RELEVANT[layer]:
+                        scores[hit.record] = max(weight * hit.score, scores.get(hit.record, 0))
+            chosen += sorted(scores.items(), key=_rank)[:count]
+        return tuple(record.passage() for record, _ in sorted(chosen, key=_rank))
+
+
+def _rank(scored: tuple[Record, float]) -> tuple[float, str]:
+    record, score = scored
+    return -score, record.id
 
 
 def is_follow_up(turn: str) -> bool:

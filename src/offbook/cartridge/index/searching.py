@@ -28,11 +28,11 @@ MODES: tuple[Mode, ...] = get_args(Mode)
 
 _DEPTH = 50
 # The weights of the dense score and of the sparse one.
-_MEANING_FIRST = (1.0, 0.3)
+_MEANING_FIRST = (1.0, 0.2)
 _WORDS_FIRST = (0.2, 1.0)
 # Each is more than the scores below it can differ by.
-_QUOTED_BONUS = 3.0
-_NAMED_BONUS = 6.0
+_QUOTED_BONUS = 10.0
+_NAMED_BONUS = 20.0
 _FEWEST_QUOTED_WORDS = 5
 _LONGEST_QUOTATION = 500
 _OTHER_SCRIPT = regex.compile(r"[^\P{L}\p{Latin}]")
@@ -93,7 +93,7 @@ class Index:
         queries: list[Vectors | Terms] = [] if mode == "sparse" else [self._meaning(query)]
         named: set[int] = set()
         if mode != "dense":
-            queries.append(self._shard.terms(query))
+            queries.append(self._shard.terms(query, self._is_odd))
             named = self._named(query, filters)
         depth = min(max(limit, _DEPTH), len(self._records))
         lists = self._shard.search(queries, filters, depth)
@@ -113,6 +113,9 @@ class Index:
                 score += _QUOTED_BONUS
             ranked.append((-round(score, 6), number))
         return [Hit(self._records[number], -rank) for rank, number in sorted(ranked)[:limit]]
+
+    def _is_odd(self, term: str) -> bool:
+        return not (term.isalpha() or term.isdecimal()) or self._embedder.finds_odd(term)
 
     def _named(self, query: str, filters: dict[str, str]) -> set[int]:
         mentions = {

@@ -2,8 +2,8 @@
 
 import threading
 import weakref
-from collections.abc import Collection, Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from importlib.metadata import version
 from pathlib import Path
@@ -29,11 +29,13 @@ VERSION = 1
 Scores = dict[int, float]
 """By point, best first."""
 
+_SHARD, _FREQUENCIES = "shard", "terms.npy"
 _BATCH = 256
 # Offbook splits the text; Qdrant drops English stop words, stems, and weighs what is left.
 _BM25 = edge.Bm25(edge.Bm25Config(tokenizer=edge.TokenizerType.Whitespace, avg_len=80))
 # Weights are multiples of 1/32, so that their sums are exact in whatever order they are added.
 _GRAIN = 32
+_ODD_WEIGHT = 4
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,24 +68,28 @@ class Shard:
         )
         with _in_cache():
             slot = Slot(key)
-            try:
-                if not (slot.is_intact and self._load(slot.folder, records[0], embedder)):
-                    texts = map(embedded_text, records)
-                    vectors = Gathering(texts, embedder).gather(homes, progress)
+        with ExitStack() as undo:
+            undo.callback(slot.release)
+            if not (slot.is_intact and self._load(slot.folder, records[0], embedder)):
+                vectors = Gathering(map(embedded_text, records), embedder).gather(homes, progress)
+                with _in_cache():
                     slot.clear()
-                    self._build(slot.folder, records, vectors)
-                slot.seal()
-            except BaseException:
-                slot.release()
-                raise
+                    self._shard = _create(slot.folder / _SHARD, len(vectors[0]))
+                    undo.callback(self._shard.close)
+                    self._fill(records, vectors)
+                    np.save(slot.folder / _FREQUENCIES, self._frequencies)
+            slot.seal()
+            undo.pop_all()
         self._finish = weakref.finalize(self, _close, self._shard, slot)
 
     def close(self) -> None:
         with self._turn:
             self._finish()
 
-    def terms(self, query: str) -> Terms:
-        asked = np.array(term_ids(query), int)
+    def terms(self, query: str, is_odd: Callable[[str], bool]) -> Terms:
+        """Odd words count for more, since dense search makes little of them."""
+        words = set(terms_of(query))
+        asked = np.array(term_ids(words), int)
         known, counts = self._frequencies
         places = np.searchsorted(known, asked)
         holders = np.where(known[places] == asked, counts[places], 0)
@@ -92,6 +98,7 @@ class Shard:
         weights = np.ceil(rarity * _GRAIN) / _GRAIN
         # With one such term added, matching the only word of "Thanks!" counts for less.
         whole = float(weights.sum() + np.log((self._size + 1) / 1.5))
+        weights[np.isin(asked, term_ids(filter(is_odd, words)))] *= _ODD_WEIGHT
         return Terms(edge.SparseVector(asked.tolist(), weights.tolist()), whole)
 
     def search(
@@ -132,34 +139,20 @@ class Shard:
         return [found[place] for place in range(len(queries))]
 
     def _load(self, folder: Path, first: Record, embedder: TextEmbedder) -> bool:
-        try:
-            with _in_cache():
-                self._frequencies = np.load(folder / "terms.npy")
-                self._shard = edge.EdgeShard.load(str(folder / "shard"))
-                (point,) = self._shard.retrieve([0], with_payload=False, with_vector=["dense"])
-        except StoreError:
-            return False
         # A server may have put another model behind the same name.
-        stored = np.array(cast(dict[str, list[float]], point.vector)["dense"], np.float32)
-        if agrees(stored, embedder.embed([embedded_text(first)])[0]):
-            return True
-        self._shard.close()
+        fresh = embedder.embed([embedded_text(first)])[0]
+        with suppress(StoreError), _in_cache(), ExitStack() as undo:
+            self._frequencies = np.load(folder / _FREQUENCIES)
+            self._shard = edge.EdgeShard.load(str(folder / _SHARD))
+            undo.callback(self._shard.close)
+            (point,) = self._shard.retrieve([0], with_payload=False, with_vector=["dense"])
+            stored = np.array(cast(dict[str, list[float]], point.vector)["dense"], np.float32)
+            if self._shard.count(edge.CountRequest()) == self._size and agrees(stored, fresh):
+                undo.pop_all()
+                return True
         return False
 
-    def _build(self, folder: Path, records: Sequence[Record], vectors: list[Vectors]) -> None:
-        (folder / "shard").mkdir()
-        # It is never optimised, so there is no graph and every search is exact.
-        config = edge.EdgeConfig(
-            vectors={"dense": edge.EdgeVectorParams(len(vectors[0]), edge.Distance.Dot)},
-            sparse_vectors={"sparse": edge.EdgeSparseVectorParams()},
-            max_search_threads=1,
-            wal_enabled=False,
-        )
-        self._shard = shard = edge.EdgeShard.create(str(folder / "shard"), config)
-        for field in FILTERS:
-            shard.update(
-                edge.UpdateOperation.create_field_index(field, edge.PayloadSchemaType.Keyword)
-            )
+    def _fill(self, records: Sequence[Record], vectors: list[Vectors]) -> None:
         # The last is above any term, so that every look-up lands on a row.
         used = [np.array([2**32 - 1], np.uint32)]
         for start in range(0, len(records), _BATCH):
@@ -170,10 +163,9 @@ class Shard:
                 payload = {field: tag(getattr(record, field)) for field in FILTERS}
                 named = {"dense": vectors[number].tolist(), "sparse": sparse}
                 points.append(edge.Point(number, named, payload))
-            shard.update(edge.UpdateOperation.upsert_points(points))
-        shard.flush()
+            self._shard.update(edge.UpdateOperation.upsert_points(points))
+        self._shard.flush()
         self._frequencies = np.stack(np.unique(np.concatenate(used), return_counts=True))
-        np.save(folder / "terms.npy", self._frequencies)
 
 
 def sparse_vector(record: Record) -> edge.SparseVector:
@@ -182,15 +174,30 @@ def sparse_vector(record: Record) -> edge.SparseVector:
     return edge.SparseVector(weighed.indices, weights.tolist())
 
 
-def term_ids(query: str) -> list[int]:
-    return sorted(_BM25.embed_query(" ".join(terms_of(query))).indices)
+def term_ids(terms: Iterable[str]) -> list[int]:
+    return sorted(_BM25.embed_query(" ".join(terms)).indices)
+
+
+def _create(folder: Path, dimensions: int) -> edge.EdgeShard:
+    """It is never optimised, so it has no graph, and every search is exact."""
+    config = edge.EdgeConfig(
+        vectors={"dense": edge.EdgeVectorParams(dimensions, edge.Distance.Dot)},
+        sparse_vectors={"sparse": edge.EdgeSparseVectorParams()},
+        max_search_threads=1,
+        wal_enabled=False,
+    )
+    folder.mkdir()
+    shard = edge.EdgeShard.create(str(folder), config)
+    for field in FILTERS:
+        shard.update(edge.UpdateOperation.create_field_index(field, edge.PayloadSchemaType.Keyword))
+    return shard
 
 
 def _close(shard: edge.EdgeShard, slot: Slot) -> None:
     try:
         with suppress(OffbookError), _in_cache():
             intact = slot.is_intact
-            shard.close()
+            shard.close()  # This touches the files.
             if intact:
                 slot.seal()
     finally:

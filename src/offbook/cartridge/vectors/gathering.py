@@ -57,7 +57,7 @@ class Gathering:
         unsettled = sorted(self._found.keys() - settled)
         # What is kept is written before its old part goes.
         written = {self._write(folder, keys) for keys in _in_parts(unsettled)}
-        for path in loose - written:
+        for path in (loose - written).union(folder.glob(".offbook-*.partial")):
             path.unlink(missing_ok=True)
         self._embed_into(folder, progress)
         if not self._texts:

@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
@@ -12,7 +13,7 @@ from offbook.models.endpoint import Endpoint, read_endpoint, require_key
 from offbook.models.failures import diagnose, status_of
 from offbook.models.health import ask_until_told
 from offbook.models.openai import OPENAI_HOST
-from offbook.models.transport import Transport, count_at, dig, list_at
+from offbook.models.transport import Response, Transport, count_at, dig, list_at
 
 KEY_VARIABLE = "OFFBOOK_EMBEDDING_KEY"
 
@@ -54,17 +55,14 @@ class ServedEmbedder:
 
     def _ask(self, texts: list[str]) -> Vectors:
         url = self._endpoint.url
-        body = {"model": self.name, "input": texts, "encoding_format": "float"}
-        response = ask_until_told(
-            self._transport, lambda: self._transport.send(url.path, body, _SECONDS).result()
-        )
-        status = status_of(response)
-        if status != 200:
-            if status in (401, 402, 404):
-                diagnose(response, self._endpoint, self.name)  # Raises, with the fix.
+        response = self._send({"model": self.name, "input": texts, "encoding_format": "float"})
+        if (status := status_of(response)) != 200:
+            if status in (401, 402, 404, 429):
+                diagnose(response, self._endpoint, self.name)  # Raises, if it knows the fix.
+            cause = response.message if response.fault else f"HTTP {status}: {response.message}"
             raise ModelError(
-                f"{url} would not embed with '{self.name}' (HTTP {status}: {response.message}). "
-                f"Check {URL_VARIABLE}, and that the server offers embeddings of "
+                f"{url} did not embed with '{self.name}' ({cause.rstrip('. :')}). If it is busy, "
+                f"try again. Otherwise check {URL_VARIABLE}, and that the server embeds texts of "
                 f"{_MOST_CHARS:,} characters."
             )
         rows = _unit_rows(list_at(response.data, "data"), len(texts))
@@ -75,6 +73,20 @@ class ServedEmbedder:
             )
         self._dimensions = rows.shape[1]
         return rows
+
+    def _send(self, body: object) -> Response:
+        """The last response, after any retries."""
+        heard = []
+
+        def ask() -> Response:
+            heard.append(self._transport.send(self._endpoint.url.path, body, _SECONDS).result())
+            return heard[-1]
+
+        with suppress(ModelError):  # Its words are about chat models.
+            ask_until_told(self._transport, ask)
+        if heard[-1].fault == "unreachable":
+            raise ModelError(self._transport.unreachable(heard[-1].message))
+        return heard[-1]
 
 
 def _unit_rows(items: list[object], count: int) -> "Vectors | None":
