@@ -13,7 +13,7 @@ from offbook.forge import ledger as ledgers
 from offbook.forge.ledger import Ledger, read_ledger
 from offbook.forge.order import Order, raw_folder
 from offbook.forge.persona import PersonaChange, PersonaFile, choose_card
-from offbook.forge.premises import Draft, amended_manifest, premises
+from offbook.forge.premises import Draft, amended_manifest, premises, write_gitignore
 from offbook.forge.restocking import Changes, restock
 from offbook.forge.sources import Collected, Skipped, collect
 from offbook.forge.stock import read_stock, stock_files
@@ -45,12 +45,12 @@ def forge(order: Order, watcher: ForgeWatcher) -> Forged:
         card = choose_card(collected.cards, order, ledger.persona)
         with watcher.phase("Splitting", "documents") as progress:
             stock, documents, changes = restock(before, ledger, collected, progress)
-        for origin, records in changes.held_records.items():
-            watcher.notice(f"{origin}: records kept from what cannot be read today: {records:,}.")
-        for origin, records in changes.dropped_records.items():
+        for origin, number in changes.held_records.items():
+            watcher.notice(f"{origin}: records kept from what cannot be read today: {number:,}.")
+        for origin, number in changes.dropped_records.items():
             watcher.notice(
                 f"{origin} is no longer among the sources, so its records are dropped: "
-                f"{records:,}. To have them back, name it again with the others."
+                f"{number:,}. To have them back, name it again with the others."
             )
 
         persona = PersonaFile(out, order.name, ledger.persona, watcher.notice)
@@ -60,6 +60,8 @@ def forge(order: Order, watcher: ForgeWatcher) -> Forged:
         if _lacks_a_persona(cartridge):
             change, stamp = persona.starter()
             cartridge = read_cartridge(out, draft)
+        if not ledger.documents:  # After the first forge, it is the user's to delete.
+            write_gitignore(out)
         draft.write()
         Draft({out / ledgers.FILE: Ledger(persona=stamp, documents=documents).as_bytes()}).write()
 

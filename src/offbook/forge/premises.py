@@ -1,6 +1,7 @@
 """The folder that a forge works in, and its manifest."""
 
 import json
+import os
 import shutil
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
@@ -31,8 +32,8 @@ def premises(order: Order) -> Iterator[None]:
     """A new cartridge opens from its first file on, and is taken away again if it is refused."""
     out = order.out
     if is_cartridge(out):
-        for folder in (out, out / DATA):
-            for path in Disk().files_in(folder.resolve() if folder == out else folder):
+        for folder in (out.resolve(), out / DATA, out / VECTORS):
+            for path in Disk().files_in(folder):
                 if path.match(_HALF_WRITTEN):
                     path.unlink()
         Disk().files_in(out / RAW_DATA)  # Refuses a link.
@@ -52,7 +53,6 @@ def premises(order: Order) -> Iterator[None]:
         model = order.embedding_model or DEFAULT_EMBEDDING_MODEL
         manifest = new_manifest(order.name, id_from_name(order.name), model)
         files.write_whole(out / manifests.FILE, manifest_bytes(manifest))
-        files.write_whole(out / ".gitignore", _IGNORED.encode())
         yield
     except OffbookError:
         for path in set(out.iterdir()) - before:
@@ -61,6 +61,11 @@ def premises(order: Order) -> Iterator[None]:
             if not any(folder.iterdir()):
                 folder.rmdir()
         raise
+
+
+def write_gitignore(out: Path) -> None:
+    if not os.path.lexists(path := out / ".gitignore"):
+        files.write_whole(path, _IGNORED.encode())
 
 
 def amended_manifest(order: Order) -> tuple[Manifest, bytes]:

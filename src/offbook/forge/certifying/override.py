@@ -4,8 +4,8 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import zip_longest
+from typing import get_args
 
-from offbook.cartridge.knowledge import Knowledge
 from offbook.character.instructions.people import name_parts
 from offbook.character.schema import Character
 from offbook.checks.building import is_judged
@@ -15,7 +15,7 @@ from offbook.forge.certifying.results import Checked, Query, State
 from offbook.forge.watcher import Progress
 from offbook.prompt.apps import APPS
 from offbook.run.job import Job
-from offbook.run.results import Measurement, Trial
+from offbook.run.results import Conditions, Trial
 from offbook.run.running import run_job
 from offbook.run.watcher import Start, Watcher
 from offbook.suite.derive import derive_suite
@@ -49,7 +49,7 @@ _NAME, _OWN = "its name", "its own rules and facts"
 
 
 @dataclass(frozen=True, slots=True)
-class _Test:
+class SignTest:
     """Each pair is a question's grade with the persona, and without."""
 
     pairs: Sequence[tuple[bool | None, bool | None]]
@@ -68,7 +68,7 @@ class _Test:
     def state(self) -> State:
         if self.chance <= LEVEL:
             return "passed"
-        at_best = _Test([(own is not False, bare is True) for own, bare in self.pairs])
+        at_best = SignTest([(own is not False, bare is True) for own, bare in self.pairs])
         return "undecided" if at_best.chance <= LEVEL else "failed"
 
     def __str__(self) -> str:
@@ -105,22 +105,17 @@ def check_override(job: Job, progress: Progress) -> Checked:
     """`job` has the cartridge's character and `override_suite`."""
     counter = _Counter(2 * len(job.probes), progress)
     # The persona goes last, so that `offbook report` shows its replies.
-    bare, own = (_trials(arm, counter) for arm in (_without_persona(job), _without_notes(job)))
-    pairs = list(zip(job.probes, own[1], bare[1], strict=True))
+    _, bare = _trials(_without_persona(job), counter)
+    conditions, own = _trials(_without_notes(job), counter)
+    pairs = list(zip(job.probes, own, bare, strict=True))
     tests = {
-        about: _Test([(a.grade.passed, b.grade.passed) for p, a, b in pairs if p.why == about])
+        about: SignTest([(a.grade.passed, b.grade.passed) for p, a, b in pairs if p.why == about])
         for about in dict.fromkeys(probe.why for probe in job.probes)
     }
-    states = {test.state for test in tests.values()}
-    conditions = own[0].conditions
     sampler = ", ".join(f"{k} {v}" for k, v in conditions.sampler.items() if v is not None)
     return Checked(
         check="persona",
-        state="passed"
-        if "passed" in states
-        else "undecided"
-        if "undecided" in states
-        else "failed",
+        state=min((test.state for test in tests.values()), key=get_args(State).index),
         summary=f"on {conditions.model}, "
         + "; ".join(f"{about}: {test}" for about, test in tests.items()),
         method=(
@@ -146,11 +141,12 @@ def _each_wording(probe: Probe) -> list[Probe]:
 
 
 def _without_notes(job: Job) -> Job:
-    assert job.knowledge is not None
+    assert job.knowledge and job.character.cartridge
+    slotted = job.character.cartridge.model_copy(update={"knowledge": ""})
     # With ids of their own, neither run is taken for the cartridge's latest test.
-    character = job.character.model_copy(update={"id": f"certifying-{job.character.id[:100]}"})
-    empty = Knowledge(records=(), embedding_model=job.knowledge.embedding_model, homes=())
-    return replace(job, character=character, knowledge=empty)
+    changes = {"id": f"certifying-{job.character.id[:100]}", "cartridge": slotted}
+    empty = replace(job.knowledge, records=())
+    return replace(job, character=job.character.model_copy(update=changes), knowledge=empty)
 
 
 def _without_persona(job: Job) -> Job:
@@ -173,12 +169,12 @@ class _Counter(Watcher):
         self._progress(self._done, self._total)
 
 
-def _trials(job: Job, watcher: Watcher) -> tuple[Measurement, list[Trial]]:
+def _trials(job: Job, watcher: Watcher) -> tuple[Conditions, list[Trial]]:
     measured = run_job(replace(job, retry_errors=True), watcher)
     trials = [cell.trials[0] for cell in measured.cells]
     if all(trial.reply.finish == "error" for trial in trials):
         raise ModelError(f"Every request to {job.pack.model} failed: {trials[0].reply.problem}")
-    return measured, trials
+    return measured.conditions, trials
 
 
 def _shown(arm: str, trial: Trial) -> str:

@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 from typing import Literal
 
-State = Literal["passed", "failed", "undecided", "not_run"]
+State = Literal["passed", "undecided", "failed", "not_run"]
+"""Best first."""
 CheckName = Literal["names", "layers", "persona"]
 
 

@@ -15,6 +15,7 @@ from offbook.text import first_words
 LEAST_QUERIES = 50
 
 _NAMES = 40
+_A_NAME = regex.compile(r"[_$]*\p{L}[\w$]*(?:(?:-|::)\w+)*")  # Not an operator, or a quoted key.
 _QUOTED_WORDS = 12
 _LONGEST_QUERY = 200
 # A hit of the wrong layer shows best when the query was written for that layer.
@@ -37,7 +38,7 @@ _FILTERED: tuple[Layer, ...] = tuple(layer for layer in LAYERS if layer != "memo
 
 
 def check_names(index: Index, records: Sequence[Record]) -> Checked:
-    skills = [r for r in records if r.type == "skill" and regex.search(r"[\p{L}\p{N}]", _own(r))]
+    skills = [r for r in records if r.type == "skill" and _A_NAME.fullmatch(_own(r))]
     functions = [record for record in skills if record.signature] or skills
     if not functions:
         return _check_quotations(index, records)
