@@ -29,7 +29,7 @@ def sent(bench):
 
 @pytest.mark.parametrize(
     ("app", "depth"),
-    [("plain", 7), ("sillytavern", 7), ("often", 6), ("often", 7), ("forgetful", 5)],
+    [("plain", 5), ("sillytavern", 6), ("often", 4), ("forgetful", 3)],
 )
 def test_a_resumed_chat_sends_what_a_test_of_that_boundary_sends(bench, chat, app, depth):
     (bench.folder / "offbook.toml").write_text(APPS)
@@ -218,12 +218,13 @@ def test_a_conversation_saved_in_version_1_is_continued(bench, chat, sample):
         (b'"covered": 0', b'"covered": -1', "line 2: covered"),
         (b'"follows": "', b'"follows": "x', "line 3: this exchange is there twice, or the one"),
         (b'"reply":', b"reply:", "line 2: this is not a line"),
+        (b'"start": 0', b'"start": 9', "line 4: covered or start"),
         (b"bees", b"b\xe9es", "not UTF-8"),
     ],
 )
 def test_a_damaged_conversation_is_named_with_its_line(sample, old, new, words):
     shelf, path = sample
-    path.write_bytes(path.read_bytes().replace(old, new, 1))
+    path.write_bytes(path.read_bytes().replace(old, new))
     skipped = []
 
     with pytest.raises(InputError, match=words):

@@ -128,6 +128,8 @@ class SavedChats:
         way = [last]
         while (earlier := way[-1].follows) is not None:
             way.append(known[earlier])
+        if max(last.covered, last.start) > 2 * (len(way) - 1):
+            raise InputError(f"{place}: covered or start is past this turn. Set both to 0.")
         return Saved(name, heading, tuple(reversed(way)))
 
     def append(self, name: str, lines: Sequence[Heading | Exchange]) -> None:

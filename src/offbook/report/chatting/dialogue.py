@@ -5,7 +5,7 @@ from collections.abc import Callable
 from contextlib import closing
 
 from offbook.cartridge.memory import Memories
-from offbook.errors import InputError
+from offbook.errors import InputError, PromptError
 from offbook.report.chatting.screen import Screen
 from offbook.report.listings import chats
 from offbook.report.listings.prompts import prompt_text
@@ -77,7 +77,7 @@ class Dialogue:
         self.outcomes.append(outcome)
         try:
             outcome.turn = self._last = turn = asking()
-        except InputError as error:
+        except PromptError as error:
             outcome.refusal = str(error)
             self.screen.notice(f"That turn was not sent. {error}")
             return
@@ -88,7 +88,7 @@ class Dialogue:
             self.screen.speak((piece for piece in pieces if self._aloud), self._speaker)
         if turn.fault:
             self.screen.notice(
-                f"The reply {turn.fault.rstrip('.')}. It is not kept; /retry asks again."
+                f"The reply {turn.fault.rstrip('.')}. The turn is not kept; /retry sends it again."
             )
             return
         outcome.remembered = self.chat.keep(turn)

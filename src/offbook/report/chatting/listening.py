@@ -8,7 +8,7 @@ from typing import BinaryIO
 import click
 
 from offbook import limits
-from offbook.errors import CostLimitError, InputError, RunError
+from offbook.errors import CostLimitError, InputError, OffbookError
 from offbook.report.chatting.dialogue import Dialogue
 from offbook.report.phrases import one_line
 from offbook.report.plain import printable
@@ -48,7 +48,7 @@ def talk(dialogue: Dialogue) -> None:
                 screen.notice("That line was not sent: it is not in this terminal's encoding.")
             except CostLimitError:
                 raise
-            except RunError as error:
+            except OffbookError as error:
                 screen.notice(f"Error: {error}")
     if chat.is_saved:
         screen.notice(f"Saved as {chat.name}. The same command with --resume continues it.")

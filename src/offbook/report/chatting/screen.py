@@ -37,6 +37,9 @@ class Screen(LiveWatcher):
 
     def notice(self, text: str) -> None:
         self.rest()
+        if not self._aside.is_terminal:
+            self.verbatim(text)
+            return
         sheet = Sheet(self._aside)
         for line in text.split("\n"):
             words = line.lstrip(" ")
