@@ -5,7 +5,7 @@ import sys
 import threading
 
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from offbook import limits
@@ -113,6 +113,7 @@ def test_a_reply_cannot_drive_the_terminal(bench, chat):
 
 
 @given(st.lists(st.text(":# a[\r\n\x1b\u2028", max_size=4), max_size=8))
+@example([" :", ":error::\r", "\n##", "["])
 def test_pieces_are_shown_as_their_whole_would_be(pieces):
     assert "".join(as_text(pieces)) == loggable("".join(pieces))
 
