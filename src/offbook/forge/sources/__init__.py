@@ -1,12 +1,19 @@
 """Collecting a forge's sources: a copy of each without its secrets, and its text."""
 
+import os
 from collections.abc import Callable, Sequence
 from importlib.util import find_spec
 from pathlib import Path
 
 from offbook.errors import InputError, MissingExtraError
 from offbook.forge.sources.addresses import Address, parse_addresses
-from offbook.forge.sources.collected import Collected, Origin, Skipped, SourceDocument
+from offbook.forge.sources.collected import (
+    Collected,
+    Origin,
+    Skipped,
+    SourceDocument,
+    UnreadableError,
+)
 from offbook.forge.sources.intake import Haul, Intake
 
 __all__ = ["MAX_PAGES", "Collected", "Origin", "Skipped", "SourceDocument", "collect"]
@@ -34,16 +41,22 @@ def collect(
                 "Copy it somewhere else, or give another --out."
             )
     haul = Haul(raw, progress)
-    origins = []
-    for address in addresses:
+    origins = {}
+    # Named files come first, so that a card still counts as named when its folder is given too.
+    for address in sorted(addresses, key=lambda each: not os.path.isfile(each.location)):  # noqa: PTH113
         intake = Intake(haul, address.label)
         with intake.attempt(address.label, shown=address.shown):
             _take(address, intake, out, max_pages)
-        origins.append(intake.origin())
-    return haul.finish(tuple(origins))
+        origins[address] = intake.origin()
+    return haul.finish(tuple(origins[address] for address in addresses))
 
 
 def _take(address: Address, intake: Intake, out: Path, max_pages: int) -> None:
+    if address.kind == "unclear":
+        raise UnreadableError(
+            "It is unclear where this URL's password ends. "
+            "In a password, write @ as %40, / as %2F, ? as %3F and # as %23."
+        )
     if address.kind == "site":
         from offbook.forge.sources.crawling import crawl
 

@@ -12,10 +12,8 @@ from urllib.parse import unquote
 from offbook.forge.sources.names import portable
 from offbook.forge.sources.secrets import without_secret_query
 
-# A password as typed may hold any character, so the login runs to the last "@" that a host follows.
 _URL = re.compile(
-    r"(?P<scheme>[A-Za-z][\w+.-]+)://"
-    r"(?:(?P<login>[^/]*|[^/:\[]*:(?!\d*/).*)@)?(?P<host>[^/?#@]*)(?P<rest>[/?#].*)?",
+    r"(?P<scheme>[A-Za-z][\w+.-]+)://(?:(?P<login>[^/?#]*)@)?(?P<host>[^/?#@]*)(?P<rest>[/?#].*)?",
     re.DOTALL,
 )
 _SCP = re.compile(r"[\w.-]+@(?P<host>[\w.-]+):(?P<rest>.+)")
@@ -24,7 +22,7 @@ _GIT_HOSTS = ("github.com", "gitlab.com", "codeberg.org", "bitbucket.org")
 
 @dataclass(frozen=True, slots=True)
 class Address:
-    kind: Literal["path", "git", "site"]
+    kind: Literal["path", "git", "site", "unclear"]
     location: str
     """A path with its links resolved, or a URL without its password."""
     shown: str
@@ -78,6 +76,10 @@ def _parse(source: str) -> Address:
 
 def _from_url(url: re.Match[str]) -> Address:
     scheme, host, login = url["scheme"].lower(), url["host"].lower(), url["login"] or ""
+    has_password = ":" in login or re.search(r":(?!\d+$)", host.rpartition("]")[2])
+    if has_password and re.search("(?<!/)@", url["rest"] or ""):
+        # What looks like the host may be part of the password, so it is neither asked nor shown.
+        return Address("unclear", "", f"{scheme}://...", ("address",))
     rest, _, fragment = (url["rest"] or "").partition("#")
     path = [unquote(step) for step in rest.partition("?")[0].split("/") if step]
     is_repository = rest.rstrip("/").endswith(".git") or (host in _GIT_HOSTS and len(path) == 2)

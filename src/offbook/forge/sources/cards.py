@@ -48,6 +48,8 @@ def read(data: bytes, path: Path, *, named: bool) -> tuple[Card, list[str]]:
     fields = _without_secrets(card.character.model_dump(exclude_unset=True), (), secrets)
     if secrets:
         card = replace(card, character=type(card.character).model_validate(fields))
+    elif is_text:  # A comment may hold one.
+        secrets = list(map(str, redact(data.decode(errors="replace"))[1]))
     return card, secrets
 
 

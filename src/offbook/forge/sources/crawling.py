@@ -66,6 +66,7 @@ class _Crawl:
         self._scope = _scope(start)
         self._waiting = deque([(start, 0)])
         self._known = {_identity(start)}
+        self._outside: set[tuple[object, ...]] = set()
         self._texts: set[str] = set()
         self._robots: dict[URL, Protego] = {}
         self._deadline = time.monotonic() + limits.CRAWL_SECONDS
@@ -80,11 +81,13 @@ class _Crawl:
             try:
                 self._visit(url, depth)
             except OtherKindError as error:
-                self._intake.count(error.heading, "")
+                self._intake.count(error.heading, "page")
             except UnreadableError as error:
                 self._intake.note(_shown(url), formats.sentence(str(error)), "failed")
                 if not isinstance(error, _GoneError):
                     self._hold_all()  # Other pages may be linked from this one alone.
+        for _ in self._outside:
+            self._intake.count(f"Linked, but not under {self._scope}", "page")
         if self._too_deep:
             self._say(f"Pages over {limits.CRAWL_DEPTH} links from the first were not read.")
 
@@ -121,7 +124,7 @@ class _Crawl:
             self._queue(url, reading.links, depth + 1)
         text = digest(reading.text)
         if orders & {"noindex", "none"} or not reading.indexable:
-            self._intake.count("Marked noindex", "")
+            self._intake.count("Marked noindex", "page")
         elif not reading.text.strip() and not depth and not self._waiting:
             raise UnreadableError("It holds no text, so it may need JavaScript. Give its sources.")
         elif text not in self._texts and source not in self._intake.haul.seen:
@@ -171,9 +174,10 @@ class _Crawl:
             said = f"The server answered {response.status} {responses.get(response.status, '')}"
             raise (_GoneError if response.status in _GONE else UnreadableError)(f"{said.strip()}.")
         if not self._is_on_site(target):
+            place = target.origin() if url.name == "robots.txt" else target
             raise _OffLimitsError(
                 "Redirected elsewhere",
-                f"It redirects to another site, {_shown(target)}. If that is right, give that URL.",
+                f"It redirects to another site, {_shown(place)}. If that is right, give its URL.",
             )
         return target
 
@@ -201,9 +205,12 @@ class _Crawl:
     def _queue(self, page: URL, links: list[str], depth: int) -> None:
         for link in links:
             url = _resolve(page, link)
-            if url is None or not self._is_within(url) or _ASSET.search(url.path):
+            if url is None or not self._is_on_site(url) or _ASSET.search(url.path):
                 continue
             if _identity(url) in self._known or len(self._known) > _MOST_WAITING:
+                continue
+            if not self._is_within(url):
+                self._outside.add(_identity(url))
                 continue
             if depth > limits.CRAWL_DEPTH:
                 self._too_deep = True
@@ -212,7 +219,7 @@ class _Crawl:
             if self._rules(page).can_fetch(str(url), AGENT):
                 self._waiting.append((url, depth))
             else:
-                self._intake.count("Barred by robots.txt", "")
+                self._intake.count("Barred by robots.txt", "page")
 
     def _is_on_site(self, url: URL) -> bool:
         start = self._start

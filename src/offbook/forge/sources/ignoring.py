@@ -11,6 +11,7 @@ from pathspec import GitIgnoreSpec
 
 from offbook import limits
 from offbook.forge.sources import trees
+from offbook.forge.sources.collected import UnreadableError
 from offbook.forge.sources.mirror import Steps
 
 IGNORE_FILES = (".gitignore", ".offbookignore")
@@ -59,6 +60,11 @@ class Rules:
 
 
 def parse_rules(data: bytes, depth: int = 0, way_down: Steps = ()) -> Rules:
+    if b"\0" in data:
+        raise UnreadableError(
+            "A .gitignore or .offbookignore for it is not UTF-8 text, so what it keeps out is "
+            "unknown. Save that as UTF-8."
+        )
     lines = []
     for line in data.decode("utf-8-sig", "surrogateescape").splitlines():
         if len(re.findall(r"\*+", line)) > _MOST_STARS:
@@ -92,9 +98,8 @@ def rules_above(source: Path) -> tuple[Rules, ...]:
     top = next((at for at, each in enumerate(folders) if os.path.lexists(each / ".git")), None)
     if top is None:
         return ()
-    found = [(folders[top], (".git", "info", "exclude"))]
     places: list[tuple[Path, Steps]] = [
-        *found,
+        (folders[top], (".git", "info", "exclude")),
         *((folder, (name,)) for folder in folders[top:0:-1] for name in IGNORE_FILES),
     ]
     return tuple(

@@ -31,7 +31,7 @@ class Readings:
     """Each file's text, cached so that it is converted once and need not stay in memory."""
 
     def __init__(self, raw: Path) -> None:
-        self._cache = Mirror(cache_folder() / "sources" / digest(str(raw.resolve())))
+        self._cache = Mirror(cache_folder() / "sources" / digest(str(raw.parent.resolve())))
         self.documents: list[SourceDocument] = []
         """Without their text."""
 
@@ -82,10 +82,10 @@ class Haul:
         """The files and pages that were taken, since one source may lie within another."""
 
     def finish(self, origins: tuple[Origin, ...]) -> Collected:
-        if any(origin.readable for origin in origins):  # One mistyped path must not empty it.
+        cards = (*self.named_cards, *self.found_cards)
+        if cards or self.readings:  # One mistyped path must not empty it.
             self.copies.prune()
             self.readings.prune()
-        cards = (*self.named_cards, *self.found_cards)
         return Collected(self.readings, cards, tuple(self.skipped), origins)
 
 
@@ -111,7 +111,7 @@ class Intake:
         for fault in reading.faults:
             self.note(source, fault, "partial")
         if not reading.text.strip():
-            self.count("Empty", "")
+            self.count("Empty", "file")
             return
         if reading.secrets:
             self.note_secrets(source, reading.secrets)
@@ -166,10 +166,10 @@ def _stand_in(steps: Steps) -> Steps:
 
 
 def _counted(number: int, what: str) -> str:
-    """`what` is a folder's name, with its slash; or a suffix; or empty, for any file."""
+    """`what` is a folder's name with its slash, a suffix, or a noun."""
     if what.endswith("/"):
         return what if number == 1 else f"{what} ({number:,} times)"
-    return f"{number:,} {what or ('file' if number == 1 else 'files')}"
+    return f"{number:,} {what}{'' if number == 1 or what.startswith('.') else 's'}"
 
 
 def _some(items: list[str]) -> str:

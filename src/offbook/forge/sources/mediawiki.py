@@ -3,9 +3,9 @@
 import bz2
 import gzip
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from typing import IO
+from typing import IO, Any
 from xml.parsers import expat
 
 from offbook import limits
@@ -15,6 +15,7 @@ from offbook.forge.sources.formats.reading import OtherKindError
 
 SUFFIXES = (".xml", ".xml.gz", ".xml.bz2")
 
+_UNPACKERS: dict[str, Callable[[IO[bytes]], Any]] = {"gz": gzip.open, "bz2": bz2.open}
 _PIECE_BYTES = 1 << 16
 _FIELDS = ("title", "ns", "timestamp", "text")
 
@@ -28,8 +29,7 @@ class Page:
 
 
 def pages(stream: IO[bytes], name: str) -> Iterator[Page]:
-    unpack = {"gz": gzip.open, "bz2": bz2.open}.get(name.lower().rpartition(".")[2])
-    xml = unpack(stream) if unpack else stream
+    xml = _UNPACKERS.get(name.lower().rpartition(".")[2], lambda plain: plain)(stream)
     export, size = _Export(), 0
     try:
         piece = xml.read(_PIECE_BYTES)

@@ -51,7 +51,8 @@ _ASSIGNMENT = re.compile(
 )
 _QUERY = re.compile(rf"(?i)([?&][\w-]{{0,40}}(?:{_SECRET_WORD}|sig|signature|auth)=)[^&#]+")
 _PLACEHOLDER = re.compile(
-    r"(?i)^[$%<\[]|[{}]|%[s(]|\.\.\.|\*\*\*|xxxx|example|your|placeholder|redacted|change_?me"
+    r"(?i)^[$%<\[]|[{}]|%(?:[s(]|\d*\.\d*f)|\.\.\.|\*\*\*|xxxx"
+    r"|example|your|placeholder|redacted|change_?me"
 )
 _STAND_IN_PASSWORD = re.compile(r"(?i)(?:my|db|the)?[_-]?(?:pass(?:w(?:or)?d)?|pwd?|secret|token)")
 _PIECE = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+")

@@ -63,7 +63,7 @@ class Walk:
     prefix: Steps
     out: Path | None = None
     zips_around: int = 0
-    room: int = limits.UNPACKED_BYTES
+    unpacked: int = 0
     looked_at: int = 0
 
     def take_folder(self, folder: Steps, within: Within) -> None:
@@ -100,7 +100,7 @@ class Walk:
         """With no steps, the tree is this one file, which was asked for by name."""
         suffix = PurePosixPath(name).suffix.lower()
         path = self.tree.on_disk(file)
-        if path and str(path) in self.intake.haul.seen and file:
+        if path and str(path) in self.intake.haul.seen:
             return
         try:
             if suffix == ".zip" and (not file or self.zips_around == 1):
@@ -114,7 +114,7 @@ class Walk:
         except OtherKindError as error:
             if not file:
                 raise
-            self.intake.count(error.heading, suffix or "without a suffix")
+            self.intake.count(error.heading, suffix or "other file")
         else:
             self.intake.haul.seen.add(str(path))
 
@@ -123,11 +123,11 @@ class Walk:
         if name == ".git" or name in ignoring.IGNORE_FILES:
             return
         if ignoring.is_ignored(within.rules, steps, is_folder):
-            self.intake.count("Ignored", f"{name}/" if is_folder else "")
+            self.intake.count("Ignored", f"{name}/" if is_folder else "file")
         elif ignoring.is_secret(name, is_folder):
             self.intake.note(self._source(steps), _SECRET_BY_NAME, "omitted")
         elif why := ignoring.why_left_out(name, is_folder):
-            self.intake.count(why, f"{name}/" if is_folder else "")
+            self.intake.count(why, f"{name}/" if is_folder else "file")
         elif kind == "link":
             reason = "It is a link, and links are not followed."
             self.intake.note(self._source(steps), reason, "omitted")
@@ -167,18 +167,20 @@ class Walk:
     def _take_zip(self, file: Steps, library: str) -> None:
         """Notion puts a large export's parts in one more zip, so one level of that is opened."""
         with self.tree.open(file) as stream:
-            tree, size = trees.zip_tree(stream, self.room)
+            tree, size = trees.zip_tree(stream, limits.UNPACKED_BYTES - self.unpacked)
             prefix = (*self.prefix, *file)
-            inner = Walk(tree, self.intake, prefix, None, self.zips_around + 1, self.room - size)
+            inner = Walk(
+                tree, self.intake, prefix, None, self.zips_around + 1, self.unpacked + size
+            )
             inner.take_folder((), Within(library))
-            self.room = inner.room
+            self.unpacked = inner.unpacked
 
     def _take_wiki(self, file: Steps, name: str, library: str) -> None:
         titles = set()
         with self.tree.open(file) as stream:
             for page in mediawiki.pages(stream, name):
                 if not page.is_article or page.title in titles:
-                    self.intake.count("Not articles", "")
+                    self.intake.count("Not articles", "page")
                     continue
                 titles.add(page.title)
                 if len(titles) > limits.SOURCE_FILES:

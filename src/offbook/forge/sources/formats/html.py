@@ -56,7 +56,7 @@ def read_html(text: str) -> Reading:
     markdown = _Converter(
         heading_style="ATX",
         bullets="-",
-        strip=["a", "img"],
+        strip=["a", "img", "b", "strong", "i", "em"],
         escape_underscores=False,
         escape_asterisks=False,
         table_infer_header=True,

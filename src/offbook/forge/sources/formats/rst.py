@@ -15,12 +15,13 @@ _COMMENT = re.compile(r"\s*\.\.(?: +(?!\[)|$)")
 _OPTION = re.compile(r"\s+:[\w-]+:(?: .*)?")
 _ROLE = re.compile(r"(?<![\w:]):[\w:-]{1,40}:`[~!]?([^`<]{1,300}+)(?:<[^`]{0,300}>)?`")
 _LINK = re.compile(r"`([^`<]{1,300}+)(?:<[^`]{0,2000}>)?`__?(?!\w)")
+_WRAPPED_LINK = re.compile(r"\n *+(?=<[^\s`>]{1,2000}+>`_)")
 _CODE = ("code", "code-block", "sourcecode", "doctest", "testcode", "math")
 _UNSEEN = ("toctree", "index", "image", "include", "literalinclude", "raw", "contents", "highlight")
 
 
 def from_rst(text: str) -> str:
-    lines, at = text.expandtabs().split("\n"), 0
+    lines, at = _WRAPPED_LINK.sub(" ", text.expandtabs()).split("\n"), 0
     styles: list[tuple[str, bool]] = []
     written: list[str] = []
     while at < len(lines):

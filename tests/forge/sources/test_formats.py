@@ -1,0 +1,147 @@
+import json
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from offbook.cartridge.records import parse_records
+from offbook.forge.sources import formats
+from offbook.forge.sources.collected import UnreadableError
+from offbook.forge.sources.formats.reading import OtherKindError
+from tests.support.sources import pdf
+
+
+def read(name, content):
+    data = content.encode() if isinstance(content, str) else content
+    return formats.read(data, formats.format_of(name, bytes))
+
+
+def lines(*rows):
+    return "\n".join(row if isinstance(row, str) else json.dumps(row) for row in rows)
+
+
+def test_markdown_from_windows_or_a_site_generator_reads_clean():
+    saved = "\ufeff---\r\ntitle: 'Tolls'\r\nweight: 3\r\n---\r\n\r\nFour shillings.\r\n"
+    assert read("a.MD", saved).text == "# Tolls\n\nFour shillings.\n"
+
+
+def test_a_page_keeps_headings_tables_and_code_but_not_its_furniture():
+    page = """<!doctype html><title>Site</title><header>Logo</header><nav>Home</nav>
+    <div class="sidebar">Menu</div><script>track()</script>
+    <h1>Tolls<a class="headerlink" href="#t">¶</a></h1><p>Call <a href="x">fill_time</a>.</p>
+    <section id="sidebar"><h2>Boats</h2></section>
+    <table><tr><td>Boat</td><td>Toll</td></tr><tr><td>Barge</td><td>4</td></tr></table>
+    <div class="highlight-python"><div><pre>if a &lt; b:\n    <b>pay</b>("```")</pre></div></div>
+    <footer>Copyright</footer>"""
+    assert read("a.html", page).text == (
+        "# Tolls\n\nCall fill_time.\n\n## Boats\n\n| Boat | Toll |\n| --- | --- |\n| Barge | 4 |\n\n"
+        '````python\nif a < b:\n    pay("```")\n````\n'
+    )
+
+
+def test_a_page_is_read_in_the_encoding_that_it_declares():
+    page = '<meta charset="windows-1252"><title>Café</title><p>Open.</p>'.encode("cp1252")
+    assert read("a.html", page).text == "# Café\n\nOpen.\n"
+
+
+def test_restructured_text_keeps_what_is_in_sphinx_directives():
+    text = (
+        "=====\nLocks\n=====\n\n.. _label:\n\nUse\n---\n\n.. function:: fill(litres)\n   :noindex:\n\n"
+        "   See :func:`~drain` and `the map\n   <https://x.org>`_, like ``so``::\n\n"
+        "      # slowly\n      fill(3)\n\n.. include:: /etc/passwd\n\n"
+        ".. code-block:: bash\n   :linenos:\n\n   drain\n"
+    )
+    assert read("a.rst", text).text == (
+        "# Locks\n\n## Use\n\n**Function:** fill(litres)\n\nSee `drain` and the map, like `so`:\n\n"
+        "```\n# slowly\nfill(3)\n```\n\n```bash\ndrain\n```\n"
+    )
+
+
+def test_wikitext_keeps_facts_lists_and_tables():
+    text = (
+        "{{Infobox lock|rise=3 m|keeper=[[Orla Finn|Orla]]}}\n'''Mill Lock''' is old.<ref>A</ref>"
+        "{{stub}}[[File:a.png|thumb|A]]\n== Tolls ==\n* Barges\n** Laden\n"
+        '{| class="wikitable"\n|+ Rates\n! Boat !! Toll\n|-\n| Barge || 4\n|}\n[[Category:Locks]]'
+    )
+    assert read("Mill_Lock.wiki", text).text == (
+        "# Mill Lock\n\n- rise: 3 m\n- keeper: Orla\n\nMill Lock is old.\n\n## Tolls\n\n"
+        "- Barges\n  - Laden\n\nRates\n\n| Boat | Toll |\n| --- | --- |\n| Barge | 4 |\n"
+    )
+
+
+def test_a_notebook_keeps_its_prose_and_code():
+    cells = [
+        {"cell_type": "markdown", "source": "# Flow"},
+        {"cell_type": "code", "source": ["a = 1\n", "a"], "outputs": [{"text": "1"}]},
+    ]
+    text = read("a.ipynb", json.dumps({"cells": cells})).text
+    assert text == "# Flow\n\n```python\na = 1\na\n```\n\n"
+
+
+def test_a_pdf_has_headings_and_paragraphs_but_no_page_numbers():
+    def page(n):
+        body = [(11, 670, "The lock shuts"), (11, 657, "at dusk."), (11, 620, "# of boats: 4")]
+        return [(20, 700, f"Part {n}"), *body, (9, 40, f"Page {n}")]
+
+    reading = read("a.pdf", pdf(page(1), page(2), page(3), []))
+    part = "# Part {}\n\nThe lock shuts\nat dusk.\n\n\\# of boats: 4\n"
+    assert reading.text == "\n".join(map(part.format, (1, 2, 3)))
+    assert reading.faults[0].startswith("1 of its 4 pages")
+
+
+LOCK = f"/Encrypt<</Filter/Standard/V 1/R 2/P -4/O<{'1' * 64}>/U<{'2' * 64}>>>/ID[<00><00>]"
+
+
+@pytest.mark.parametrize(
+    ("name", "data", "cause"),
+    [
+        ("a.pdf", b"%PDF-1.4\n1 0 obj", "damaged"),
+        ("a.pdf", pdf([]), "a scan"),
+        ("a.pdf", pdf([(11, 700, "A")], trailer=LOCK), "encrypted"),
+        ("a.txt", "Notes".encode("utf-16"), "not UTF-8"),
+        ("a.txt", "Notes".encode("utf-16-le"), "not UTF-8"),
+        ("a.ipynb", "[]", "damaged"),
+        ("a.html", "<div>" * 2_000, "nests too deeply"),
+        ("a.jsonl", '{"input": "a", "output": ', "Line 1 is not valid JSON"),
+        ("a.jsonl", '{"type": "memory", "content": "a"}', "belongs to one user"),
+    ],
+    ids=lambda value: value if len(value) < 25 and isinstance(value, str) else "",
+)
+def test_an_unreadable_file_is_refused_with_its_cause(name, data, cause):
+    with pytest.raises(UnreadableError, match=cause) as caught:
+        read(name, data)
+    assert not isinstance(caught.value, OtherKindError)
+
+
+def test_every_shape_of_example_becomes_input_and_output():
+    turns = [("system", "S"), ("user", [{"type": "text", "text": "e"}]), ("assistant", "f")]
+    turns += [("user", "g"), ("assistant", None), ("tool", "T"), ("assistant", "h")]
+    reading = read(
+        "a.jsonl",
+        lines(
+            {"input": "a", "output": "b"},
+            {"prompt": "c", "completion": " d"},
+            "{oops",
+            {"messages": [{"role": role, "content": content} for role, content in turns]},
+            {"instruction": "i", "input": "j", "output": 4},
+        ),
+    )
+    pairs = [(r.input, r.output) for r in parse_records(reading.text.encode(), "a")]
+    assert pairs == [("a", "b"), ("c", "d"), ("e", "f"), ("g", "h"), ("i\n\nj", "4")]
+    assert reading.kind == "examples" and reading.faults[0].startswith("Line 3 ")
+
+
+def test_a_log_is_not_examples():
+    with pytest.raises(OtherKindError):
+        read("a.jsonl", lines({"level": "info", "type": ["x"]}, [1]))
+
+
+MARKUP = "\n|\n\n|   |===|.. a::|::|`|{{|}}|[[|]]|=|*|a|<pre>|<table>|<td>|<ref>|</|&#xd800;|---"
+
+
+@settings(max_examples=40)
+@given(st.lists(st.sampled_from([*MARKUP.split("|"), "|", "\n{|\n", "\n|}"]), max_size=25))
+def test_any_markup_gives_text_that_can_be_stored(pieces):
+    for name in ("a.md", "a.rst", "a.wiki", "a.html"):
+        text = read(name, "".join(pieces)).text
+        assert text.encode().decode() == text
