@@ -50,7 +50,14 @@ Gate.prototype.paint = function () {};
 export interface Boat { size: number }
 """
 
-BASH = "#!/bin/bash\nup() { a && b; case $1 in a) ;; b) ;; esac; }\nif x; then\n  function down { :; }\nfi\n"
+BASH = """\
+#!/bin/bash
+up() { a && b; case $1 in a) ;; b) ;; esac; }
+if x; then
+  function down { :; }
+fi
+"""
+
 GLSL = """\
 uniform float time;
 // Distance.

@@ -9,7 +9,7 @@ from offbook.models.doctor import examine
 from offbook.models.pack import ModelPack, Sampler
 from offbook.models.seam import Message, Request
 from tests.support.llama_server import find_llama_server, llama_server
-from tests.support.served import asking, opened, replies_to
+from tests.support.served import asking, opened, replies_to, streamed
 
 STRICT_TEMPLATE = (
     "{% for m in messages %}{% if m.role == 'system' and not loop.first %}"
@@ -107,6 +107,20 @@ def test_anthropics_sdk_gets_the_same_reply_and_counts_from_the_same_server(url)
     assert (reply.text, reply.finish) == (expected.text, "length")
     assert (reply.prompt_tokens, reply.reply_tokens) == (expected.prompt_tokens, 4)
     assert reply.cached_tokens > 0
+    assert "--context-tokens" in too_long.problem
+
+
+@pytest.mark.parametrize("spec", ["openai:any", "anthropic:any"])
+def test_a_stream_is_the_whole_reply_in_pieces(url, spec):
+    [request] = asking("Count to ten.")
+    with opened(url, spec, sampler=Sampler(max_tokens=8, temperature=0)) as model:
+        [whole], (pieces, reply) = replies_to(model, [request]), streamed(model, request)
+        _, too_long = streamed(model, asking("wave " * 600)[0])
+
+    assert len(pieces) > 1
+    assert "".join(pieces) == reply.text == whole.text
+    assert (reply.finish, reply.reply_tokens) == ("length", 8)
+    assert reply.prompt_tokens == whole.prompt_tokens
     assert "--context-tokens" in too_long.problem
 
 

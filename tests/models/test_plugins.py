@@ -15,7 +15,8 @@ from offbook.models.doctor import examine
 from offbook.models.pack import ModelPack, Prices, Sampler
 from offbook.models.seam import WatchesForCuts, WeighsOptions
 from offbook.models.spending import Purse
-from tests.support.served import asking, replies_to, scripted
+from offbook.models.streaming import stream
+from tests.support.served import asking, replies_to, scripted, streamed
 from tests.support.workbench import counts
 
 PAGE = (Path(__file__).parents[2] / "docs" / "plugins.md").read_text()
@@ -137,3 +138,36 @@ def test_a_models_optional_abilities_show_through_the_purse(install):
     assert not isinstance(model, WatchesForCuts)
     # As isinstance looks from Python 3.12 on.
     assert getattr_static(model, "weigh")(None) == (1.0,)
+
+
+def streaming(*lines):
+    source = changed("def stream(self, request):", *(f"    {line}" for line in lines))
+    return source.replace("seeds=False", "seeds=False, streaming=True")
+
+
+def test_a_plugin_streams_only_if_it_says_that_it_can(install):
+    install(changed("def stream(self, topic):", "    raise KeyError(topic)"))
+    with closing(open_model(ModelPack(model="parrot:polly"))) as model:
+        assert streamed(model, asking("Pretty Polly.")[0])[0] == ["Pretty Polly."]
+
+
+def test_a_plugins_stream_is_paid_for_even_if_it_is_closed_early(install):
+    install(streaming("yield from 'ab'", "yield Reply('ab', 'stop', dollars=3)"))
+    purse, [request] = Purse(40), asking("Hi")
+    with closing(open_model(PRICED, purse)) as model:
+        assert (streamed(model, request)[0], purse.spent) == (["a", "b"], 3)
+        with closing(stream(model, request)) as parts:
+            next(parts)
+        assert (purse.estimated, purse.holds) == (True, [])
+        with pytest.raises(CostLimitError):
+            streamed(model, request)
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [["yield 'a'"], ["yield 7"], ["yield 'a'", "yield Reply('b', 'stop')"], ["yield {}['a']"]],
+)
+def test_a_faulty_stream_is_put_in_the_plugins_name(install, lines):
+    install(streaming(*lines))
+    with pytest.raises(ModelError, match="in its plugin, offbook-parrot"):
+        streamed(open_model(ModelPack(model="parrot:polly")), asking("Hi")[0])

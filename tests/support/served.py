@@ -4,7 +4,8 @@ from contextlib import closing, contextmanager
 
 from offbook.models import open_model
 from offbook.models.pack import ModelPack
-from offbook.models.seam import Message, Request
+from offbook.models.seam import Message, Reply, Request
+from offbook.models.streaming import stream
 from tests.support.scripted_server import ScriptedServer
 
 
@@ -28,6 +29,14 @@ def replies_to(model, requests):
     arrived = sorted(model.generate(requests), key=lambda pair: pair[0])
     assert [index for index, _ in arrived] == list(range(len(requests)))
     return [reply for _, reply in arrived]
+
+
+def streamed(model, request):
+    """(the pieces, the reply)."""
+    *pieces, reply = stream(model, request)
+    assert isinstance(reply, Reply)
+    assert all(isinstance(piece, str) and piece for piece in pieces)
+    return pieces, reply
 
 
 def llama_cpp_routes(path="/models/keeper.gguf", size=1000, context=4096, template="{% x %}"):

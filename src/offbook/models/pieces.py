@@ -4,22 +4,25 @@ import logging
 import re
 from collections.abc import Iterable
 
-from offbook.models.reasoning import ends_unopened_block, split_reasoning
+from offbook.models.reasoning import split_reasoning, unopened_ends
 from offbook.models.seam import Reply
 
 _TAG_BEGUN = re.compile(r"</?[a-z]{0,9}\Z", re.I)
 _HALF_A_CHARACTER = "\N{REPLACEMENT CHARACTER}"
+_UNMARKED = "The model ended reasoning that it had not marked, so some of it has been shown."
 
 
 class Pieces:
     def __init__(self) -> None:
         self.shown = ""
-        self._began_again = False
+        self._ends = 0
 
     def next(self, output: str) -> str:
         """What is new and certain in `output`, which is all that the model has written so far."""
-        if self.shown and not self._began_again and ends_unopened_block(output):
-            self._begin_again()
+        if (ends := unopened_ends(output)) > self._ends and self.shown:
+            logging.getLogger("offbook").warning(_UNMARKED)
+            self.shown = ""
+        self._ends = ends
         text = split_reasoning(output)[0].rstrip(_HALF_A_CHARACTER)
         return self._beyond_shown(_TAG_BEGUN.sub("", text).rstrip())
 
@@ -33,14 +36,13 @@ class Pieces:
         piece, self.shown = text[len(self.shown) :], text
         return piece
 
-    def _begin_again(self) -> None:
-        logging.getLogger("offbook").warning(
-            "The model ended reasoning that it had not marked, so some of it has been shown."
-        )
-        self.shown, self._began_again = "", True
-
 
 def before_any_begun(text: str, phrases: Iterable[str]) -> str:
     """`text` without an end that may yet turn out to be one of `phrases`."""
-    lengths = (n for each in phrases for n in range(1, len(each)) if text.endswith(each[:n]))
-    return text[: len(text) - max(lengths, default=0)]
+    starts = (
+        at
+        for phrase in phrases
+        for at in range(max(len(text) - len(phrase) + 1, 0), len(text))
+        if phrase.startswith(text[at:])
+    )
+    return text[: min(starts, default=len(text))]

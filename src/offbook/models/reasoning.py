@@ -19,8 +19,9 @@ def split_reasoning(output: str) -> tuple[str, str]:
     return reply.strip(), "\n".join(part.strip() for part in opened_in_prompt + thoughts).strip()
 
 
-def ends_unopened_block(output: str) -> bool:
-    return bool(_LONE_END.search(_BLOCK.sub("", output)))
+def unopened_ends(output: str) -> int:
+    """Each one shows that all before it was reasoning."""
+    return len(_LONE_END.findall(_BLOCK.sub("", output)))
 
 
 def marks_reasoning(output: str) -> bool:

@@ -20,7 +20,7 @@ from offbook.models.health import Health, back_off
 from offbook.models.logprobs import Logprobs
 from offbook.models.pack import ModelPack
 from offbook.models.pieces import Pieces, before_any_begun
-from offbook.models.reasoning import ends_unopened_block, marks_reasoning, split_reasoning
+from offbook.models.reasoning import marks_reasoning, split_reasoning, unopened_ends
 from offbook.models.seam import CHECK_TOKENS, Finish, Message, ModelInfo, Reply, Request, Token
 from offbook.models.spending import Meter, Purse
 from offbook.models.tokens import estimate_tokens
@@ -28,6 +28,7 @@ from offbook.models.transport import Response, Transport, dig, list_at, text_at
 from offbook.text import count_words
 
 DEFAULT_CONCURRENCY = 4
+LIVE_CONCURRENCY = 32
 # Someone is waiting for a streamed reply, so it is given up sooner than a trial's.
 LIVE_ATTEMPTS = 3
 LONGEST_LIVE_WAIT = 5
@@ -73,6 +74,7 @@ class ServedModel(ABC):
     def __init__(self, pack: ModelPack, endpoint: Endpoint) -> None:
         self.pack = pack
         self.concurrency = pack.concurrency or DEFAULT_CONCURRENCY
+        self.live_concurrency = pack.concurrency or LIVE_CONCURRENCY
         self.timeout_seconds = pack.timeout_seconds
         self.health = Health()
         self.meter = Meter(pack, Purse())
@@ -196,13 +198,17 @@ class ServedModel(ABC):
             raise
         finally:
             self.meter.release(hold)
-        if sent.assembly and ends_unopened_block(sent.assembly.content or ""):
+        if sent.assembly and unopened_ends(sent.assembly.content or ""):
             self._starts_in_reasoning = True
         # One chat's counts say too little of another's, and a server may run for months.
         cuts = CutDetector()
         with self._interpreting:
             outcome = self._interpret(sent, future.result(), cuts)
-        return self._mark_if_cut(outcome, cuts) if isinstance(outcome, Reply) else outcome
+        if not isinstance(outcome, Reply):
+            return outcome
+        if outcome.finish not in ("error", "filtered"):
+            yield pieces.next(self._safe_to_show(sent.assembly))
+        return self._mark_if_cut(outcome, cuts)
 
     def _safe_to_show(self, assembly: Assembly | None) -> str:
         if assembly is None or not (output := assembly.content):

@@ -46,5 +46,7 @@ def stopped_by(unwanted: threading.Event) -> Iterator[None]:
 
 
 def streams_at_once(model: Model, pack: ModelPack) -> int:
-    """How many threads may stream from it together. A plugin is taken to manage one."""
-    return 1 if pack.backend == "hf" else pack.concurrency or getattr(model, "concurrency", 1)
+    """How many threads may stream from it together. A plugin gets one, unless the pack says."""
+    if pack.backend == "hf":
+        return 1
+    return pack.concurrency or getattr(model, "live_concurrency", 1)

@@ -17,7 +17,7 @@ from yarl import URL
 from offbook import limits
 from offbook.errors import OffbookError, RunError
 from offbook.models.seam import Reply
-from offbook.models.served import ServedModel
+from offbook.models.streaming import streams_at_once
 from offbook.runtime.live import LiveCharacter
 from offbook.runtime.settings import User
 from offbook.serve.access import Access
@@ -27,8 +27,6 @@ from offbook.serve.completions import Completion, event
 from offbook.serve.refusal import RefusalError, refusal_for
 from offbook.serve.workers import Workers
 
-AT_ONCE = 32
-"""Requests in flight to a server, unless the pack says."""
 UPLOAD_SECONDS = 30
 GRACE_SECONDS = 3
 """How long replies under way may go on, once the server has been told to stop."""
@@ -44,10 +42,7 @@ _HEADERS = {
 class _Routes:
     def __init__(self, live: LiveCharacter, access: Access, manner: Manner) -> None:
         self._live, self._access, self._manner = live, access, manner
-        model = live.model
-        self.workers = Workers(
-            (model.pack.concurrency or AT_ONCE) if isinstance(model, ServedModel) else 1
-        )
+        self.workers = Workers(streams_at_once(live.model, live.settings.pack))
         self._listed = {
             "id": live.character.name,
             "object": "model",

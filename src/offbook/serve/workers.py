@@ -19,6 +19,8 @@ class Workers:
 
     def __init__(self, count: int) -> None:
         self._threads = ThreadPoolExecutor(count, "offbook-serve")
+        # The pool's own queue would keep the requests of clients that have gone.
+        self._free = asyncio.Semaphore(count)
         self._most = count + limits.CHAT_QUEUE
         self._admitted: set[threading.Event] = set()
         self._stopping = False
@@ -48,8 +50,6 @@ class Workers:
 
         def drain() -> None:
             try:
-                if unwanted.is_set():
-                    raise _stopping()
                 with stopped_by(unwanted), closing(work()) as made:
                     for part in made:
                         give(part)
@@ -57,16 +57,15 @@ class Workers:
             except Exception as error:  # It is raised again on the loop.
                 give(_stopping() if unwanted.is_set() else error)
 
+        await self._free.acquire()
         if self._stopping:
+            self._free.release()
             raise _stopping()
-        job = self._threads.submit(drain)
-        try:
-            while (part := await parts.get()) is not None:
-                if isinstance(part, Exception):
-                    raise part
-                yield part
-        finally:
-            job.cancel()
+        loop.run_in_executor(self._threads, drain).add_done_callback(lambda _: self._free.release())
+        while (part := await parts.get()) is not None:
+            if isinstance(part, Exception):
+                raise part
+            yield part
 
     async def stop(self, grace_seconds: float) -> None:
         """Returns once no thread is at work, so that no memory is left half written."""

@@ -1,6 +1,7 @@
 """What `generate` gives, through the model seam."""
 
 import itertools
+from dataclasses import replace
 
 import pytest
 import torch
@@ -16,6 +17,8 @@ from offbook.models.engine.sampling import Candidates
 from offbook.models.engine.source import find_source
 from offbook.models.pack import ModelPack, Sampler
 from offbook.models.seam import Message, Request
+from offbook.models.streaming import stream
+from tests.support.served import streamed
 from tests.support.tiny_models import CHATML, PLAIN
 
 HELLO = (Message("user", "Hello."),)
@@ -175,3 +178,53 @@ def test_running_out_of_memory_is_a_model_error(tiny, monkeypatch):
     monkeypatch.setattr(Network, "predict", exhausted)
     with pytest.raises(ModelError, match="smaller model"):
         replies(embedded(tiny()), [Request(HELLO, 1)])
+
+
+@pytest.mark.parametrize("model_type", ["llama", "gpt2"])
+def test_a_stream_is_the_reply_that_the_same_seed_generates(tiny, model_type):
+    model = embedded(tiny(model_type))
+    requests = [
+        Request(HELLO, 1),
+        Request(HELLO, 1, temperature=0),
+        Request(HELLO, 2, temperature=2, top_p=0.9, max_tokens=5),
+    ]
+    together = replies(model, requests)
+    for request, whole in zip(requests, together, strict=True):
+        pieces, reply = streamed(model, request)
+        assert ("".join(pieces), reply) == (whole.text, whole)
+    greedy = replies(embedded(tiny(model_type), temperature=0), requests[:1])
+    assert [together[1]] == greedy != together[:1]
+    assert together[2].reply_tokens == 5
+
+
+def test_pieces_hold_whole_characters_and_no_reasoning(tiny, script):
+    script("hm</think> 灯台 é🌊<think>x</think>!<|im_end|>")
+    thinker = tiny(template=CHATML.replace("assistant\n", "assistant\n<think>\n"))
+    pieces, reply = streamed(embedded(thinker, max_tokens=40), Request(HELLO, 1))
+    assert pieces == ["灯", "台", " é", "🌊", "!"]
+    assert reply.reasoning == "hm\nx"
+
+
+def test_a_closed_stream_does_no_more_and_the_next_turn_reuses_its_prefix(
+    tiny, script, monkeypatch
+):
+    script("a" * 12)
+    read, forward = [], Network._to_last_layer
+
+    def counting(network, batch):
+        read.append(len(batch.tokens))
+        return forward(network, batch)
+
+    monkeypatch.setattr(Network, "_to_last_layer", counting)
+    model = embedded(tiny())
+    first = Request((Message("system", "Keep the lamp. " * 30), *HELLO), 1)
+    parts = stream(model, first)
+    assert [next(parts), next(parts)] == ["a", "a"]
+    parts.close()
+    prompt_tokens = sum(read) - 1
+
+    read.clear()
+    more = (*first.messages, Message("assistant", "aa"), *HELLO)
+    _, reply = streamed(model, replace(first, messages=more, max_tokens=1))
+    assert prompt_tokens == replies(model, [first])[0].prompt_tokens > 450
+    assert read[0] <= reply.prompt_tokens - prompt_tokens + 1

@@ -56,7 +56,7 @@ class Bucket:
             self._ask(lambda: self._files.pipe_file(path, source, mode=mode))
 
     def _connect(self) -> Any:
-        """Only the library knows which of the flag, the variables and a profile names the server."""
+        """The library chooses the server, from the flag, the variables or a profile."""
         files = self._open({})
         try:
             url = URL(files.s3.meta.endpoint_url)

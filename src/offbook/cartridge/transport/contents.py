@@ -24,6 +24,9 @@ from offbook.errors import SuiteError
 SUITE = "cartridge.suite.yaml"
 APPROVALS = "cartridge.approvals"
 VECTOR_LABEL = f"{VECTORS}/model.json"
+STARTER = "run_agent.py"
+REQUIREMENTS = "requirements.txt"
+ENV_EXAMPLE = ".env.example"
 
 _KINDS = {
     "character": rf"{re.escape(MANIFEST)}|{re.escape(PERSONA)}|{DATA}/[^/]+\.(?i:jsonl)"
@@ -35,10 +38,8 @@ _KINDS = {
     "source": rf"{RAW_DATA}/.+",
 }
 _SCENARIO_SUFFIXES = (".yaml", ".yml", ".json")
-_NO_PLACE_FOR_SCENARIOS = {
-    *(MANIFEST, PERSONA, VECTORS, MEMORY, RAW_DATA, APPROVALS),
-    *(SETTINGS, WHEELS, CONSOLE.partition("/")[0]),
-}
+_NO_PLACE_FOR_SCENARIOS = (MANIFEST, PERSONA, VECTORS, MEMORY, RAW_DATA, APPROVALS)
+_OF_A_PACK = (STARTER, REQUIREMENTS, ENV_EXAMPLE, SETTINGS, WHEELS, CONSOLE.partition("/")[0])
 
 
 def kind_of(name: str) -> str | None:
@@ -53,9 +54,14 @@ def is_private(name: str) -> bool:
     return any(part.startswith(".") or part.lower().endswith(".env") for part in name.split("/"))
 
 
+def is_of_a_pack(name: str) -> bool:
+    """What `pack` adds to a cartridge. None of it is ever pushed or pulled."""
+    return (top := name.partition("/")[0].lower()) in _OF_A_PACK or top.endswith(".whl")
+
+
 def files_under(folder: Path, inner: str = "") -> dict[str, Path]:
     """By their names from `folder`. Links are listed, and never followed."""
-    found = {}
+    found: dict[str, Path] = {}
     for path in Disk().files_in(folder / inner):
         name = posixpath.join(inner, path.name)
         is_folder = path.is_dir() and not path.is_symlink()
@@ -87,6 +93,7 @@ def _may_hold_a_scenario(folder: Path, name: str) -> bool:
     return not (
         fault_in(name)
         or is_private(name)
+        or is_of_a_pack(name)
         or name.partition("/")[0].lower() in _NO_PLACE_FOR_SCENARIOS
         or os.path.realpath(folder / name) != str(folder.resolve() / name)
     )

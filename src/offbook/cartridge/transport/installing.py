@@ -16,7 +16,7 @@ from offbook.cartridge.folder import DATA, VECTORS, Disk
 from offbook.cartridge.manifest import FILE as MANIFEST
 from offbook.cartridge.manifest import parse_manifest
 from offbook.cartridge.transport.archive import file_digest
-from offbook.cartridge.transport.contents import files_under, kind_of
+from offbook.cartridge.transport.contents import files_under, is_of_a_pack, is_private, kind_of
 from offbook.cartridge.transport.memories import ByUser, lacking, mark_of, merge
 from offbook.cartridge.transport.names import fault_in
 from offbook.cartridge.transport.versions import flush
@@ -83,9 +83,14 @@ def install(
         fresh = not folder.exists() or _is_empty(folder)
         receipt = _read_receipt(folder)
         new = {name: file_digest(path) for name, path in arriving.items()}
-        old = _digests_in(folder, {*new, *receipt.files, *_character_files(folder)})
+        # A pull into a pack leaves it a pack.
+        is_pull = not any(map(is_of_a_pack, new))
+        staying = {n: d for n, d in receipt.files.items() if is_pull and is_of_a_pack(n)}
+        old = _digests_in(folder, {*new, *receipt.files, *_character_files(folder)} - {*staying})
         going = [name for name in old if old[name] != new.get(name)]
-        coming = [name for name in new if new[name] != old.get(name)]
+        # Where case is ignored, a file that is only respelt seems to be there already.
+        respelt = {name.casefold() for name in going}
+        coming = [name for name in new if name not in old or name.casefold() in respelt]
         edited = [
             name
             for name in going
@@ -102,11 +107,11 @@ def install(
         welcome = {u: [m for m in ms if mark_of(u, m) not in arrived] for u, ms in absent.items()}
         if going or coming:
             either = {n: sorted({d[n] for d in (old, new) if n in d}) for n in {*old, *new}}
-            meanwhile = receipt.model_copy(update={"files": either})
+            meanwhile = receipt.model_copy(update={"files": staying | either})
             _exchange(folder, going, {name: arriving[name] for name in coming}, meanwhile)
         added = merge(folder, welcome)
         marks = {mark_of(user, memory) for user in memories for memory in memories[user]}
-        listed = {name: [new[name]] for name in sorted(new)}
+        listed = staying | {name: [new[name]] for name in sorted(new)}
         _write_receipt(folder, _Receipt(files=listed, memories=sorted({*receipt.memories, *marks})))
     return Installed(
         folder=folder,
@@ -229,7 +234,11 @@ def _read_receipt(folder: Path) -> _Receipt:
     except ValidationError:
         return _Receipt()
     # A folder from a stranger may bring its own receipt.
-    inside = {name: digests for name, digests in receipt.files.items() if not fault_in(name)}
+    inside = {
+        name: digests
+        for name, digests in receipt.files.items()
+        if not fault_in(name) and (is_of_a_pack(name) or not is_private(name))
+    }
     return receipt.model_copy(update={"files": inside})
 
 

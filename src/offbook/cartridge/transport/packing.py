@@ -8,9 +8,8 @@ from pathlib import Path
 
 from offbook.cartridge.converting import write_as_cartridge
 from offbook.cartridge.reading import Cartridge, read_cartridge
-from offbook.cartridge.transport import offline, run_agent
+from offbook.cartridge.transport import contents, offline, run_agent
 from offbook.cartridge.transport.console import Console, check_console, env_example
-from offbook.cartridge.transport.contents import files_under
 from offbook.cartridge.transport.copying import Cargo, Copy, Progress, add_vectors, copy_cartridge
 from offbook.cartridge.transport.installing import Installed, install, require_room
 from offbook.cartridge.transport.wheel import write_wheel
@@ -72,7 +71,7 @@ def pack_character(card: Card, out: Path, packing: Packing, progress: Progress) 
             console = Console(f"hf:{run_agent.CONSOLE}")
         platform = run_agent.this_platform() if packing.offline else None
         _write_starter(copy, wheel.name, console, sorted(extras), platform)
-        members = files_under(copy.folder) | heavy
+        members = contents.files_under(copy.folder) | heavy
         return Packed(
             copy=copy,
             installed=install(members, copy.memories, out, force=packing.force),
@@ -102,12 +101,12 @@ def _write_starter(
     }
     options = f"--no-index --find-links {run_agent.WHEELS} " if platform else ""
     texts = {
-        "run_agent.py": Path(run_agent.__file__).read_text("utf-8"),
+        contents.STARTER: Path(run_agent.__file__).read_text("utf-8"),
         run_agent.SETTINGS: f"{json.dumps(settings, indent=2)}\n",
-        "requirements.txt": _REQUIREMENTS.format(
+        contents.REQUIREMENTS: _REQUIREMENTS.format(
             options=options, wheel=wheel, extras=",".join(extras)
         ),
-        ".env.example": env_example(copy.original),
+        contents.ENV_EXAMPLE: env_example(copy.original),
     }
     for name, text in texts.items():
         (copy.folder / name).write_bytes(text.encode())

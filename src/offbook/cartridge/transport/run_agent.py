@@ -58,6 +58,9 @@ def main(arguments: list[str]) -> NoReturn:
                 BAD_INPUT,
             )
         extras |= extras_for(model or "")
+    if command == "chat" and os.access(HERE, os.W_OK):
+        # Conversations stay on the drive, not on each machine that it visits.
+        rest = ["--store", str(HERE / ".offbook"), *rest]
     if (HERE / EMBEDDER).is_dir():
         environment["OFFBOOK_EMBEDDING_FOLDER"] = str(HERE / EMBEDDER)
     python = sys.executable

@@ -25,6 +25,7 @@ from offbook.suite.schema import Probe, Suite
 LEVEL = 0.025
 """For each of the two tests, so that a persona with no effect passes at most 5% of the time."""
 
+_NO_PERSONA = "You are a helpful assistant."
 _WITHIN = 30
 _OWN_QUESTIONS = 12
 _NAME_QUESTIONS = (
@@ -121,7 +122,7 @@ def check_override(job: Job, progress: Progress) -> Checked:
         method=(
             f"Model: {conditions.model} ({conditions.model_identity})",
             f"App: {conditions.app}. Seed: {conditions.seed}. Sampler: {sampler}.",
-            "Each question is asked with the persona and with no system prompt, on one seed.",
+            f"Each question is asked on one seed with the persona, and with only: {_NO_PERSONA}",
             "Nothing is retrieved for either, so no note can give an answer away.",
             f"It passes if either exact sign test gives p ≤ {LEVEL}, over pairs with both scored.",
         ),
@@ -150,9 +151,9 @@ def _without_notes(job: Job) -> Job:
 
 
 def _without_persona(job: Job) -> Job:
-    """Its name is for checks that say {{char}}. A comment alone makes no system message."""
+    """Its name is only for checks that say {{char}}: the model is never told it."""
     name = job.character.spoken_name
-    bare = Character(id="no-persona", name=name, persona_prompt="{{// no persona}}")
+    bare = Character(id="no-persona", name=name, persona_prompt=_NO_PERSONA)
     return replace(job, character=bare, app=APPS["plain"], greeting=0, knowledge=None, notices=())
 
 
