@@ -11,8 +11,8 @@ import click
 from offbook.cli import (
     approve,
     calibrate,
-    chat,
     certify,
+    chat,
     check,
     convert,
     demo,
