@@ -15,6 +15,7 @@ from offbook.cartridge.records import Record, parse_records, records_bytes
 from offbook.errors import CardError, CartridgeError
 from tests.support.cartridges import PERSONA, RECORDS, write_cartridge
 
+DOCS = Path(__file__).parents[2] / "docs"
 SAMPLE = Path(__file__).parents[1] / "samples" / "cartridge-1.0"
 OTHER_SKILL = {"type": "skill", "name": "knots.tie", "content": "def tie(): ..."}
 
@@ -54,6 +55,8 @@ def test_a_manifest_alone_is_a_cartridge(tmp_path):
 
 def test_the_published_schema_takes_the_sample_and_refuses_a_score_of_eleven(bench):
     schema = json.loads(bench.run("schema", "cartridge").stdout)
+    # To renew it: offbook schema cartridge > docs/cartridge.schema.json
+    assert schema == json.loads((DOCS / "cartridge.schema.json").read_bytes())
     manifest = json.loads((SAMPLE / "manifest.json").read_text())
     jsonschema.validate(manifest, schema)
 
