@@ -46,7 +46,7 @@ PARTS = ("names", "described", "recall", "speed")
 
 
 def forged(work: Path) -> Cartridge:
-    library, sources = Path(sysconfig.get_path("stdlib")), work / "stdlib"
+    library, sources = Path(sysconfig.get_path("stdlib")), work / "src"
     for module in MODULES.split():
         (sources / module).parent.mkdir(parents=True, exist_ok=True)
         shutil.copyfile(library / f"{module}.py", sources / f"{module}.py")
@@ -90,8 +90,10 @@ def measure_names(index: Index, records: Iterable[Record]) -> None:
         return [(name, sentences[seed_from(name) % len(sentences)]) for name in names]
 
     ask("every name, marked as code", dealt(QUESTIONS["marked"]))
-    for label, half in HALVES.items():
-        sentences = QUESTIONS["bare"][half]
+    for label, sentences in (
+        ("tuning", QUESTIONS["bare"]),
+        ("held out", QUESTIONS["bare_held_out"]),
+    ):
         ask(f"every name, bare, {label}", dealt(sentences))
         ask(
             f"{len(plain)} everyday words, bare, {label}",
@@ -102,7 +104,7 @@ def measure_names(index: Index, records: Iterable[Record]) -> None:
 def measure_described(index: Index, records: Iterable[Record]) -> None:
     known = {record.name for record in records}
     if absent := {name for _, *names in QUESTIONS["described"] for name in names} - known:
-        print(f"Not in this version of Python: {', '.join(sorted(absent))}")
+        sys.exit(f"These answers are not in the cartridge: {', '.join(sorted(absent))}")
     print("\nRecall at 5, for descriptions in other words")
     for mode in MODES:
         found = [

@@ -96,6 +96,14 @@ def test_the_right_record_comes_first(index, query, first):
     assert names(index.search(query))[0] == first
 
 
+def test_a_word_that_may_be_a_name_leads_only_if_nothing_else_is_plainly_meant(index):
+    first, second = index.search("Our drawing broke after we switched to copy last week.", limit=2)
+
+    assert names([first, second]) == ["files.copy", "view.drawLock"]
+    assert first.score == pytest.approx(second.score, abs=0.01)
+    assert names(index.search("Is the toll higher if I carry a copy?", limit=1)) == ["Tolls"]
+
+
 def test_dense_search_knows_meanings_and_sparse_search_only_words(index):
     assert names(index.search("price", mode="dense", layer="concept"))[0] == "Tolls"
     assert index.search("price", mode="sparse") == []

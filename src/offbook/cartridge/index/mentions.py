@@ -15,6 +15,8 @@ from offbook.text import UNSPACED
 
 NAMED = 1.75
 """The evidence from which a word is taken for a name."""
+PERHAPS_NAMED = -2.0
+"""From which it is, if the sentence is about nothing else that the cartridge holds."""
 
 _ODD = 5.0
 _CODE = 20.0

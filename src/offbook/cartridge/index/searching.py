@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Literal, get_args
 import regex
 
 from offbook import limits
-from offbook.cartridge.index.mentions import NAMED, Names
+from offbook.cartridge.index.mentions import NAMED, PERHAPS_NAMED, Names
 from offbook.cartridge.index.terms import FILTERS, tag
 from offbook.cartridge.records import Record
 from offbook.cartridge.vectors import Progress, unreported
@@ -33,6 +33,9 @@ _WORDS_FIRST = (0.2, 1.0)
 # Each is more than the scores below it can differ by.
 _QUOTED_BONUS = 10.0
 _NAMED_BONUS = 20.0
+# Scores from which a record is plainly what was asked about. Code matches more by chance.
+_PLAIN_SKILL, _PLAIN_PROSE = 0.45, 0.3
+_JUST_AHEAD = 0.001
 _FEWEST_QUOTED_WORDS = 5
 _LONGEST_QUOTATION = 500
 _OTHER_SCRIPT = regex.compile(r"[^\P{L}\p{Latin}]")
@@ -92,9 +95,10 @@ class Index:
         filters = {field: tag(value) for field, value in given if value}
         queries: list[Vectors | Terms] = [] if mode == "sparse" else [self._meaning(query)]
         named: set[int] = set()
+        evidence = 0.0
         if mode != "dense":
             queries.append(self._shard.terms(query, self._is_odd))
-            named = self._named(query, filters)
+            named, evidence = self._named(query, filters)
         depth = min(max(limit, _DEPTH), len(self._records))
         lists = self._shard.search(queries, filters, depth)
         candidates = named.union(*lists)
@@ -104,28 +108,39 @@ class Index:
 
         weights = self._weights(query, mode)
         quotation = None if mode == "dense" else _quotation(query)
-        ranked = []
-        for number in candidates:
+        scores: dict[int, float] = {}
+        for number in sorted(candidates):
             score = sum(w * each.get(number, 0) for w, each in zip(weights, lists, strict=True))
-            if number in named:
+            if number in named and evidence >= NAMED:
                 score += _NAMED_BONUS
             elif quotation and quotation.search(self._records[number].content):
                 score += _QUOTED_BONUS
-            ranked.append((-round(score, 6), number))
-        return [Hit(self._records[number], -rank) for rank, number in sorted(ranked)[:limit]]
+            scores[number] = round(score, 6)
+        if named and evidence < NAMED and mode == "hybrid":
+            self._give_the_doubt(named, scores)
+        ranked = sorted(scores, key=lambda number: -scores[number])
+        return [Hit(self._records[number], scores[number]) for number in ranked[:limit]]
+
+    def _give_the_doubt(self, perhaps_named: set[int], scores: dict[int, float]) -> None:
+        """It only just leads, so that the doubt does not pass for relevance."""
+        leader, hopeful = (max(sorted(n), key=scores.__getitem__) for n in (scores, perhaps_named))
+        plain = _PLAIN_SKILL if self._records[leader].type == "skill" else _PLAIN_PROSE
+        if hopeful != leader and scores[leader] < plain:
+            scores[hopeful] = round(scores[leader] + _JUST_AHEAD, 6)
 
     def _is_odd(self, term: str) -> bool:
         return not (term.isalpha() or term.isdecimal()) or self._embedder.finds_odd(term)
 
-    def _named(self, query: str, filters: dict[str, str]) -> set[int]:
+    def _named(self, query: str, filters: dict[str, str]) -> tuple[set[int], float]:
+        """The skills that it most likely names, and the evidence for that."""
         mentions = {
             number: evidence
             for number, evidence in self._names.mentioned(query).items()
             if all(tag(getattr(self._records[number], f)) == v for f, v in filters.items())
         }
         # Beside a sure name, a doubtful one is likely to be a plain word.
-        surest = max([NAMED, *mentions.values()])
-        return {number for number, evidence in mentions.items() if evidence == surest}
+        surest = max([PERHAPS_NAMED, *mentions.values()])
+        return {number for number, evidence in mentions.items() if evidence == surest}, surest
 
     def _weights(self, query: str, mode: Mode) -> tuple[float, ...]:
         if mode != "hybrid":
