@@ -112,6 +112,16 @@ def test_an_index_that_ranks_wrongly_fails_on_names(indexed, monkeypatch, with_s
     assert check_names(index, records).state == "failed"
 
 
+def test_a_scrap_is_quoted_only_if_its_layer_has_nothing_longer(tmp_path):
+    long = "The lock shuts at dusk on every day but Sunday."
+    records = [{"type": "concept", "content": text} for text in (long, "1", "See below.")]
+    records.append({"type": "example", "input": "Moor?", "output": "No."})
+    cartridge = read_cartridge(write_cartridge(tmp_path, records))
+    with open_index(cartridge) as index:
+        checked = check_names(index, cartridge.knowledge.records)
+    assert {query.asked for query in checked.queries} == {long, "Moor? No."}
+
+
 @pytest.mark.parametrize("leaks", [True, False])
 def test_a_filter_that_leaks_or_gives_nothing_fails(indexed, monkeypatch, leaks):
     index, records = indexed

@@ -173,6 +173,32 @@ def test_among_several_cards_one_must_be_named():
     assert forged()[0].persona == "kept"
 
 
+def test_among_cards_found_in_a_folder_the_name_chooses():
+    Path("book/orla.yaml").write_text(PERSONA)
+    Path("book/ines.yaml").write_text(PERSONA.replace("Orla", "Ines").replace("green", "brown"))
+    made, said = forged(name="Mabel")
+    assert made.persona == "starter" and "none is called Mabel" in said
+    assert "brown" in forged(name="ines", out=Path("ines"))[0].cartridge.character.persona_prompt
+    with pytest.raises(InputError, match="2 cards"):
+        forged("book/orla.yaml", "book/ines.yaml", name="Mabel")
+
+
+def test_each_chunk_is_tagged_and_what_is_left_out_is_named_on_one_line(bench):
+    long = f"book/{'lock-' * 20}.pdf"
+    for name in (long, "book/.env", "book/a.csv"):
+        Path(name).write_text("x")
+    said = bench.run("forge", "book", "pairs.jsonl", "--out", OUT, "--name", "Orla").stderr
+    assert f"  Skipped {long}: This PDF is damaged" in said
+    assert "  Left out book/.env: " in said
+    assert "  Left out of book: Of other kinds: 1 .csv.\n" in said
+    records = read_cartridge(OUT).knowledge.records
+    assert {(r.type, r.source, r.language, r.library, r.complexity) for r in records} == {
+        ("concept", "book/tolls.md", "markdown", "book", None),
+        ("skill", "book/levels.py", "python", "book", 1),
+        ("example", "pairs.jsonl", "", "pairs", None),
+    }
+
+
 def test_the_users_manifest_keeps_all_that_the_command_does_not_state():
     scores = {"big_five": {"openness": 9}}
     write_cartridge(OUT, psychometrics=scores, retrieval={"skill": 2}, **{"$schema": "s", "x": [1]})
@@ -275,4 +301,5 @@ def test_a_cartridge_forged_in_the_first_format_is_forged_again():
     shutil.copytree(SAMPLE, OUT)
     Path("book/orla.yaml").write_text(PERSONA)
     again, _ = forged("book", "nowhere/pairs.jsonl")
-    assert (again.changes.unchanged, again.changes.held, again.persona) == (2, 1, "card")
+    assert (again.changes.new, again.changes.held, again.persona) == (0, 1, "card")
+    assert len(contents()) == 4

@@ -36,18 +36,14 @@ def test_a_heading_with_nothing_under_it_is_kept():
     ]
 
 
-@pytest.mark.parametrize(
-    ("front", "rest"),
-    [
-        ('---\ntitle: "Locks"\nby: Ines\n---', "by: Ines"),
-        ("+++\ntitle = 'Locks'\nn = 1\n+++", "n = 1"),
-    ],
-)
-def test_front_matter_gives_the_title_and_is_no_heading(front, rest):
-    assert chunks(f"{front}\n# Locks\n## Gates\nOak.") == [
-        ("Locks", rest),
-        ("Locks > Gates", "Oak."),
-    ]
+def test_comments_and_anchors_are_not_read_but_a_listing_keeps_them():
+    text = "# Use {#use}\n<!-- lint: off\n\n-->\n\nFill.\n\n```\n<!-- a -->\n```\n<!-- Open"
+    assert chunks(text) == [("Use", "Fill.\n\n```\n<!-- a -->\n```\n<!-- Open")]
+
+
+def test_a_lead_in_stays_with_a_list_that_fills_a_chunk():
+    first, *_ = chunks("The tolls are these:\n\n" + "- barge\n" * LARGEST)
+    assert first[1].startswith("The tolls are these:\n\n- barge")
 
 
 def test_full_paragraphs_stand_alone_and_short_ones_join():
@@ -92,7 +88,7 @@ MARKS = [
     "---",
     "===",
 ]
-MARKS += ["title: ", "[a]: ", "<div>", "<!--", ". ", "。", "\t", "\u2028", "+++", "\n---\n"]
+MARKS += ["[a]: ", "<div>", "<!--", ". ", "。", "\t", "\u2028", ":\n\n", "\n---\n"]
 TEXTS = st.lists(
     st.one_of(
         st.sampled_from(MARKS),
@@ -109,7 +105,7 @@ def test_no_text_is_lost_and_no_chunk_is_too_long(text):
     # A heading that repeats the one above it is said once.
     lines = "".join(dict.fromkeys(re.sub(r"[^Z水7Y]", "", line) for line in text.split("\n")))
     assert not Counter(lines) - kept
-    assert all(content.strip() and size_of(content) <= LARGEST + 8 for _, content in found)
+    assert all(content.strip() and size_of(content) <= LARGEST + 32 for _, content in found)
 
 
 @given(st.text("ab .\n水", max_size=200), st.integers(1, 20))

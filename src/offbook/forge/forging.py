@@ -21,6 +21,8 @@ from offbook.forge.watcher import ForgeWatcher
 from offbook.models.embedders import open_embedder
 from offbook.models.embedders.names import canonical_name
 
+_LEADS = {"failed": "Skipped ", "omitted": "Left out ", "counted": "Left out of "}
+
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Forged:
@@ -42,7 +44,7 @@ def forge(order: Order, watcher: ForgeWatcher) -> Forged:
         _try_embedder(earlier, order.embedding_model, watcher)
         ledger, before = read_ledger(out), read_stock(out)
         collected = _collect(order, earlier, watcher)
-        card = choose_card(collected.cards, order, ledger.persona)
+        card = choose_card(collected.cards, order, ledger.persona, watcher.notice)
         with watcher.phase("Splitting", "documents") as progress:
             stock, documents, changes = restock(before, ledger, collected, progress)
         for origin, number in changes.held_records.items():
@@ -103,7 +105,7 @@ def _collect(order: Order, earlier: Manifest, watcher: ForgeWatcher) -> Collecte
             progress=lambda _source: progress(next(done), 0),
         )
     for each in collected.skipped:
-        watcher.notice(f"{'Skipped ' if each.kind == 'failed' else ''}{each.source}: {each.reason}")
+        watcher.notice(f"{_LEADS.get(each.kind, '')}{each.source}: {each.reason}")
     if not collected.cards and next(iter(collected.documents), None) is None:
         raise InputError(
             "Nothing could be read from the sources, so nothing was forged. "

@@ -79,24 +79,35 @@ class PersonaFile:
             return False
 
 
-def choose_card(found: Sequence[Card], order: Order, stamp: PersonaStamp) -> Card | None:
-    """`--persona`, else a card that is a source by itself, else last time's, else the only one."""
+def choose_card(
+    found: Sequence[Card], order: Order, stamp: PersonaStamp, notice: Callable[[str], None]
+) -> Card | None:
+    """`--persona`, else one given as a source, else last time's, else the one called `--name`."""
     if path := order.persona:
         data = files.read_bytes(path, limits.CARD_FILE_BYTES, CardError)
         try:
             return cards.read(data, path, named=True)[0]
         except InputError as error:
             raise CardError(f"--persona {path}: {str(error).lstrip(':, ')}") from error
-    named = {os.path.realpath(source) for source in order.sources}
-    chosen = [card for card in found if os.path.realpath(card.path) in named] or found
-    chosen = [card for card in chosen if card_hash(card.character) == stamp.card] or chosen
-    if len({card_hash(card.character) for card in chosen}) > 1:
-        shown = ", ".join(str(card.path) for card in chosen[:_NAMED])
-        raise InputError(
-            f"The sources hold {len(chosen):,} cards, and a cartridge has one persona. "
-            f"Choose it with --persona FILE: {shown}{', …' if len(chosen) > _NAMED else '.'}"
-        )
-    return chosen[0] if chosen else None
+    paths = {os.path.realpath(source) for source in order.sources}
+    named = [card for card in found if os.path.realpath(card.path) in paths]
+    among, name = named or found, order.name.casefold()
+    chosen = (
+        [card for card in among if card_hash(card.character) == stamp.card]
+        or [card for card in among if card.character.name.casefold() == name]
+        or among
+    )
+    if len({card_hash(card.character) for card in chosen}) <= 1:
+        return chosen[0] if chosen else None
+    shown = ", ".join(str(card.path) for card in chosen[:_NAMED])
+    problem = (
+        f"The sources hold {len(chosen):,} cards, and a cartridge has one persona. "
+        f"Choose it with --persona FILE: {shown}{', …' if len(chosen) > _NAMED else '.'}"
+    )
+    if named or chosen[0].character.name.casefold() == name:
+        raise InputError(problem)
+    notice(f"No card is taken, since none is called {order.name}. {problem}")
+    return None
 
 
 def _starter(name: str) -> str:

@@ -39,7 +39,7 @@ def test_each_kind_of_file_is_taken_and_the_rest_are_counted(tmp_path):
         "canal/water.frag": ("code", "glsl", "canal"),
     }
     assert got.copies == {name: files[name[6:]].encode() for name in got.documents}
-    assert "canal: Of other kinds: 2 .css, 1 .js, 1 .json." in got.said("omitted")
+    assert "canal: Of other kinds: 2 .css, 1 .js, 1 .json." in got.said("counted")
     assert not got.collected.cards and not got.holds(str(tmp_path))
 
 
@@ -60,7 +60,7 @@ def test_collecting_again_converts_and_writes_only_what_changed(tmp_path, monkey
     assert second.documents["docs/a.pdf"] == first.documents["docs/a.pdf"]
     assert second.documents["docs/b.md"].digest != first.documents["docs/b.md"].digest
     assert (first.raw / "docs/a.pdf").stat().st_ino == written.st_ino
-    assert sorted(os.listdir(second.raw / "docs")) == ["a.pdf", "b.md", "d.md"]
+    assert sorted(second.copies) == ["docs/a.pdf", "docs/b.md", "docs/d.md"]
 
 
 def test_sources_of_one_name_stay_apart_in_any_order(tmp_path):
@@ -138,10 +138,21 @@ def test_limits_are_named(tmp_path, monkeypatch):
 
 
 def test_ignore_files_are_read_as_git_reads_them(tmp_path):
-    names = ["a.md", "draft.md", "keep.txt", "x.txt", "build/a.md", "top.md", "notes/a.md", "notes/b.md", "#.md"]
+    names = [
+        "a.md",
+        "draft.md",
+        "keep.txt",
+        "x.txt",
+        "build/a.md",
+        "top.md",
+        "notes/a.md",
+        "notes/b.md",
+        "#.md",
+    ]
     files = {f"{folder}{name}": "Text." for folder in ("", "docs/", "docs/in/") for name in names}
     files |= {
-        ".gitignore": "\ufeff*.txt\r\n!keep.txt\r\nbuild/\r\n/top.md\r\n!\r\ndocs/notes/*\r\n!**/b.md",
+        ".gitignore": "\ufeff*.txt\r\n!keep.txt\r\nbuild/\r\n/top.md\r\n"
+        "!\r\ndocs/notes/*\r\n!**/b.md",
         "docs/.gitignore": "draft.md\n\\#.md\n!*/\n/top.md \n!build/a.md\n[",
         "docs/in/.gitignore": "!draft.md\nnotes\n!notes/a.md",
     }
@@ -242,7 +253,7 @@ def test_cards_are_told_from_other_files(tmp_path):
         "cards/prompt.md": "You are Mabel.",
         "cards/world.json": "# world\n\n## The weir (weir)\n\nIt roars.\n",
     }
-    broken, bad, package = got.said("failed").split("\n")
+    bad, package, broken = got.said("failed").split("\n")
     assert broken.startswith("cards/broken.yaml: Name")
     assert "bad.json: Line 1, column 12: this is not valid JSON" in bad
     assert "not a card" in package

@@ -25,16 +25,36 @@ def test_markdown_from_windows_or_a_site_generator_reads_clean():
     assert read("a.MD", saved).text == "# Tolls\n\nFour shillings.\n"
 
 
+@pytest.mark.parametrize(
+    ("saved", "text"),
+    [
+        (
+            "---\n# A note\ntitle: Tolls\nslug: t\nby: Ines\n---\nFour.",
+            "# Tolls\n\nby: Ines\n\nFour.",
+        ),
+        ("+++\ntitle = 'Tolls'\nn = 1\n+++\n# Rates\nFour.", "# Rates\n\nn = 1\n\nFour."),
+        ("---\nby: Ines\n---\nFour.", "by: Ines\n\nFour."),
+        ("---\ntitle: Tolls\nby: Ines\n---\n", "# Tolls\n\nby: Ines\n"),
+        ("---\nFour.\n---\n", "---\nFour.\n---\n"),
+        (f"![Map](data:image/png;base64,{'iVBO' * 99})", "![Map](data:)"),
+    ],
+)
+def test_markdown_keeps_its_facts_but_no_settings_or_pictures(saved, text):
+    assert read("a.md", saved).text == text
+
+
 def test_a_page_keeps_headings_tables_and_code_but_not_its_furniture():
     page = """<!doctype html><title>Site</title><header>Logo</header><nav>Home</nav>
     <div class="sidebar">Menu</div><script>track()</script>
     <h1>Tolls<a class="headerlink" href="#t">¶</a></h1><p>Call <a href="x">fill_time</a>.</p>
-    <section id="sidebar"><h2>Boats</h2></section>
+    <div id="toc"><h2>Contents</h2></div>
+    <section id="sidebar"><h2>Boats<a href="#boats">#</a></h2></section>
     <table><tr><td>Boat</td><td>Toll</td></tr><tr><td>Barge</td><td>4</td></tr></table>
     <div class="highlight-python"><div><pre>if a &lt; b:\n    <b>pay</b>("```")</pre></div></div>
     <footer>Copyright</footer>"""
     assert read("a.html", page).text == (
-        "# Tolls\n\nCall fill_time.\n\n## Boats\n\n| Boat | Toll |\n| --- | --- |\n| Barge | 4 |\n\n"
+        "# Tolls\n\nCall fill_time.\n\n## Boats\n\n"
+        "| Boat | Toll |\n| --- | --- |\n| Barge | 4 |\n\n"
         '````python\nif a < b:\n    pay("```")\n````\n'
     )
 
@@ -46,7 +66,8 @@ def test_a_page_is_read_in_the_encoding_that_it_declares():
 
 def test_restructured_text_keeps_what_is_in_sphinx_directives():
     text = (
-        "=====\nLocks\n=====\n\n.. _label:\n\nUse\n---\n\n.. function:: fill(litres)\n   :noindex:\n\n"
+        "=====\nLocks\n=====\n\n.. _label:\n\nUse\n---\n\n"
+        ".. function:: fill(litres)\n   :noindex:\n\n"
         "   See :func:`~drain` and `the map\n   <https://x.org>`_, like ``so``::\n\n"
         "      # slowly\n      fill(3)\n\n.. include:: /etc/passwd\n\n"
         ".. code-block:: bash\n   :linenos:\n\n   drain\n"
@@ -69,6 +90,11 @@ def test_wikitext_keeps_facts_lists_and_tables():
     )
 
 
+def test_wikitext_keeps_measures_and_terms_but_no_signposts():
+    text = "{{Main|Locks}}{{convert|3|m|ft}}, {{cvt|1|to|2|t|kg}}\n;Pound: a reach\n[[de:Schleuse]]"
+    assert read("A.wiki", text).text == "# A\n\n3 m, 1 to 2 t\nPound: a reach\n"
+
+
 def test_a_notebook_keeps_its_prose_and_code():
     cells = [
         {"cell_type": "markdown", "source": "# Flow"},
@@ -89,6 +115,15 @@ def test_a_pdf_has_headings_and_paragraphs_but_no_page_numbers():
     assert reading.faults[0].startswith("1 of its 4 pages")
 
 
+def test_a_pdf_loses_each_chapters_running_head_and_its_dotted_lines():
+    def page(n):
+        head = (9, 750, f"{'Tolls' if n < 3 else 'Hours'} {n}")
+        return [head, (11, 670, "Barge . . . . . . . 4"), (11, 657, "x" * (n + 1))]
+
+    text = read("a.pdf", pdf(*map(page, range(6)))).text
+    assert text == "\n".join(f"Barge … 4\n{'x' * n}\n" for n in range(1, 7))
+
+
 LOCK = f"/Encrypt<</Filter/Standard/V 1/R 2/P -4/O<{'1' * 64}>/U<{'2' * 64}>>>/ID[<00><00>]"
 
 
@@ -101,7 +136,7 @@ LOCK = f"/Encrypt<</Filter/Standard/V 1/R 2/P -4/O<{'1' * 64}>/U<{'2' * 64}>>>/I
         ("a.txt", "Notes".encode("utf-16"), "not UTF-8"),
         ("a.txt", "Notes".encode("utf-16-le"), "not UTF-8"),
         ("a.ipynb", "[]", "damaged"),
-        ("a.html", "<div>" * 2_000, "nests too deeply"),
+        ("a.html", "<div>" * 1_000, "nests too deeply"),
         ("a.jsonl", '{"input": "a", "output": ', "Line 1 is not valid JSON"),
         ("a.jsonl", '{"type": "memory", "content": "a"}', "belongs to one user"),
     ],

@@ -45,7 +45,7 @@ def test_a_crawl_keeps_to_its_site_and_path_and_takes_each_page_once(tmp_path):
         got = Gathered(tmp_path, f"{site.url}/docs")
 
     assert texts(got) == ["A.", "Café", "Home.", "M.", "[N](latin)"]
-    assert not other.asked and "not under /docs/: 2 pages" in got.said("omitted")
+    assert not other.asked and "not under /docs/: 2 pages" in got.said("counted")
     assert sorted(site.asked) == sorted([*site.pages, "/robots.txt", "/docs/gone"])
     assert got.said("failed") == f"{site.url}/docs/gone: The server answered 404 Not Found."
     names = ("index.html", "a.html", "m.pdf", "n.md", "latin.html")
@@ -73,7 +73,7 @@ def test_what_a_site_asks_of_robots_is_honoured(tmp_path, monkeypatch):
         got = Gathered(tmp_path, site.url)
     assert texts(got) == ["Beyond.", "End.", "Home.", "Open.", "Others."]
     assert sorted(site.asked) == sorted(pages) and not got.holds("PRIVATE")
-    assert "Barred by robots.txt: 2" in got.said("omitted")
+    assert "Barred by robots.txt: 2" in got.said("counted")
     assert len(waits) == 8 and all(10 < wait <= 20 for wait in waits[1:])
 
 
@@ -147,3 +147,11 @@ def test_a_login_is_sent_but_never_kept_even_from_a_notebook(tmp_path):
         got = asyncio.run(notebook(site.url.replace("//", "//orla:sword@") + "/?token=sword"))
     assert texts(got) == ["Home."] and not got.holds("sword")
     assert site.logins == {"Basic b3JsYTpzd29yZA=="}
+
+
+def test_a_site_is_reached_through_the_proxy_and_its_host_is_the_library(tmp_path, monkeypatch):
+    page = "http://locks.invalid/docs/tolls.html"
+    with Site({page: "<h1>Tolls</h1>"}) as proxy:
+        monkeypatch.setenv("http_proxy", proxy.url)
+        monkeypatch.setenv("no_proxy", "other.invalid")
+        assert Gathered(tmp_path, page).documents[page].library == "locks.invalid"

@@ -10,13 +10,14 @@ from offbook.cartridge.manifest import LAYERS, Layer
 from offbook.cartridge.records import Record
 from offbook.forge.certifying.results import Checked, CheckName, Query
 from offbook.hashing import digest
-from offbook.text import first_words
+from offbook.text import count_words, first_words
 
 LEAST_QUERIES = 50
 
 _NAMES = 40
 _A_NAME = regex.compile(r"[_$]*\p{L}[\w$]*(?:(?:-|::)\w+)*")  # Not an operator, or a quoted key.
 _QUOTED_WORDS = 12
+_TELLING_WORDS = 8  # Fewer, such as "See below.", need not lead to any one record.
 _LONGEST_QUERY = 200
 # A hit of the wrong layer shows best when the query was written for that layer.
 _TOPICS = (
@@ -69,8 +70,11 @@ def check_layers(index: Index, records: Sequence[Record]) -> Checked:
 
 def _check_quotations(index: Index, records: Sequence[Record]) -> Checked:
     by_quotation = {_quotation(record.content): record for record in records}
+    telling = {q for q in by_quotation if count_words(q) >= _TELLING_WORDS}
+    served = {by_quotation[quotation].type for quotation in telling}
+    stopgaps = (q for q, record in by_quotation.items() if q and record.type not in served)
     queries = []
-    for quotation in _drawn(filter(None, by_quotation), _NAMES):
+    for quotation in _drawn([*telling, *stopgaps], _NAMES):
         hits = index.search(quotation, layer=by_quotation[quotation].type, limit=1)
         first = hits[0].record if hits else None
         holds = first is not None and quotation in " ".join(first.content.split())

@@ -9,7 +9,7 @@ from offbook.cartridge.records import Record, parse_records
 from offbook.errors import MissingExtraError
 from offbook.forge.sources import SourceDocument
 
-VERSION = 1
+VERSION = 2
 """Raise it whenever the same document gives other records."""
 
 _GRAMMARS = ("bash", "glsl", "python", "typescript")
@@ -31,4 +31,9 @@ def records_from(document: SourceDocument) -> Iterable[Record]:
     if document.kind == "code":
         return code_records(text, source, document.language, document.library)
     ready = parse_records(document.text.encode(), Path(source))
-    return [record.model_copy(update={"source": record.source or source}) for record in ready]
+    return [
+        each.model_copy(
+            update={"source": each.source or source, "library": each.library or document.library}
+        )
+        for each in ready
+    ]

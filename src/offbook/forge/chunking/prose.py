@@ -22,14 +22,11 @@ LARGEST = 200
 """Tokens. The embedder reads 256, the headings among them."""
 
 _ENOUGH = 48  # A shorter paragraph says too little to be found alone, so the next one joins it.
+_LEAD_IN = 24  # "Like this:" stays with what follows it, even if that fills a chunk.
 _LONGEST_HEADING = 160  # Characters. A longer one is a paragraph with a rule under it.
-_FRONT_MATTER = re.compile(
-    r"(---|\+\+\+)[ \t]*\n((?:#.*\n)*[\w-]+[ \t]*[:=].*\n(?:.*\n)*?)(?:\1|\.\.\.)[ \t]*(?:\n|\Z)"
-)
-_TITLE = re.compile(
-    rf"""^title[ \t]*[:=][ \t]*(["']?)([^\s>|].{{0,{_LONGEST_HEADING}}}?)\1[ \t]*\n""", re.MULTILINE
-)
 _LINK = re.compile(r"\[([^\[\]]*)\]\([^()]*\)")
+_ANCHOR = re.compile(r"\{#[\w-]+\}$")
+_COMMENT = re.compile(r"<!--.*?(?:-->|(\Z))", re.DOTALL)
 
 
 @dataclass(slots=True)
@@ -49,7 +46,14 @@ def prose_records(text: str, source: str, library: str = "") -> Iterator[Record]
             contents = list(section.path[-1:])
         name = HEADING_GAP.join(section.path)
         for content in contents:
-            yield Record(type="concept", name=name, source=source, library=library, content=content)
+            yield Record(
+                type="concept",
+                name=name,
+                source=source,
+                language="markdown",
+                library=library,
+                content=content,
+            )
 
 
 @cache
@@ -59,11 +63,6 @@ def _parser() -> MarkdownIt:
 
 def _sections(text: str) -> list[_Section]:
     sections = [_Section(0, ())]
-    if front := _FRONT_MATTER.match(text):
-        title = _TITLE.search(front[2])
-        rest = _TITLE.sub("", front[2], count=1)
-        sections = [_Section(0, (title[2],) if title else (), [("fields", f"{rest}\n")])]
-        text = text[front.end() :]
     lines, tokens = text.split("\n"), _parser().parse(text)
     above, kind, start = sections[:], "paragraph_open", 0
     # Blocks are sliced from the text, so what the parser has no token for is kept too.
@@ -76,7 +75,8 @@ def _sections(text: str) -> list[_Section]:
             level, start = int(token.tag[1]), token.map[1]
             while above[-1].level >= level:
                 above.pop()
-            path, heading = above[-1].path, " ".join(_LINK.sub(r"\1", said).split())
+            path = above[-1].path
+            heading = " ".join(_LINK.sub(r"\1", _ANCHOR.sub("", said)).split())
             above.append(_Section(level, path if heading in ("", *path[-1:]) else (*path, heading)))
             sections.append(above[-1])
     sections[-1].blocks.append((kind, _joined(lines[start:])))
@@ -92,10 +92,13 @@ def _chunks(blocks: list[tuple[str, str]]) -> Iterator[str]:
     for kind, block in blocks:
         if kind == "hr" and "\n" not in block.strip():
             continue
+        if kind == "html_block":  # No reader sees a comment, unless it is never closed.
+            block = _COMMENT.sub(lambda found: "" if found[1] is None else found[0], block)
         for piece in _pieces(kind, block):
             size = size_of(piece)
-            leads_on = kind == "fence" or chunk.rstrip().endswith((":", "："))
-            if taken + size > LARGEST or (taken >= _ENOUGH and not leads_on):
+            leads_on = chunk.rstrip().endswith((":", "："))
+            is_full = taken + size > LARGEST + (_LEAD_IN if leads_on and taken <= _LEAD_IN else 0)
+            if is_full or (taken >= _ENOUGH and not leads_on and kind != "fence"):
                 yield chunk
                 chunk, taken = "", 0
             chunk, taken = chunk + piece, taken + size
@@ -105,7 +108,7 @@ def _chunks(blocks: list[tuple[str, str]]) -> Iterator[str]:
 def _pieces(kind: str, block: str) -> list[str]:
     if size_of(block) <= LARGEST:
         return [block] if block.strip() else []
-    if kind not in ("table_open", "fence", "code_block", "fields"):
+    if kind not in ("table_open", "fence", "code_block"):
         return cut(block, LARGEST, (PARAGRAPH, LIST_ITEM, SENTENCE, LINE))
     # Each piece of a table has its header, and each piece of a listing its fence.
     lines = block.rstrip().split("\n")

@@ -8,7 +8,7 @@ from offbook.character.card import Card
 from offbook.errors import InputError
 
 DocumentKind = Literal["markdown", "code", "examples", "records"]
-SkipKind = Literal["failed", "omitted", "partial", "redacted"]
+SkipKind = Literal["failed", "omitted", "counted", "partial", "redacted"]
 
 
 class UnreadableError(InputError):
@@ -38,8 +38,8 @@ class Skipped:
     reason: str
     """Whole sentences, which do not repeat `source`."""
     kind: SkipKind
-    """`failed`: it could not be read. `omitted`: it was left out on purpose. `partial`: some of it
-    was taken. `redacted`: it was taken without a secret."""
+    """`failed`: it could not be read. `omitted`: it was left out on purpose. `counted`: so were
+    some of its files. `partial`: some of it was taken. `redacted`: it lost a secret."""
     origin: str = ""
 
 

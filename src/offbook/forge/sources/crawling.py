@@ -131,7 +131,7 @@ class _Crawl:
             self._texts.add(text)
             self._intake.haul.seen.add(source)
             steps = self._steps(url, form)
-            self._intake.add(source, steps, response.body, (reading, key), self._intake.label)
+            self._intake.add(source, steps, response.body, (reading, key), url.host or "")
 
     def _follow(self, url: URL, is_first: bool) -> tuple[URL, Response] | None:
         """None if it leads to a page that is known already."""

@@ -3,6 +3,7 @@
 import asyncio
 import base64
 import threading
+import urllib.request
 from collections.abc import Callable, Coroutine, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
@@ -72,11 +73,18 @@ async def _open(login: str) -> aiohttp.ClientSession:
     )
 
 
+def _proxy_for(url: URL) -> str | None:
+    if url.host in ("localhost", "127.0.0.1", "::1") or urllib.request.proxy_bypass(url.host or ""):
+        return None
+    proxy = urllib.request.getproxies().get(url.scheme)
+    return f"http://{proxy}" if proxy and "://" not in proxy else proxy
+
+
 async def _get(
     session: aiohttp.ClientSession, url: URL, wanted: Callable[[Response], int]
 ) -> Response:
     try:
-        async with session.get(url, allow_redirects=False) as answer:
+        async with session.get(url, allow_redirects=False, proxy=_proxy_for(url)) as answer:
             response = Response(
                 answer.status,
                 answer.content_type,

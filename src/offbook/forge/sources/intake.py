@@ -157,7 +157,7 @@ class Intake:
     def origin(self) -> Origin:
         for why, kinds in self._left_out.items():
             counts = [_counted(number, what) for what, number in kinds.most_common()]
-            self.note(self.label, f"{why}: {_some(counts)}.", "omitted")
+            self.note(self.label, f"{why}: {_some(counts)}.", "counted")
         return Origin(self.label, bool(self._taken) or not self._failed, tuple(self._unreached))
 
 

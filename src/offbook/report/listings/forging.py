@@ -14,6 +14,7 @@ from offbook.forge.forging import Forged
 from offbook.forge.watcher import ForgeWatcher, Progress
 from offbook.report.meter import Meter
 from offbook.report.phrases import counted, listed
+from offbook.report.sheet import Sheet
 
 _DOCUMENTS = ("new", "changed", "unchanged", "removed", "held")
 _ADVICE = {
@@ -25,7 +26,7 @@ _ADVICE = {
 
 class ForgeDisplay(ForgeWatcher):
     def __init__(self, console: Console) -> None:
-        self._meter = Meter(console)
+        self._meter, self._sheet = Meter(console), Sheet(console)
 
     @contextmanager
     def phase(self, doing: str, things: str) -> Iterator[Progress]:
@@ -42,7 +43,8 @@ class ForgeDisplay(ForgeWatcher):
             self._meter.stop()
 
     def notice(self, text: str) -> None:
-        self._meter.say(f"  {text}")
+        # Unwrapped, so that a path can be copied and searched for.
+        self._sheet.write(self._sheet.text(f"  {text}"))
 
 
 def forged_json(forged: Forged) -> dict[str, object]:

@@ -12,26 +12,17 @@ from markdownify import MarkdownConverter
 from offbook.forge.sources.formats.markdown import fenced, titled
 from offbook.forge.sources.formats.reading import Reading
 
-_FURNITURE_TAGS = frozenset(
-    (
-        "script",
-        "style",
-        "noscript",
-        "template",
-        "nav",
-        "footer",
-        "button",
-        "select",
-        "svg",
-        "iframe",
-    )
+_FURNITURE_TAGS = re.compile(
+    "script|style|noscript|template|title|nav|footer|button|select|svg|iframe"
 )
 _FURNITURE_ROLES = ("navigation", "banner", "contentinfo", "search", "complementary")
 # Those of Sphinx, MkDocs, Docusaurus, MediaWiki and Confluence.
 _FURNITURE_NAME = re.compile(
     r"(sphinx)?sidebar|navbar|(page-)?footer|breadcrumbs?(-section)?|headerlink|hash-link|linenos"
     r"|mw-editsection|page-metadata|cookie-(banner|consent)|skip-link|viewcode-link"
+    r"|toc|table[-_]of[-_]contents"
 )
+_PERMALINKS = ("#", "¶", "§", "🔗", "\u200b")
 _LANGUAGE = re.compile(r"(?:language-|lang-|highlight-(?:source-)?|brush: ?)([\w+#]+)")
 
 
@@ -50,9 +41,8 @@ def read_html(text: str) -> Reading:
     links = [] if re.search(r"\b(nofollow|none)\b", orders) else _links(page)
     title = page.title.get_text() if page.title else ""
     content = page.find("main") or page.find(role="main") or page
-    for tag in content.find_all(True):
-        if not tag.decomposed and _is_furniture(tag, whole_page=content is page):
-            tag.decompose()
+    for tag in content.find_all(lambda each: _is_furniture(each, whole_page=content is page)):
+        tag.extract()
     markdown = _Converter(
         heading_style="ATX",
         bullets="-",
@@ -94,8 +84,8 @@ def _is_furniture(tag: Tag, whole_page: bool) -> bool:
     # A heading's or a section's id is made from its words, which may well be "Sidebar".
     ids = tag.get_attribute_list("id") if tag.name == "div" and not tag.get("class") else []
     return (
-        tag.name in _FURNITURE_TAGS
-        or tag.name == "title"
+        bool(_FURNITURE_TAGS.fullmatch(tag.name))
+        or (tag.name == "a" and tag.get_text().strip() in _PERMALINKS)
         or tag.get("role") in _FURNITURE_ROLES
         or any(_FURNITURE_NAME.fullmatch(name) for name in (*tag.get_attribute_list("class"), *ids))
     )

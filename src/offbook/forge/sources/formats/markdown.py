@@ -10,17 +10,31 @@ from offbook.errors import CardError
 from offbook.forge.sources.collected import UnreadableError
 from offbook.forge.sources.secrets import redact
 
-_FRONT_MATTER = re.compile(r"---[ \t]*\n([\w-]+:.*?)\n(?:---|\.\.\.)[ \t]*(?:\n|\Z)", re.DOTALL)
-_TITLE = re.compile(r"^title:(.+)$", re.MULTILINE)
+_FRONT_MATTER = re.compile(
+    r"(---|\+\+\+)[ \t]*\n(?:#.*\n)*([\w-]+[ \t]*[:=].*\n(?:.*\n)*?)(?:\1|\.\.\.)[ \t]*(?:\n|\Z)"
+)
+_TITLE = re.compile(r"^title[ \t]*[:=][ \t]*([^\s>|].*)\n", re.MULTILINE)
+_SETTING = re.compile(
+    r"^(?:#|(?:id|slug|layout|template|permalink|weight|draft|toc|(?:sidebar|nav|hide)_\w+)"
+    r"[ \t]*[:=]).*\n(?:[ \t].*\n)*",
+    re.MULTILINE,
+)
+_EMBEDDED_FILE = re.compile(r"data:[\w.+-]{1,40}/[\w.+-]{1,80};base64,[A-Za-z0-9+/=]{64,}")
 _LINK = re.compile(r"\]\(<?([^\s()<>]{1,2000}+)")
 
 
 def from_markdown(text: str) -> str:
-    """Without a site generator's settings, but for the title."""
+    """Without embedded pictures and a site generator's settings. Other front matter is kept."""
+    text = _EMBEDDED_FILE.sub("data:", text)
     if not (front := _FRONT_MATTER.match(text)):
         return text
-    title = _TITLE.search(front[1])
-    return titled(title[1].strip(" \t\"'") if title else "", text[front.end() :].lstrip("\n"))
+    title, body = _TITLE.search(front[2]), text[front.end() :].lstrip("\n")
+    facts = _SETTING.sub("", _TITLE.sub("", front[2], count=1)).strip()
+    text = titled(title[1].strip(" \t\"'") if title else "", body or f"{facts}\n")
+    if not (facts and body):
+        return text
+    heading, _, rest = text.partition("\n") if text.startswith("# ") else ("", "", text)
+    return "\n\n".join(filter(None, (heading, facts, rest.lstrip("\n"))))
 
 
 def links_in(text: str) -> list[str]:
@@ -36,7 +50,7 @@ def from_notebook(text: str) -> str:
     except (ValueError, LookupError, TypeError, AttributeError) as cause:
         raise UnreadableError("This notebook is damaged, or too old. Save it again.") from cause
     return "".join(
-        f"{fenced(source, language) if kind == 'code' else source}\n\n"
+        f"{fenced(source, language) if kind == 'code' else from_markdown(source)}\n\n"
         for kind, source in cells
         if source.strip()
     )

@@ -15,6 +15,7 @@ _HEADING_SIZE = 1.15  # Times that of the body.
 _HEADING_CHARS = 120
 _PARAGRAPH_GAP = 1.5  # From one line to the next, in heights of a line.
 _SPLIT_WORD = re.compile("[\x02\xad\ufffe]")
+_LEADER = re.compile(r"(?: ?\.){5,}")  # The dots in a line of the contents, or of a price list.
 _BULLET = re.compile(r"^[•◦▪●]\s*")
 
 
@@ -52,15 +53,14 @@ def _pages(document: Any) -> list[list[_Line]]:
                 # The two counts part where a character takes two units, or has no text.
                 first = min(line.start(), layer.count_chars() - 1)
                 _, bottom, _, top = layer.get_charbox(first, loose=True)
-                lines.append(
-                    _Line(_SPLIT_WORD.sub("", line[0]).strip(), round(top - bottom), bottom)
-                )
+                text = _LEADER.sub(" …", _SPLIT_WORD.sub("", line[0])).strip()
+                lines.append(_Line(text, round(top - bottom), bottom))
             pages.append(lines)
     return pages
 
 
 def _without_margins(pages: list[list[_Line]]) -> list[_Line]:
-    """Running heads and page numbers are the first or last line of most pages, digits aside."""
+    """Running heads and page numbers recur as a page's first or last line, digits aside."""
 
     def shape(line: _Line) -> tuple[str, int]:
         return re.sub(r"\d+", "0", line.text), line.height
@@ -69,7 +69,10 @@ def _without_margins(pages: list[list[_Line]]) -> list[_Line]:
     edges = Counter(each for page in long for each in {shape(page[0]), shape(page[-1])})
     tallest = _body_height([line for page in pages for line in page])
     running = {
-        each for each, n in edges.items() if n > max(2, len(pages) / 2) and each[1] <= tallest
+        (text, height)
+        for (text, height), n in edges.items()
+        # A chapter's own head is on few pages, but it has the page's number at one end.
+        if height <= tallest and n > 2 and (n > len(pages) / 2 or "0" in (text[:1], text[-1:]))
     }
     return [
         line

@@ -8,7 +8,9 @@ from mwparserfromhell import nodes
 
 from offbook.forge.sources.formats.markdown import fenced, table, titled
 
-_NOT_PROSE = re.compile(r"(?i)\s*(file|image|category|media)\s*:")
+_NOT_PROSE = re.compile(r"\s*(?i:file|image|category|media)\s*:")
+_TRANSLATION = re.compile(r"[a-z]{2}(-[a-z]+)*:\S")
+_SIGNPOSTS = ("main", "see also", "further", "about", "for", "redirect", "short description")
 _SWITCH = re.compile(r"__[A-Z]+__")
 _EMPHASIS = re.compile("'{2,5}")
 _UNSEEN = ("ref", "references", "gallery", "includeonly", "script", "style", "templatestyles")
@@ -29,6 +31,8 @@ def _render(code: Any) -> str:
         mark = _LIST_MARKS.get(node.wiki_markup or "") if isinstance(node, nodes.Tag) else None
         if mark is None:
             pieces.append(_node(node).lstrip(" ") if after_mark else _node(node))
+        elif node.wiki_markup == ":" and pieces and not pieces[-1].endswith(("\n", " ")):
+            pieces.append(": ")  # Between a term and its meaning.
         else:
             pieces[-1:] = ["  ", mark] if after_mark else [*pieces[-1:], mark]
         after_mark = mark is not None
@@ -41,6 +45,8 @@ def _node(node: Any) -> str:
             return _EMPHASIS.sub("", _SWITCH.sub("", node.value))
         case nodes.Heading():
             return f"\n\n{'#' * node.level} {_render(node.title).strip()}\n\n"
+        case nodes.Wikilink() if not node.text and _TRANSLATION.match(str(node.title)):
+            return ""
         case nodes.Wikilink() if not _NOT_PROSE.match(str(node.title)):
             return _render(node.text or node.title).removeprefix(":")
         case nodes.ExternalLink():
@@ -56,13 +62,16 @@ def _node(node: Any) -> str:
 
 def _template(template: Any) -> str:
     name = str(template.name).strip().lower()
-    if name.startswith(("cite", "citation", "#")):
+    if name.startswith(("cite", "citation", "#")) or name in _SIGNPOSTS:
         return ""
     values = [(each, " ".join(_render(each.value).split())) for each in template.params]
     facts = [f"- {each.name.strip()}: {value}" for each, value in values if each.showkey and value]
     if len(facts) >= _FEWEST_FACTS or (facts and "infobox" in name):
         return "\n\n" + "\n".join(facts) + "\n\n"
-    return " ".join(value for each, value in values if not each.showkey)
+    words = [value for each, value in values if not each.showkey]
+    if name in ("convert", "cvt"):  # What follows the first unit says how to convert it.
+        words = words[: 4 if words[2:] and words[2][:1].isdigit() and words[3:] else 2]
+    return " ".join(words)
 
 
 def _tag(tag: Any) -> str:
