@@ -60,11 +60,11 @@ def test_token_counts_are_the_models_own(url, folder):
 
 def test_a_real_reply_comes_back_with_its_usage_and_the_prefix_is_cached(url):
     requests = asking("What is the capital of France?", repeats=2, within=3)
-    with opened(url, sampler=Sampler(max_tokens=8, temperature=0), concurrency=1) as model:
+    with opened(url, sampler=Sampler(max_tokens=7, temperature=0), concurrency=1) as model:
         first, second = replies_to(model, requests)
 
     assert "Paris" in first.text
-    assert (first.finish, first.reply_tokens) == ("within", 8)
+    assert (first.finish, first.reply_tokens) == ("within", 7)
     assert second.cached_tokens >= second.prompt_tokens - 1 > 20
 
 
@@ -113,13 +113,13 @@ def test_anthropics_sdk_gets_the_same_reply_and_counts_from_the_same_server(url)
 @pytest.mark.parametrize("spec", ["openai:any", "anthropic:any"])
 def test_a_stream_is_the_whole_reply_in_pieces(url, spec):
     [request] = asking("Count to ten.")
-    with opened(url, spec, sampler=Sampler(max_tokens=8, temperature=0)) as model:
+    with opened(url, spec, sampler=Sampler(max_tokens=4, temperature=0)) as model:
         [whole], (pieces, reply) = replies_to(model, [request]), streamed(model, request)
         _, too_long = streamed(model, asking("wave " * 600)[0])
 
     assert len(pieces) > 1
     assert "".join(pieces) == reply.text == whole.text
-    assert (reply.finish, reply.reply_tokens) == ("length", 8)
+    assert (reply.finish, reply.reply_tokens) == ("length", 4)
     assert reply.prompt_tokens == whole.prompt_tokens
     assert "--context-tokens" in too_long.problem
 

@@ -151,6 +151,12 @@ def test_a_plugin_streams_only_if_it_says_that_it_can(install):
         assert streamed(model, asking("Pretty Polly.")[0])[0] == ["Pretty Polly."]
 
 
+def test_a_failed_reply_from_a_plugin_that_cannot_stream_is_not_shown(install):
+    install(changed("def generate(self, requests):", "    yield 0, Reply('Pretty', 'filtered')"))
+    with closing(open_model(ModelPack(model="parrot:polly"))) as model:
+        assert streamed(model, asking("Hi")[0])[0] == []
+
+
 def test_a_plugins_stream_is_paid_for_even_if_it_is_closed_early(install):
     install(streaming("yield from 'ab'", "yield Reply('ab', 'stop', dollars=3)"))
     purse, [request] = Purse(40), asking("Hi")

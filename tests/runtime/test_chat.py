@@ -124,7 +124,7 @@ def test_a_fact_told_in_one_conversation_is_retrieved_in_the_next(bench, chat, k
     sent = prompt_text(bench.server.requests[-1])
     [memory] = told["remembered"]
 
-    assert memory["content"] in sent
+    assert "Ines's boat is called the Kingfisher." in sent
     assert "Mood: valence" in asked.said
     assert asked.said.count("Kingfisher") == 2
     assert memory["id"] in asked.said

@@ -77,17 +77,13 @@ def test_the_model_is_sent_the_prompt_that_render_gives(bench, app):
 def test_a_requests_sampler_is_used_and_what_is_not_is_named(bench, server):
     own = server.ask("Hi.", seed=7, temperature=0, top_p=0.5, max_tokens=9, presence_penalty=1)
     usual = server.ask("Hi.", max_completion_tokens=9999, temperature=None, n=1, tools=[])
-    server.ask("Hi.")
+    for _ in range(2):
+        server.ask("Hi.", seed=-1)
 
-    first, second, third = bench.server.requests
-    assert [first[name] for name in ("seed", "temperature", "top_p", "max_tokens")] == [
-        7,
-        0,
-        0.5,
-        9,
-    ]
+    first, second, third, fourth = bench.server.requests
+    assert first.items() >= {"seed": 7, "temperature": 0, "top_p": 0.5, "max_tokens": 9}.items()
     assert (second["temperature"], second["max_tokens"]) == (0.8, 256)
-    assert second["seed"] != third["seed"]
+    assert len({body["seed"] for body in (second, third, fourth)}) == 3
     assert (own.ignored, usual.model_extra) == (["presence_penalty"], {})
 
 
@@ -111,6 +107,7 @@ def test_what_cannot_be_answered_is_refused_by_name_and_never_sent(bench, server
         ("messages[0]", {"messages": turns(("tool", "4"), "Well?")}),
         ("messages[0].content", {"messages": turns(("user", [{"type": "text", "text": 4}]))}),
         ("messages[0].role", {"messages": turns(("narrator", "Rain."))}),
+        ("messages[0]", {"messages": ["Hi."]}),
         ("messages", {"messages": []}),
         ("messages", {"messages": turns("Hi.", GREETING)}),
         ("temperature", {"temperature": float("nan")}),
@@ -120,6 +117,7 @@ def test_what_cannot_be_answered_is_refused_by_name_and_never_sent(bench, server
         status, body = server.raw(HELLO | fields)
         assert (status, body["error"]["param"]) == (400, param)
         assert body["error"]["message"].startswith(param)
+        assert "_Said" not in body["error"]["message"]
     for body in (b"{", b"[]", b"\xff", b"[" * 100_000):
         assert server.raw(body)[1]["error"]["code"] == "invalid_json"
     assert server.raw(b"{}", **{"Content-Length": limits.CHAT_REQUEST_BYTES + 1})[0] == 413
@@ -132,7 +130,25 @@ def test_half_an_emoji_is_still_answered(server):
     assert server.raw({"messages": turns("Hello \ud83d")})[0] == 200
 
 
-def test_a_turn_that_cannot_fit_is_the_clients_error(bench):
-    with served(bench, "--context-tokens", 600) as server, pytest.raises(openai.APIError) as caught:
-        server.ask("wave " * 600)
-    assert (caught.value.status_code, caught.value.code) == (400, "context_length_exceeded")
+@pytest.mark.parametrize("app", ["plain", "sillytavern"])
+def test_a_long_chat_loses_its_oldest_turns_but_not_the_clients_system_prompt(bench, app):
+    rule = ("system", "It is raining.")
+    chat = [turn for n in range(80) for turn in (f"Turn {n}.", ("assistant", "Aye."))]
+    with served(bench, "--context-tokens", 800, "--app", app) as server:
+        answer = server.ask(rule, GREETING, *chat, "Wet?")
+
+    sent = bench.server.requests[0]["messages"]
+    assert sent[-2:] == turns(rule, "Wet?")
+    assert "Turn 79." in str(sent) and "Turn 0." not in str(sent)
+    assert "oldest messages" in answer.dropped[-1]
+
+
+def test_what_cannot_fit_is_the_clients_error_whoever_finds_it(bench):
+    bench.server.script = lambda body: Answer("The maximum context length is 9.", status=400)
+    with served(bench, "--context-tokens", 600) as server:
+        for said in (["wave " * 600], [("system", "wave " * 600), "Hi."], ["Hi."]):
+            with pytest.raises(openai.BadRequestError) as caught:
+                server.ask(*said)
+            assert caught.value.code == "context_length_exceeded"
+    assert len(bench.server.requests) == 1
+    assert server.result.stderr.count("--context-tokens") == 3

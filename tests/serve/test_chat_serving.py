@@ -8,6 +8,7 @@ import sys
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from dataclasses import asdict
 
 import openai
@@ -23,6 +24,7 @@ from offbook.serve.access import Access
 from tests.support.cartridges import write_cartridge
 from tests.support.chat_server import Served, served, turns
 from tests.support.scripted_server import DROP, Answer, last_turn, prompt_text
+from tests.support.served import llama_cpp_routes
 
 HELLO = {"messages": turns("Hello.")}
 TOKEN = "open-sesame-0123"
@@ -139,6 +141,24 @@ def test_a_token_is_asked_of_everyone_and_is_never_shown_or_passed_on(bench, mon
     assert TOKEN not in f"{server.result.output}{bench.server.calls}{bench.server.requests}"
 
 
+def test_a_web_page_may_read_its_answers_only_with_a_token(bench):
+    def preflight():
+        headers = {"Origin": "https://example.com", "Access-Control-Request-Method": "POST"}
+        with closing(server.send(method="OPTIONS", **headers)) as connection:
+            response = connection.getresponse()
+            allowed = (
+                response.getheader(f"Access-Control-Allow-{n}") for n in ("Origin", "Headers")
+            )
+            return response.status, *allowed
+
+    with served(bench) as server:
+        assert preflight() == (403, None, None)
+    with served(bench, "--token", TOKEN, key=TOKEN) as server:
+        assert preflight() == (204, "*", "Authorization, *")
+        with server.ask("Hello.", stream=True) as chunks:
+            assert chunks.response.headers["Access-Control-Allow-Origin"] == "*"
+
+
 @pytest.mark.parametrize("host", ["0.0.0.0", "::", "", "192.0.2.1", "localhost.example.com"])
 def test_any_host_but_loopback_needs_a_token(host):
     with pytest.raises(ConfigError, match="OFFBOOK_SERVE_TOKEN"):
@@ -165,11 +185,13 @@ def test_an_approval_is_required_of_the_card_as_served_and_fixes_its_sampler(ben
     with served(bench, "--require-approval") as server:
         answer = server.ask("Hello.", temperature=1.5, top_p=0.1)
     sent = bench.server.requests[-1]
-    assert (sent["temperature"], sent["top_p"], answer.ignored) == (
-        0.8,
-        1,
-        ["temperature", "top_p"],
-    )
+    assert (sent["temperature"], sent["top_p"]) == (0.8, 1)
+    assert answer.ignored == ["temperature", "top_p"]
+    assert "other weights" not in server.result.stderr
+    bench.server.routes = llama_cpp_routes()
+    with served(bench, "--require-approval", "--store", "unused") as server:
+        pass
+    assert "other weights" in server.result.stderr
     assert "stale" in refusal("--temperature", 1.5)
     bench.edit(bench.card, "green", "grey")
     assert "stale" in refusal()

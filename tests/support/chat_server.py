@@ -41,11 +41,11 @@ class Served:
     def ask(self, *said, **fields):
         return self.client.chat.completions.create(model="any", messages=turns(*said), **fields)
 
-    def send(self, body=None, *, path=ROUTE, **headers):
+    def send(self, body=None, *, path=ROUTE, method=None, **headers):
         """With no client in between. The connection is left for the caller to read or close."""
         connection = HTTPConnection("127.0.0.1", self.port, timeout=30)
         data = json.dumps(body) if isinstance(body, dict) else body
-        connection.request("GET" if body is None else "POST", path, data, headers)
+        connection.request(method or ("GET" if body is None else "POST"), path, data, headers)
         return connection
 
     def raw(self, body=None, **options):

@@ -53,6 +53,7 @@ from offbook.cli.output import console, print_json, say
     "--memory", type=options.PATH, metavar="DIR", help="Keep memories here, not in the cartridge."
 )
 @click.option("--no-memory", is_flag=True, help="Neither recall nor remember.")
+@click.option("--store", metavar="DIR", expose_value=False, help="Not used: no chat is stored.")
 @options.max_cost
 @options.as_json
 def serve(

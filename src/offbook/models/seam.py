@@ -17,6 +17,8 @@ Role = Literal["system", "user", "assistant"]
 Finish = Literal["stop", "within", "length", "filtered", "prompt_cut", "error"]
 """Why a reply ended. `within` means that sampling stopped because the check had read enough."""
 
+_FAULTS = {"error": "failed", "filtered": "was filtered", "prompt_cut": "had its prompt cut"}
+
 
 @dataclass(frozen=True, slots=True)
 class Message:
@@ -73,6 +75,12 @@ class Reply:
     """Like `cached_tokens`, a part of `prompt_tokens`."""
     dollars: float | None = None
     """What the back end itself says that it charged."""
+
+    @property
+    def fault(self) -> str | None:
+        """Why it cannot enter a history, as in "was filtered". One that ran to the limit can."""
+        fault = _FAULTS.get(self.finish) or (None if self.text.strip() else "was empty")
+        return f"{fault}: {self.problem}" if fault and self.problem else fault
 
 
 @dataclass(frozen=True, slots=True)

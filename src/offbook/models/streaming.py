@@ -6,6 +6,7 @@ from contextlib import closing, contextmanager
 from contextvars import ContextVar
 
 from offbook.models.pack import ModelPack
+from offbook.models.pieces import Pieces
 from offbook.models.seam import Model, Reply, Request, Streams
 
 _unwanted: ContextVar[threading.Event | None] = ContextVar("unwanted", default=None)
@@ -31,7 +32,7 @@ def stream(model: Model, request: Request) -> Generator[str | Reply, None, None]
 def in_one_piece(model: Model, request: Request) -> Generator[str | Reply, None, None]:
     with closing(model.generate([request])) as replies:
         [(_, reply)] = replies
-    yield reply.text
+    yield Pieces().last(reply)
     yield reply
 
 

@@ -9,7 +9,7 @@ from offbook.conversation.state import Conversation
 from offbook.conversation.summaries import SummaryRequest, summary_due, summary_request
 from offbook.errors import StoreError
 from offbook.models.seam import Message, Reply, Request
-from offbook.runtime.live import LiveCharacter, Turn, fault_of
+from offbook.runtime.live import LiveCharacter, Turn
 from offbook.runtime.saved import Exchange, Heading, Saved, SavedChats, conversation_of
 from offbook.runtime.settings import User
 
@@ -95,7 +95,7 @@ class Chat:
         seed = live.seed_for("summary", request.covers, len(request.conversation.history))
         *_, reply = live.stream(Request(request.prompt.messages, seed))
         assert isinstance(reply, Reply)
-        if fault := fault_of(reply):
+        if fault := reply.fault:
             live.watcher.notice(f"The summary {fault}. It will be asked for again next turn.")
             return False
         self._conversation = request.answered(safe_text(reply.text))

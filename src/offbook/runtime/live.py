@@ -36,7 +36,6 @@ from offbook.runtime.recalling import JointRecall, Renamed
 from offbook.runtime.remembering import Remembering
 from offbook.runtime.settings import LiveSettings, User
 
-_FAULTS = {"error": "failed", "filtered": "was filtered", "prompt_cut": "had its prompt cut"}
 _HELLO = (Message("user", "Hello."),)
 
 
@@ -76,21 +75,13 @@ class Turn:
     @property
     def fault(self) -> str | None:
         """Why the reply does not enter the history, as in "was filtered"; None if it does."""
-        return fault_of(self.reply)
+        return self.reply.fault if self.reply else "was stopped"
 
     @property
     def after(self) -> Conversation:
         """With the reply. Only for a turn that has no fault."""
         assert self.reply is not None
         return self.asked.then(Message("assistant", safe_text(self.reply.text)))
-
-
-def fault_of(reply: Reply | None) -> str | None:
-    """A reply that ran to the limit is used, as in a test's history."""
-    if reply is None:
-        return "was stopped"
-    fault = _FAULTS.get(reply.finish) or (None if reply.text.strip() else "was empty")
-    return f"{fault}: {reply.problem}" if fault and reply.problem else fault
 
 
 class LiveCharacter:

@@ -3,8 +3,10 @@
 from collections.abc import Callable, Generator, Sequence
 from contextlib import closing
 from dataclasses import dataclass
+from functools import partial
 
 from offbook.conversation.state import Conversation
+from offbook.errors import PromptError
 from offbook.hashing import digest
 from offbook.models.pieces import before_any_begun
 from offbook.models.seam import Message, Reply
@@ -12,7 +14,7 @@ from offbook.report.listings.chats import retrieved_text
 from offbook.runtime.live import LiveCharacter, Turn
 from offbook.runtime.settings import User
 from offbook.serve.asking import Ask
-from offbook.serve.refusal import RefusalError
+from offbook.serve.refusal import refusal_of
 
 _SEEDS = 2**31  # The most that every back end takes.
 
@@ -47,15 +49,18 @@ def answer(
     history = _after_greeting(ask.history, live, user)
     if live.character.cartridge:
         history = _ending_with_the_user(history)
-    turn = live.turn(
-        Conversation(history=tuple(history)),
-        user,
-        seed=None if ask.seed is None else ask.seed % _SEEDS,
+    begin = partial(
+        live.turn,
+        user=user,
+        # Clients of local servers send -1 for "any".
+        seed=None if ask.seed is None or ask.seed == -1 else ask.seed % _SEEDS,
         max_tokens=ask.max_completion_tokens or ask.max_tokens,
         temperature=ask.temperature,
         top_p=ask.top_p,
     )
-    extra: dict[str, object] = {"ignored": ignored} if ignored else {}
+    turn = _keeping_instructions(begin, history)
+    left_out = {"ignored": ignored, "dropped": turn.prompt.dropped}
+    extra: dict[str, object] = {name: each for name, each in left_out.items() if each}
     if manner.show_retrieved:
         manner.show_retrieved(retrieved_text(turn))
     if manner.show_retrieved or ask.show_retrieved:
@@ -65,7 +70,7 @@ def answer(
     yield from _up_to_a_stop(turn, list(filter(None, ask.stop)))
     assert turn.reply
     if turn.reply.finish in ("error", "prompt_cut"):
-        raise RefusalError(502, "model_failed", f"The reply {str(turn.fault).rstrip('.')}.")
+        raise refusal_of(turn.reply)
     opening = next(message.content for message in history if message.role == "user")
     live.remember(turn, f"serve-{digest(opening)[:12]}")
     yield turn.reply
@@ -81,8 +86,28 @@ def _after_greeting(history: list[Message], live: LiveCharacter, user: User) -> 
 
 def _ending_with_the_user(history: list[Message]) -> list[Message]:
     """Some clients put a note after the user's turn, and then nothing would be retrieved."""
-    last = max(at for at, message in enumerate(history) if message.role == "user")
+    last = _last_turn(history)
     return [*history[:last], *history[last + 1 :], history[last]]
+
+
+def _keeping_instructions(begin: Callable[[Conversation], Turn], history: list[Message]) -> Turn:
+    """A long chat loses its oldest messages. The client's own system prompt moves down instead."""
+    turn = begin(Conversation(history=tuple(history)))
+    count = next(at for at, message in enumerate(history) if message.role != "system")
+    if not (count and turn.prompt.first_shown):
+        return turn
+    last = _last_turn(history)
+    turn = begin(Conversation(history=(*history[count:last], *history[:count], *history[last:])))
+    if turn.prompt.first_shown > last - count:
+        raise PromptError(
+            "The request's system messages do not fit in the model's context beside the character "
+            "and the last turn. Shorten them, or raise --context-tokens."
+        )
+    return turn
+
+
+def _last_turn(history: list[Message]) -> int:
+    return max(at for at, message in enumerate(history) if message.role == "user")
 
 
 def _up_to_a_stop(turn: Turn, stops: Sequence[str]) -> Generator[str, None, None]:

@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 
 from offbook import limits
-from offbook.character.document import safe_text
+from offbook.character.document import field_path, safe_text
 from offbook.errors import InputError
 from offbook.files import decode, parse_json
 from offbook.models.seam import Message
@@ -101,9 +101,9 @@ def read_ask(body: bytes) -> Ask:
         ask = Ask.model_validate(fields)
     except ValidationError as error:
         fault = error.errors()[0]
-        steps = (f"[{step}]" if isinstance(step, int) else f".{step}" for step in fault["loc"])
-        place = "".join(steps).removeprefix(".")
-        raise RefusalError(400, "invalid_value", f"{place}: {fault['msg']}.", place) from None
+        place = field_path(fault["loc"])
+        problem = "Input should be an object" if fault["type"] == "model_type" else fault["msg"]
+        raise RefusalError(400, "invalid_value", f"{place}: {problem}.", place) from None
     spoken = [said.role for said in ask.messages if said.role in ("user", "assistant")]
     if spoken[-1:] != ["user"]:
         message = "messages: The last turn must be the user's, for the character to answer."

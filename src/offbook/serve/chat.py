@@ -56,10 +56,14 @@ class _Routes:
         app.router.add_post("/v1/chat/completions", self._chat)
         app.router.add_get("/v1/models", self._models)
         app.router.add_get("/v1/models/{name:.+}", self._model)
+        if self._access.token:
+            app.on_response_prepare.append(_let_pages_read)
         return app
 
     @web.middleware
     async def _guard(self, request: web.Request, handler: Handler) -> web.StreamResponse:
+        if self._access.token and request.method == "OPTIONS":
+            return web.Response(status=204)  # A browser asks leave first, and without the token.
         try:
             self._access.check(request.headers)
             return await handler(request)
@@ -120,7 +124,7 @@ class _Routes:
         return response
 
     def _refusal(self, error: Exception) -> RefusalError:
-        """The operator hears of whatever is not the client's fault."""
+        """The operator hears of whatever they could mend."""
         notice = self._live.watcher.notice
         match error:
             case RefusalError():
@@ -132,9 +136,16 @@ class _Routes:
             case _:
                 notice("".join(traceback.format_exception(error)))
                 refusal = RefusalError(500, "internal_error", "This is a fault in Offbook.")
-        if refusal.status in (429, 500, 502):
+        if refusal.status in (429, 500, 502) or refusal.code == "context_length_exceeded":
             notice(f"A request failed. {refusal}")
         return refusal
+
+
+async def _let_pages_read(_: web.Request, response: web.StreamResponse) -> None:
+    """Any page may, since it gets nothing without the token."""
+    response.headers["Access-Control-Allow-Origin"] = "*"
+    # The wildcard does not cover Authorization.
+    response.headers["Access-Control-Allow-Headers"] = "Authorization, *"
 
 
 async def _body_of(request: web.Request) -> bytes:

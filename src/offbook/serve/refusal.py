@@ -1,6 +1,8 @@
 """A request that the chat server does not answer, told as OpenAI's clients expect."""
 
 from offbook.errors import CostLimitError, InputError, ModelError, OffbookError, PromptError
+from offbook.models.failures import TOO_LONG
+from offbook.models.seam import Reply
 
 
 class RefusalError(Exception):
@@ -12,6 +14,14 @@ class RefusalError(Exception):
         kind = "server_error" if self.status >= 500 else "invalid_request_error"
         fields = {"message": str(self), "type": kind, "param": self.param, "code": self.code}
         return {"error": fields}
+
+
+def refusal_of(reply: Reply) -> RefusalError:
+    """For one that failed. Clients repeat a request after a 502, which cannot shorten it."""
+    message = f"The reply {str(reply.fault).rstrip('.')}."
+    if reply.finish == "prompt_cut" or TOO_LONG.search(reply.problem):
+        return refusal_for(PromptError(message))
+    return RefusalError(502, "model_failed", message)
 
 
 def refusal_for(error: OffbookError) -> RefusalError:

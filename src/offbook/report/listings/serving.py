@@ -27,6 +27,13 @@ def serving_notes(
     notes = ["Clients give the token as their API key." if has_token else "Any API key will do."]
     if approval:
         notes.append(f"Approved ({approval.title}), so requests cannot change the sampler.")
+        then, now = approval.scope.pack.reported, live.model.info
+        # No refusal, since an identity also changes with the machine and the address.
+        if (then.identity, then.context_tokens) != (now.identity, now.context_tokens):
+            notes.append(
+                "The model's identity or context size is not the one that was approved: it has "
+                "moved, or has other weights or settings. Gate it here to be sure."
+            )
     if live.remembering:
         unnamed = f"uses those of {default_user}" if default_user else "has none"
         notes.append(f"Each `user` has their own memories. A request that names nobody {unnamed}.")
