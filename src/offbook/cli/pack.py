@@ -40,7 +40,7 @@ def pack(
     from offbook.cartridge.transport.console import Console
     from offbook.cartridge.transport.copying import Cargo
     from offbook.cartridge.transport.packing import Packing, pack_character
-    from offbook.report.listings.shipping import packed_json, packed_text
+    from offbook.report.listings.shipping import packed_json, packed_text, warnings_of
     from offbook.report.meter import Meter
 
     card = read_character(character)
@@ -54,7 +54,7 @@ def pack(
         warn("Gathering the wheels and the models. This can take some minutes.")
     with Meter(console(stderr=True)).counting("Embedding", "records", shown=False) as progress:
         packed = pack_character(card, out, packing, progress)
-    for notice in packed.copy.notices:
+    for notice in warnings_of(packed.copy):
         warn(f"Warning: {notice}")
     if as_json:
         print_json(packed_json(packed))

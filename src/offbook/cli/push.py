@@ -62,7 +62,7 @@ def push(
     from offbook.cartridge.transport.copying import Cargo
     from offbook.cartridge.transport.pushing import push_cartridge
     from offbook.errors import InputError
-    from offbook.report.listings.shipping import pushed_json, pushed_text
+    from offbook.report.listings.shipping import pushed_json, pushed_text, warnings_of
     from offbook.report.meter import Meter
 
     if cartridge.parts[:1] in (("s3:",), ("oci:",)):
@@ -76,7 +76,7 @@ def push(
     going = Cargo(memories=memories, users=users, sources=sources)
     with Meter(console(stderr=True)).counting("Embedding", "records", shown=False) as progress:
         pushed = push_cartridge(read, address, going, force=force, progress=progress)
-    for notice in pushed.copy.notices:
+    for notice in warnings_of(pushed.copy):
         warn(f"Warning: {notice}")
     if as_json:
         print_json(pushed_json(pushed))

@@ -104,9 +104,10 @@ def test_a_pack_can_be_pushed_and_pulled_into(bench, drive):
 
 def test_a_card_is_packed_as_a_cartridge(bench):
     Path("orla.yaml").write_text(PERSONA)
-    assert bench.json("pack", "orla.yaml", "--out", "drive")["content_hash"] == hash_of(
-        Path("drive")
-    )
+    Path("orla.suite.yaml").write_text("version: 1\n")
+    report = bench.json("pack", "orla.yaml", "--out", "drive")
+    assert report["content_hash"] == hash_of(Path("drive"))
+    assert Path("drive/cartridge.suite.yaml").read_text() == "version: 1\n"
 
 
 @pytest.mark.parametrize(
@@ -169,7 +170,8 @@ def test_a_moved_pack_chats_from_any_folder_with_its_env(bench, drive):
     done = subprocess.run(command, cwd="here", env=environment, capture_output=True, text=True)
     assert (done.returncode, done.stdout.strip()) == (0, "Well met, neighbour."), done.stderr
     assert bench.server.calls[-1][2]["Authorization"] == "Bearer k#1"
-    assert "Ines" in remembered(moved)[0] and os.listdir("here") == ["click.py"]
+    assert "Ines" in remembered(moved)[0] and [*files_of(Path("here"))] == ["click.py"]
+    assert len(files_of(moved.parent / ".offbook/chats")) == 1
 
 
 def test_a_server_goes_only_with_its_own_model(bench, keeper, drive, start, monkeypatch):
@@ -203,6 +205,8 @@ def test_nothing_is_installed_for_a_pack_that_cannot_run(drive, start, monkeypat
         assert reason in refusal("--model", "gemini:a")
     put(drive, {".env": "sk-SECRET"})
     assert "line 1" in (said := refusal()) and "SECRET" not in said
+    put(drive, {"pack.json": "{}"})
+    assert "damaged" in refusal()
 
 
 def test_an_offline_pack_runs_with_no_network_and_no_offbook(bench, keeper, monkeypatch):

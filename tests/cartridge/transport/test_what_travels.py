@@ -4,7 +4,7 @@ import shutil
 from pathlib import Path
 
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from offbook.approvals.files import approvals_folder
@@ -139,6 +139,7 @@ def test_names_that_a_drive_cannot_hold_are_changed_and_the_hash_stays(bench, ke
         st.lists(st.text("aAéÉ.: ?\\nul\ud800", min_size=1, max_size=4), min_size=1, max_size=3)
     )
 )
+@example([["?"], ["?", "a"]])
 def test_any_names_can_be_made_safe_and_distinct(paths):
     given, again = Names(), Names()
     safe = [given.claim_like("/".join(parts)) for parts in paths]
@@ -166,10 +167,10 @@ def test_an_address_is_read_as_typed(typed, expected):
     "typed",
     [
         *("", "shelf:", "shelf:a b", "shelf:con", "shelf@sha256:12", "s3://", "oci://host:5000"),
-        *("oci://host/Upper", "https://me:SECRET@host/a", "oci://me:SECRET@host/a"),
+        *("oci://host/Upper", "https://me:hunter2@host/a", "oci://me:hunter2@host/a"),
     ],
 )
 def test_a_bad_address_is_refused_without_its_password(typed):
     with pytest.raises(ConfigError) as refused:
         read_address(typed)
-    assert "SECRET" not in str(refused.value)
+    assert "hunter2" not in str(refused.value)

@@ -12,6 +12,7 @@ from offbook.cartridge.transport.versions import CHUNK_BYTES, Chunks
 from offbook.errors import ConfigError, InputError, MissingExtraError, OffbookError, RunError
 
 try:
+    from aiobotocore.session import AioSession  # type: ignore[import-untyped]
     from botocore import exceptions  # type: ignore[import-untyped]
     from fsspec.asyn import sync  # type: ignore[import-untyped]
     from s3fs import S3FileSystem  # type: ignore[import-untyped]
@@ -29,6 +30,7 @@ class Bucket:
         self._bucket, _, prefix = address.place.partition("/")
         self._prefix = f"{prefix}/" if prefix else ""
         self._anonymous = False
+        self._session = AioSession()  # Shared, since each one reads all of S3's description.
         self._files = self._connect()
 
     def names_in(self, folder: str) -> list[str]:
@@ -74,6 +76,7 @@ class Bucket:
     def _open(self, settings: dict[str, object]) -> Any:
         files = S3FileSystem(
             anon=self._anonymous,
+            session=self._session,
             endpoint_url=self._address.endpoint_url,
             config_kwargs={"retries": {"total_max_attempts": 1}, **settings},
             skip_instance_cache=True,

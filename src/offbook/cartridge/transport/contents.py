@@ -23,6 +23,7 @@ from offbook.errors import SuiteError
 
 SUITE = "cartridge.suite.yaml"
 APPROVALS = "cartridge.approvals"
+APPROVED_KNOWLEDGE = f"{APPROVALS}/knowledge"
 VECTOR_LABEL = f"{VECTORS}/model.json"
 STARTER = "run_agent.py"
 REQUIREMENTS = "requirements.txt"
@@ -34,6 +35,7 @@ _KINDS = {
     "derived": rf"{re.escape(CERTIFICATION_LOG)}|{re.escape(VECTOR_LABEL)}"
     rf"|{VECTORS}/[0-9a-f]{{32}}\.npy",
     "tests": rf"{re.escape(SUITE)}|{re.escape(APPROVALS)}/[^/]+\.(?i:ya?ml)",
+    "approved": rf"{re.escape(APPROVED_KNOWLEDGE)}/[0-9a-f]{{32}}\.jsonl",
     "memory": rf"{MEMORY}/[a-z0-9-]+\.jsonl",
     "source": rf"{RAW_DATA}/.+",
 }
@@ -69,11 +71,21 @@ def files_under(folder: Path, inner: str = "") -> dict[str, Path]:
     return found
 
 
-def scenario_files(folder: Path) -> tuple[list[str], list[str]]:
-    """Of those that the suite names, itself or through others: which can travel, and which not."""
+def suite_of(character: Path) -> Path:
+    """A cartridge's own, or else the one beside the card or the folder. It may not exist."""
+    if not character.is_dir():
+        return character.with_suffix(".suite.yaml")
+    beside = character.with_name(f"{character.name}.suite.yaml") if character.name else None
+    inside = character / SUITE
+    return beside if beside and beside.is_file() and not os.path.lexists(inside) else inside
+
+
+def scenario_files(suite: Path) -> tuple[list[str], list[str]]:
+    """Of those that it names, itself or through others: which can travel, and which not."""
+    folder = suite.parent
     inside: list[str] = []
     outside: list[str] = []
-    waiting = [(SUITE, _document(folder / SUITE))]
+    waiting = [(SUITE, _document(suite))]
     while waiting:
         naming, document = waiting.pop(0)
         for typed in _file_names(document.get("scenarios")):

@@ -54,7 +54,7 @@ class Copy:
     notices: tuple[str, ...]
 
 
-def copy_cartridge(cartridge: Cartridge, cargo: Cargo, folder: Path) -> Copy:
+def copy_cartridge(cartridge: Cartridge, suite: Path, cargo: Cargo, folder: Path) -> Copy:
     """Into a new `folder`, without vectors."""
     wanted = cargo.memories or cargo.users
     memories = memories_in(cartridge.path, cargo.users) if wanted else {}
@@ -62,7 +62,8 @@ def copy_cartridge(cartridge: Cartridge, cargo: Cargo, folder: Path) -> Copy:
     copier.copy_manifest()
     copier.copy_persona()
     copier.copy_data()
-    copier.copy_tests()
+    copier.copy_suite(suite)
+    copier.copy_approvals()
     sources = copier.copy_sources() if cargo.sources else 0
     if read_cartridge(folder).content_hash != cartridge.content_hash:
         raise CartridgeError(
@@ -144,22 +145,33 @@ class _Copier:
                 name = self._names.claim_like(f"{DATA}/borrowed-{layer}.jsonl")
                 (self._folder / name).write_bytes(records_bytes(lacking))
 
-    def copy_tests(self) -> None:
-        self._copy(contents.SUITE)
-        inside, outside = contents.scenario_files(self._home)
+    def copy_suite(self, suite: Path) -> None:
+        self._copy(contents.SUITE, suite)
+        inside, outside = contents.scenario_files(suite)
         for name in inside:
             if fault := self._names.claim(name):
-                raise CartridgeError(f"{self._home / name}: its name {fault}. Rename it.")
+                raise CartridgeError(f"{suite.parent / name}: its name {fault}. Rename it.")
             (self._folder / name).parent.mkdir(parents=True, exist_ok=True)
-            shutil.copyfile(self._home / name, self._folder / name)
+            shutil.copyfile(suite.parent / name, self._folder / name)
         self.notices += [
             f"The suite names {quoted(name)}, which stays behind, so the copy's suite will not "
             "run. Put that scenario in the cartridge, in a folder such as scenarios/."
             for name in outside
         ]
-        for name in files_under(self._home, contents.APPROVALS):
+
+    def copy_approvals(self) -> None:
+        approved: set[str] = set()
+        for name, path in files_under(self._home, contents.APPROVALS).items():
             if kind_of(name):
                 self._copy(name)
+            if kind_of(name) == "approved":
+                approved |= {record.id for record in parse_records(path.read_bytes(), path)}
+        if removed := approved - {record.id for record in self._cartridge.knowledge.records}:
+            self.notices.append(
+                f"Records that were changed or removed since an approval go with it, in "
+                f"{contents.APPROVED_KNOWLEDGE}: {len(removed):,}. To hold them back, delete "
+                "the older approvals and their files there."
+            )
 
     def copy_sources(self) -> int:
         found = files_under(self._home, RAW_DATA)
@@ -170,8 +182,8 @@ class _Copier:
             self.notices.append(f"Links and hidden files in {RAW_DATA} stay behind: {left:,}.")
         return len(going)
 
-    def _copy(self, name: str) -> None:
-        path = self._home / name
+    def _copy(self, name: str, source: Path | None = None) -> None:
+        path = source or self._home / name
         if not os.path.lexists(path):
             return
         if not _is_ordinary(path):

@@ -16,7 +16,13 @@ from offbook.cartridge.folder import DATA, VECTORS, Disk
 from offbook.cartridge.manifest import FILE as MANIFEST
 from offbook.cartridge.manifest import parse_manifest
 from offbook.cartridge.transport.archive import file_digest
-from offbook.cartridge.transport.contents import files_under, is_of_a_pack, is_private, kind_of
+from offbook.cartridge.transport.contents import (
+    APPROVALS,
+    files_under,
+    is_of_a_pack,
+    is_private,
+    kind_of,
+)
 from offbook.cartridge.transport.memories import ByUser, lacking, mark_of, merge
 from offbook.cartridge.transport.names import fault_in
 from offbook.cartridge.transport.versions import flush
@@ -86,7 +92,8 @@ def install(
         # A pull into a pack leaves it a pack.
         is_pull = not any(map(is_of_a_pack, new))
         staying = {n: d for n, d in receipt.files.items() if is_pull and is_of_a_pack(n)}
-        old = _digests_in(folder, {*new, *receipt.files, *_character_files(folder)} - {*staying})
+        ours = {*new, *receipt.files, *_character_files(folder)}
+        old = _digests_in(folder, ours - {*staying} - (_approved_here(folder, ours) - {*new}))
         going = [name for name in old if old[name] != new.get(name)]
         # Where case is ignored, a file that is only respelt seems to be there already.
         respelt = {name.casefold() for name in going}
@@ -148,6 +155,17 @@ def _character_files(folder: Path) -> list[str]:
     names = [path.name for path in folder.iterdir()]
     names += [*files_under(folder, DATA), *files_under(folder, VECTORS)]
     return [name for name in names if kind_of(name) in ("character", "derived")]
+
+
+def _approved_here(folder: Path, ours: set[str]) -> set[str]:
+    """The knowledge that the user's own approvals name. It is shared with those that arrived."""
+    own = [
+        Disk().read(path, limits.APPROVAL_FILE_BYTES) or b""
+        for name, path in files_under(folder, APPROVALS).items()
+        if name not in ours and kind_of(name) == "tests"
+    ]
+    kept = (name for name in ours if kind_of(name) == "approved")
+    return {name for name in kept if any(Path(name).stem.encode() in text for text in own)}
 
 
 def _digests_in(folder: Path, names: set[str]) -> dict[str, str]:

@@ -47,8 +47,9 @@ class Names:
         *folders, file = name.split("/")
         way = ""
         for folder in folders:
-            unfit = fault_in(folder) or self._clashes(f"{way}{folder}/")
-            way += f"{_respelt(folder) if unfit else folder}/"
+            while fault_in(folder) or self._clashes(f"{way}{folder}/"):
+                folder = _respelt(folder)
+            way += f"{folder}/"
         while self.claim(way + file):
             file = _respelt(file)
         return way + file

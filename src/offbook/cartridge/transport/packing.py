@@ -56,7 +56,9 @@ def pack_character(card: Card, out: Path, packing: Packing, progress: Progress) 
                 f"{out}: this is the cartridge itself, or one that it borrows from. "
                 "Give --out another folder."
             )
-        copy = copy_cartridge(cartridge, packing.cargo, scratch / "copy")
+        copy = copy_cartridge(
+            cartridge, contents.suite_of(card.path), packing.cargo, scratch / "copy"
+        )
         add_vectors(copy, progress)
         wheel = write_wheel(copy.folder)
         console = packing.console

@@ -14,7 +14,13 @@ from offbook.cartridge.memory.log import file_stem
 from offbook.cartridge.reading import Cartridge, read_cartridge
 from offbook.cartridge.transport.address import LATEST, Address
 from offbook.cartridge.transport.archive import file_digest, refusal, unpack_archive
-from offbook.cartridge.transport.contents import VECTOR_LABEL, files_under, kind_of, scenario_files
+from offbook.cartridge.transport.contents import (
+    SUITE,
+    VECTOR_LABEL,
+    files_under,
+    kind_of,
+    scenario_files,
+)
 from offbook.cartridge.transport.installing import Digests, Installed, install, require_room
 from offbook.cartridge.transport.memories import ByUser, memories_in
 from offbook.cartridge.transport.stores import open_store
@@ -132,7 +138,10 @@ def _checked(folder: Path, place: str) -> tuple[dict[str, Path], ByUser]:
 
 
 def _stranger_among(members: dict[str, Path], memories: ByUser, folder: Path) -> str | None:
-    named = {*scenario_files(folder)[0], *(f"{MEMORY}/{file_stem(u)}.jsonl" for u in memories)}
+    named = {
+        *scenario_files(folder / SUITE)[0],
+        *(f"{MEMORY}/{file_stem(u)}.jsonl" for u in memories),
+    }
     for name in members:
         if kind_of(name) in (None, "memory") and name not in named:
             return f"it holds {quoted(name)}, which is no part of a cartridge"

@@ -8,7 +8,7 @@ from pathlib import Path
 from offbook.cartridge.reading import Cartridge
 from offbook.cartridge.transport.address import LATEST, Address
 from offbook.cartridge.transport.archive import file_digest, write_archive
-from offbook.cartridge.transport.contents import files_under, is_private
+from offbook.cartridge.transport.contents import files_under, is_private, suite_of
 from offbook.cartridge.transport.copying import Cargo, Copy, Progress, add_vectors, copy_cartridge
 from offbook.cartridge.transport.memories import merge
 from offbook.cartridge.transport.stores import open_store
@@ -38,7 +38,7 @@ def push_cartridge(
     store = open_store(address)
     named = None if address.tag == LATEST else address.tag
     with tempfile.TemporaryDirectory(prefix="offbook-") as scratch:
-        copy = copy_cartridge(cartridge, cargo, Path(scratch, "copy"))
+        copy = copy_cartridge(cartridge, suite_of(cartridge.path), cargo, Path(scratch, "copy"))
         merge(copy.folder, copy.memories)
         files_hash = digest({name: file_digest(path) for name, path in _members(copy).items()})
         tag = named or files_hash[:_DEFAULT_TAG_CHARS]

@@ -58,9 +58,9 @@ def main(arguments: list[str]) -> NoReturn:
                 BAD_INPUT,
             )
         extras |= extras_for(model or "")
-    if command == "chat" and os.access(HERE, os.W_OK):
-        # Conversations stay on the drive, not on each machine that it visits.
-        rest = ["--store", str(HERE / ".offbook"), *rest]
+    if command == "chat" and not os.path.ismount(HERE) and os.access(HERE.parent, os.W_OK):
+        # Conversations stay on the drive, but outside the folder, which may be passed on.
+        rest = ["--store", str(HERE.parent / ".offbook"), *rest]
     if (HERE / EMBEDDER).is_dir():
         environment["OFFBOOK_EMBEDDING_FOLDER"] = str(HERE / EMBEDDER)
     python = sys.executable
@@ -86,8 +86,9 @@ def stop(message: str, code: int = COULD_NOT_RUN) -> NoReturn:
 
 def read_settings() -> Any:
     try:
-        return json.loads((HERE / SETTINGS).read_bytes())
-    except (OSError, ValueError):
+        pack = json.loads((HERE / SETTINGS).read_bytes())
+        return {n: pack[n] for n in ("offbook_version", "wheel", "model", "base_url", "offline")}
+    except (OSError, ValueError, KeyError, TypeError):
         stop(f"{HERE / SETTINGS} is missing or damaged. Copy the whole folder, or pack it again.")
 
 

@@ -3,10 +3,9 @@
 import base64
 import hashlib
 import zipfile
-from importlib import metadata
+from importlib import metadata, resources
 from pathlib import Path
 
-import offbook
 from offbook.cartridge.transport.archive import plain_member
 from offbook.errors import RunError
 
@@ -24,7 +23,7 @@ def write_wheel(folder: Path) -> Path:
             "In its clone, run: pip install -e ."
         ) from None
     name = f"offbook-{installed.version}"
-    package = Path(offbook.__file__).parent
+    package = Path(str(resources.files("offbook")))
     members = {
         f"offbook/{inner.as_posix()}": path.read_bytes()
         for path in package.rglob("*")

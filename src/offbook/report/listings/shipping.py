@@ -1,17 +1,23 @@
 """What `pack`, `push` and `pull` did."""
 
+import os
 import shlex
+from pathlib import Path
 
 from rich.filesize import decimal
 
+from offbook.approvals.files import read_approvals
 from offbook.cartridge.certification import certification_of
 from offbook.cartridge.transport.address import LATEST, Address
+from offbook.cartridge.transport.contents import SUITE, suite_of
 from offbook.cartridge.transport.copying import Copy
 from offbook.cartridge.transport.installing import Installed
 from offbook.cartridge.transport.packing import Packed
 from offbook.cartridge.transport.pulling import Pulled
 from offbook.cartridge.transport.pushing import Pushed
 from offbook.cartridge.transport.versions import Version
+from offbook.character.document import quoted
+from offbook.errors import BaselineError
 from offbook.report.phrases import counted, listed, one_line
 
 _CERTIFICATION = {
@@ -20,6 +26,23 @@ _CERTIFICATION = {
     "stale": "Its certification log is of other content.",
     "none": "It has no certification log.",
 }
+
+
+def warnings_of(copy: Copy) -> list[str]:
+    """With any file that the latest approval needs, and the copy lacks."""
+    home = copy.original.path
+    try:
+        latest = [approval.record for approval in read_approvals(home)[-1:]]
+    except BaselineError as error:
+        return [*copy.notices, str(error)]
+    carried = Path(os.path.relpath(suite_of(home), home)).as_posix()
+    return [*copy.notices] + [
+        f"Its approval was made with {quoted(name)}, which stays behind. Until that file is "
+        "copied too, the approval is stale in the copy."
+        for record in latest
+        for name in (record.lorebook, record.suite_file)
+        if name not in (None, carried, SUITE) and (home / str(name)).exists()
+    ]
 
 
 def pushed_json(pushed: Pushed) -> dict[str, object]:
@@ -161,7 +184,7 @@ def _copy_json(copy: Copy) -> dict[str, object]:
         "borrowed": _borrowed(copy),
         "memories": {user: len(memories) for user, memories in copy.memories.items()},
         "sources": copy.sources,
-        "warnings": copy.notices,
+        "warnings": warnings_of(copy),
     }
 
 
