@@ -14,8 +14,8 @@ from offbook.models.seam import Capabilities, Message, ModelInfo, Reply
 from offbook.prompt.passages import Passage
 from offbook.prompt.projection import project
 from offbook.prompt.setting import Room
-from offbook.runtime.live import open_live
-from offbook.runtime.recalling import JointRecall, Renamed
+from offbook.runtime.live import LiveWatcher, open_live
+from offbook.runtime.recalling import JointRecall
 from offbook.runtime.settings import User
 from tests.support.scripted_server import prompt_text
 
@@ -88,18 +88,33 @@ def test_memories_follow_the_id_and_the_prompt_follows_the_name(bench, keeper):
     assert nobodys.mood is None
 
 
+def test_a_memory_calls_its_user_by_their_present_name(bench, keeper):
+    with opened(bench, keeper) as live:
+        live.remember(answered(live, User("Ines", id="7"), "I have 7 hives."), "first")
+        turn = answered(live, User("Nessa", id="7"), "How many hives do I have?")
+
+    assert "- Nessa has 7 hives." in turn.prompt.late_note
+
+
 @pytest.mark.parametrize(
-    ("id", "stored", "shown"),
+    ("turn", "notices"),
     [
-        ("7", "7 has 7 hives, and 7's dog is old.", "Ines has 7 hives, and Ines's dog is old."),
-        ("a+b@x", "On Mondays a+b@x rows.", "On Mondays Ines rows."),
+        ("Mein Hund ist gestern gestorben und ich bin sehr traurig.", 1),
+        ("Minun koirani kuoli eilen, olen hyvin surullinen.", 1),
+        ("昨日、犬が死んでしまいました。", 1),
+        ("Good evening, lock keeper.", 0),
+        ("```\nSELECT id, name, age, city FROM users LIMIT 5\n```", 0),
     ],
 )
-def test_a_memory_calls_its_user_by_name(id, stored, shown):
-    memories = Fixed("memory", 0, 0)
-    memories.found = [Passage(type="memory", id="m", content=stored)]
+def test_a_user_in_another_language_is_told_once_how_to_be_remembered(bench, keeper, turn, notices):
+    watcher, heard = LiveWatcher(), []
+    watcher.notice = heard.append
 
-    assert Renamed(memories, id, "Ines").passages(())[0].content == shown
+    with open_live(resolve_live(offbook.load(keeper), served(bench)), watcher) as live:
+        for conversation in ("first", "second"):
+            live.remember(answered(live, User(id="u"), turn), conversation)
+
+    assert sum('"Remember:"' in notice for notice in heard) == notices
 
 
 class Fixed:

@@ -6,6 +6,7 @@ used, so that what is retrieved never changes which old messages are dropped or 
 
 from collections.abc import Sequence
 
+from offbook.character.schema import Retrieval
 from offbook.models.seam import Message
 from offbook.prompt.card_text import CardText
 from offbook.prompt.overflow import MESSAGE_TOKENS
@@ -15,6 +16,13 @@ from offbook.prompt.setting import Room
 from offbook.prompt.wording import Wording
 
 _MOST_OF_THE_ROOM = 0.3
+
+
+def tokens_for_passages(retrieval: Retrieval, room: Room) -> int:
+    if room.context_tokens is None:
+        return retrieval.tokens
+    space = max(room.context_tokens - room.reply_tokens, 0)
+    return min(retrieval.tokens, int(space * _MOST_OF_THE_ROOM))
 
 
 class LateNote:
@@ -29,10 +37,7 @@ class LateNote:
         if (slotted := card.character.cartridge) is None:
             return
         if slotted.knowledge or slotted.remembers:
-            self._for_passages = slotted.retrieval.tokens
-            if room.context_tokens is not None:
-                space = max(room.context_tokens - room.reply_tokens, 0)
-                self._for_passages = min(self._for_passages, int(space * _MOST_OF_THE_ROOM))
+            self._for_passages = tokens_for_passages(slotted.retrieval, room)
         after = slotted.retrieval.remind_after
         if after != "never" and sum(message.role == "user" for message in history) > after:
             own_main = card.main_prompt if card.character.system_prompt.strip() else ""

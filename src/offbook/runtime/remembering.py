@@ -7,18 +7,24 @@ from pathlib import Path
 
 from offbook.cartridge.folder import MEMORY
 from offbook.cartridge.memory import Memories, Memory
+from offbook.cartridge.memory.statements import statements_in
+from offbook.cartridge.memory.terms import is_not_english
 from offbook.cartridge.reading import Cartridge
 from offbook.errors import OffbookError
 from offbook.models.seam import Message
 
 _USERS_KEPT_OPEN = 256
+_ONLY_ENGLISH = (
+    "Memory reads English, and only a few set phrases of other languages. To have anything else "
+    'kept, begin the sentence with "Remember:", or use `offbook memory add`.'
+)
 
 
 class Remembering:
     def __init__(
         self, cartridge: Cartridge, folder: Path | None, notify: Callable[[str], None]
     ) -> None:
-        self._notify = notify
+        self._notify, self._has_named_its_language = notify, False
         self.of = lru_cache(_USERS_KEPT_OPEN)(lambda user: Memories(cartridge, user, folder))
         place = folder or cartridge.path / MEMORY
         self._read_only = not _can_write(place)
@@ -31,11 +37,19 @@ class Remembering:
     def write(self, user: str, history: Sequence[Message], conversation: str) -> tuple[Memory, ...]:
         if self._read_only:
             return ()
+        if not self._has_named_its_language and _in_another_language(history):
+            self._has_named_its_language = True
+            self._notify(_ONLY_ENGLISH)
         try:
             return self.of(user).remember(history, conversation)
         except (OffbookError, OSError) as error:
             self._notify(f"This exchange was not remembered. {error}")
             return ()
+
+
+def _in_another_language(history: Sequence[Message]) -> bool:
+    turn = next((message.content for message in reversed(history) if message.role == "user"), "")
+    return is_not_english(" ".join(statement.text for statement in statements_in(turn)))
 
 
 def _can_write(folder: Path) -> bool:

@@ -4,6 +4,7 @@ import inspect
 import threading
 from collections.abc import Callable
 from contextlib import ExitStack
+from dataclasses import asdict
 from functools import wraps
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -81,12 +82,13 @@ class Tools:
         """Recall what the character remembers of this user that bears on `query`. Best first.
 
         Give the user's latest turn as `query`, and their turns before it, oldest first, as
-        `recent_turns`. These set the mood, which changes what comes to mind.
+        `recent_turns`. These set the mood, which changes what comes to mind. In a memory, "I" is
+        the user and "you" is the character.
         """
         mood = mood_of([Message("user", turn) for turn in (*(recent_turns or ()), query)])
         found = self._memories.search(query, mood, limit)
         return {
-            "mood": {"valence": mood.valence, "arousal": mood.arousal},
+            "mood": asdict(mood),
             "memories": memories_json([each.memory for each in found]),
         }
 
@@ -104,7 +106,8 @@ class Tools:
         """Remember one thing that this user has told, for later conversations.
 
         Write one sentence in the user's voice, such as "My sister is called Ines." A repeat is
-        not stored twice. Keys and passwords are refused.
+        not stored twice. If it corrects a memory that the result's `replaces` does not name,
+        forget that one. Keys and passwords are refused.
         """
         added = self._memories.add(content, kind=kind, significance=significance)
         return {"memory": memories_json([added])[0]}

@@ -6,7 +6,17 @@ import regex
 
 from offbook.cartridge.memory.terms import terms_of, words_of
 
-_LONG_FORMS = {"can't": "can not", "cannot": "can not", "won't": "will not", "n't": " not"}
+_LONG_FORMS = {
+    "can't": "can not",
+    "cannot": "can not",
+    "won't": "will not",
+    "n't": " not",
+    "'m": " am",
+    "'re": " are",
+    "'ve got": " have",
+    "'ve": " have",
+    "favorite": "favourite",
+}
 _SHORT_FORM = regex.compile("|".join(_LONG_FORMS))
 _IDLE = frozenset({"a", "an", "the", "really", "very", "so", "also", "just", "still", "too", "got"})
 _DENIAL = regex.compile(
@@ -17,24 +27,31 @@ _STANCE = regex.compile(
 )
 _SEVERAL = regex.compile(r"\b(?:friend|colleague|cousin|neighbou?r|other|teacher|aunt|uncle)")
 _OWNER = r"(?:my |the )(?P<of>[\w' -]{1,40}?)"
+_WE = r"(?:i|we|my \w+ and i) (?:now |have |just |recently )*"
+_NUMBER = r"(?:\d+|two|three|four|five|six|seven|eight|nine|ten)"
 # Each has one value at a time.
 _SINGLE = {
     "name": rf"{_OWNER}(?:'s name is| is called| is named|'s called) ",
-    "own name": r"(?:my name is|my name's|i is called) ",
-    "address": r"i wants to be called ",
-    "home": r"i (?:and others )?(?:now |has |just |recently )*(?:lives? in|is living in|moved to) ",
-    "employer": r"i (?:now )?works (?:at|for) ",
-    "job": r"i (?:now )?works as ",
-    "age": r"i is (?=\d+(?: years old)?\W*$)",
-    "detail": r"(?:my |the )(?P<of>favou?rite [\w ]{1,30}?|(?:[\w']+ ){0,2}(?:birthday|anniversary|"
-    r"address|number|code|pronouns|job|deadline|time ?zone|email)) (?:is|are|(?:has )?changed to) ",
-    "名前": r"「(?:私の|僕の|俺の)?(?P<of>.{0,6}?)の?名前は",
-    "住まい": r"「(?=.*に住んで)",
+    "own name": r"(?:my name is|my name's|i am called|me llamo|je m'appelle|ich heiße|mi chiamo|"
+    r"meu nome é|меня зовут) |我叫",
+    "address": r"(?:please |just |you can |you may )*call me ",
+    "home": rf"(?:{_WE}(?:live in|(?:am|are) living in|moved to)|vivo en|j'habite|ich wohne|"
+    r"я живу) (?!an? )|我住在|(?=.*に住んで)",
+    "employer": r"i (?:now )?work (?:at|for) (?!night|home|weekends)",
+    "job": r"i (?:now )?work as ",
+    "age": r"i am (?=\d+(?: years old)?\W*$)",
+    "age of": rf"{_OWNER} is (?=\d+(?: years old)?\W*$)",
+    "count": rf"{_WE}(?:have|own) (?={_NUMBER} (?P<of>\w+)\W*$)",
+    "detail": r"(?:my |the )(?P<of>favourite [\w ]{1,30}?|(?:[\w']+ ){0,2}(?:birthday|anniversary|"
+    r"address|number|\w+ code|pronouns|deadline|time ?zone|email)) (?:is|are|(?:has )?changed to) ",
+    "名前": r"(?:私の|僕の|俺の)?(?P<of>.{0,6}?)の?名前は",
 }
 _SINGLES = {topic: regex.compile(source) for topic, source in _SINGLE.items()}
 _HEAD = regex.compile(
-    r"(?:i|(?:my|the) [\w' -]{1,40}?) (?:is|are|was|has|\w+s) (?:(?:an?|on|at|in|from|to) )?"
+    r"(?:(?:i|we) \w+|(?:my|our|the) [\w' -]{1,40}? (?:is|are|was|has|\w+s)) "
+    r"(?:(?:an?|on|at|in|from|to) )?"
 )
+_NAME_OR_NUMBER = regex.compile(r"[\p{Lu}\d]")
 _MOST_IN_A_VALUE = 4
 
 
@@ -45,6 +62,8 @@ class Claim:
     topic: tuple[str, ...]
     """What it gives the one value of, if anything."""
     value: frozenset[str]
+    is_exact: bool
+    """The value is a name or a number, which "my name is hard to spell" does not replace."""
     head: str
     """Its subject and verb."""
     gist: frozenset[str]
@@ -57,27 +76,30 @@ class Claim:
     def outdates(self, older: "Claim") -> bool:
         """Never a memory that says much else besides."""
         if self.topic and self.topic == older.topic:
-            return len(older.value) <= _MOST_IN_A_VALUE and not self.value <= older.value
+            differs = len(older.value) <= _MOST_IN_A_VALUE and not self.value <= older.value
+            return differs and (self.is_exact or not older.is_exact)
+        if self.head == older.head == "i prefer " and self.gist == older.gist:
+            return self.key != older.key
         return bool(self.gist) and self.gist == older.gist and self.denied != older.denied
 
 
-def claim_of(own_words: str) -> Claim:
-    text = _SHORT_FORM.sub(lambda found: _LONG_FORMS[found[0]], own_words.lower())
+def claim_of(content: str) -> Claim:
+    text = _SHORT_FORM.sub(lambda found: _LONG_FORMS[found[0]], content.replace("’", "'").lower())
     denied = bool(_DENIAL.search(text))
     topic: tuple[str, ...] = ()
-    value: frozenset[str] = frozenset()
+    rest = ""
     for name, pattern in _SINGLES.items():
         if not denied and (found := pattern.match(text)):
-            of = (found.groupdict().get("of") or "").replace("favorite", "favourite")
+            of = found.groupdict().get("of") or ""
             if not _SEVERAL.search(of):
-                rest = text[found.end() :]
-                topic, value = (name, of), terms_of(rest) or frozenset(words_of(rest))
+                topic, rest = (name, of), text[found.end() :]
             break
     head = _HEAD.match(text)
     return Claim(
         key=tuple(word for word in words_of(text) if word not in _IDLE) or (text,),
         topic=topic,
-        value=value,
+        value=terms_of(rest) or frozenset(words_of(rest)),
+        is_exact=bool(_NAME_OR_NUMBER.search(content[-len(rest) :])),
         head=head[0].replace(" an ", " a ") if head else "",
         gist=terms_of(_STANCE.sub(" ", _DENIAL.sub(" ", text))),
         denied=denied,

@@ -1,4 +1,4 @@
-"""What is worth remembering in a user's turn, by rules. The character's turns are never read."""
+"""What is worth remembering in a user's turn, by rules. The character's words never are."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -8,7 +8,6 @@ import regex
 
 from offbook.cartridge.memory.kinds import ADVERBS, KIN, STATE_VERBS, kind_abroad, kind_of
 from offbook.cartridge.memory.record import Kind
-from offbook.cartridge.memory.rewording import as_memory
 from offbook.cartridge.memory.statements import Statement, statements_in, unquoted
 
 _MOST_IN_A_TURN = 12
@@ -23,6 +22,7 @@ _NOT_OWN_CLAIM = regex.compile(
 _OWN_DOING = regex.compile(r"I\b(?!.* to )")
 _SOMEONE = regex.compile(rf"(?i)\b(?:my|our|(?:have|got|adopted) an?) (?:\w+ )?({KIN})\b")
 _PRONOUN = regex.compile(r"(?i)^(?:(?P<owner>her|his|its|their)|s?he(?P<short>'s)?)(?= )")
+_NO_SUBJECT = {"been ": "I have been ", "not a ": "I am not a ", "the name's ": "My name is "}
 _NOT_THAT = regex.compile(r"(?i)(?:,| and) not (?P<wrong>[^,]{1,40})$")
 _ONLY_THE_CHANGE = regex.compile(
     r"(?i)^(?:it's |it is |it was |that's )?(?P<right>[\w'-]+(?: [\w'-]+)?), "
@@ -41,10 +41,11 @@ class Note:
     content: str
     kind: Kind
     significance: int
-    said: str = ""
     corrects: bool = False
     wrong: str = ""
     """The words that it denies, as in "York, not Leeds"."""
+    answers: str = ""
+    """The reply that it follows, which may show what it corrects."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,6 +54,7 @@ class Amendment:
 
     right: str
     wrong: str
+    answers: str = ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,12 +67,15 @@ class Outcome:
 Told = Note | Amendment | Outcome
 
 
-def told_in(turn: str, name: str, previous: str = "") -> list[Told]:
-    """`previous` is the same user's turn before, which may say who "she" is."""
-    return list(islice(_told(turn, name, previous), _MOST_IN_A_TURN))
+def told_in(turn: str, previous: str = "", reply: str = "") -> list[Told]:
+    """`previous` is the user's turn before, which may say who "she" is, and `reply` its answer."""
+    return [
+        told if isinstance(told, Outcome) else replace(told, answers=reply)
+        for told in islice(_told(turn, previous), _MOST_IN_A_TURN)
+    ]
 
 
-def _told(turn: str, name: str, previous: str) -> Iterator[Told]:
+def _told(turn: str, previous: str) -> Iterator[Told]:
     someone = _someone(previous[-400:])
     for statement in statements_in(turn):
         if outcome := _OUTCOME.match(statement.text):
@@ -79,20 +84,18 @@ def _told(turn: str, name: str, previous: str) -> Iterator[Told]:
             if statement.corrects or statement.text.lower().startswith("it"):
                 yield Amendment(change["right"], change["wrong"])
         elif abroad := kind_abroad(statement):
-            quoted = f"“{statement.text}”" if " " in statement.text else f"「{statement.text}」"
-            content, said = f"{name}: {quoted}", statement.text
-            yield Note(content=content, kind=abroad[0], significance=abroad[1], said=said)
+            yield Note(content=statement.text, kind=abroad[0], significance=abroad[1])
         else:
-            yield from _notes(statement, name, someone)
+            yield from _notes(statement, someone)
         someone = _someone(statement.text)
 
 
-def _notes(statement: Statement, name: str, someone: str) -> list[Note]:
+def _notes(statement: Statement, someone: str) -> list[Note]:
     """Clauses that each stand alone are kept apart, so that one can be corrected by itself."""
-    whole = _note(statement, name, someone)
+    whole = _note(statement, someone)
     parts = []
     for clause in _clauses(statement.text):
-        parts.append(_note(replace(statement, text=clause), name, someone))
+        parts.append(_note(replace(statement, text=clause), someone))
         someone = _someone(clause) or someone
     if whole and (not all(parts) or whole.kind in ("communication", "task", "moment")):
         return [whole]
@@ -111,24 +114,29 @@ def _clauses(text: str) -> Iterator[str]:
     yield subject + text[start:]
 
 
-def _note(statement: Statement, name: str, someone: str) -> Note | None:
+def _note(statement: Statement, someone: str) -> Note | None:
     text = statement.text
     if someone and (pronoun := _PRONOUN.match(text)):
         ending = "'s" if pronoun["owner"] else " is" if pronoun["short"] else ""
         text = f"my {someone}{ending}{text[pronoun.end() :]}"
     if not text or not (found := kind_of(replace(statement, text=text))):
         return None
-    if text.lower() in (f"i'm {name.lower()}", f"i am {name.lower()}"):
-        return None
     denial = _NOT_THAT.search(text) if found[0] == "correction" else None
     return Note(
-        content=as_memory(text[: denial.start()] if denial else text, name),
+        content=_as_sentence(text[: denial.start()] if denial else text),
         kind=found[0],
         significance=found[1],
-        said=text,
         corrects=statement.corrects or found[0] == "correction",
         wrong=denial["wrong"] if denial else "",
     )
+
+
+def _as_sentence(text: str) -> str:
+    for opening, whole in _NO_SUBJECT.items():
+        if text.lower().startswith(opening):
+            text = whole + text[len(opening) :]
+    stop = "" if regex.match(r"\p{Sentence_Terminal}", text[-1:]) else "."
+    return f"{text[:1].upper()}{text[1:]}{stop}"
 
 
 def _someone(text: str) -> str:

@@ -85,7 +85,8 @@ _EVENTS = _rule(
     r"(?:found out (?:I'm|we're) )?(?:pregnant|expecting a))\b",
 )
 _FEELINGS = _rule(
-    r"^(?:<AM>|<BEEN>|<I>feel )(?:feeling )?<ADV>(?:scared|terrified|worried|anxious|nervous|lonely|"
+    r"^(?:<AM>|<BEEN>|<I>feel )(?:feeling )?<ADV>(?:scared|terrified|worried|anxious|"
+    r"nervous|lonely|"
     r"depressed|heartbroken|devastated|furious|angry|upset|ashamed|proud|thrilled|excited|stressed|"
     r"overwhelmed|grieving|miserable|sad|happy) (?:about|since|because|over|after|that (?=my|I))"
     r" ?<THING>",
@@ -111,25 +112,32 @@ _TASTES = _rule(
     r"^(?:<AM>)?(?:not )?<ADV>(?:an? (?:\w+ )?fan of|much of a fan of) <THING>",
     r"^<AM>(?:not )?<ADV>(?:into|fond of|keen on|obsessed with|passionate about|interested in|"
     r"(?:terrified|scared|afraid) of) <THING>",
-    r"^I(?:'d| would) (?:rather|prefer) (?!not$)<THING>|^my (?:least )?fav(?:ou?rite|e)? \w.* (?:is|are) ",
-    r"^<THING>.* (?:is|are) <ADV>my (?:least |all-time )?favou?rite\b(?<!^(?:that|this|it|he|she)\b.*)",
-    r"^I (?:always|never|usually) (?:take|have|eat|drink|order|wear|buy|use|go|get up|read) <THING>",
+    r"^I(?:'d| would) (?:rather|prefer) (?!not$)<THING>|"
+    r"^my (?:least )?fav(?:ou?rite|e)? \w.* (?:is|are) ",
+    r"^<THING>.* (?:is|are) <ADV>my (?:least |all-time )?favou?rite\b"
+    r"(?<!^(?:that|this|it|he|she)\b.*)",
+    r"^I (?:always|never|usually) "
+    r"(?:take|have|eat|drink|order|wear|buy|use|go|get up|read) <THING>",
 )
 _FACTS = _rule(
     r"^(?:my|our) (?!(?:\w+ )?(?:bad|point|guess|question|god|gosh|goodness|pleasure|apologies|"
     r"mistake|turn|thoughts?|opinion|understanding|answer|mind|day|fault|dear|oh|word|last "
     r"message|favou?rite)\b)(?:[\w'-]+ ){0,4}?(?:[\w-]+'s (?:called|named|an?|\d+)|is|are|was|were|"
     r"has|have|had|isn't|can't|doesn't|will|\w+[^s']s|\w+ed|got|went) (?!(?:fine|good|ok|okay)$)\S",
-    r"^(?:my|the) name'?s \w|^(?-i:\p{Lu})\w+ is my (?:\w+ )?<KIN>\b(?<!^(?:that|this|it|he|she)\b.*)",
-    r"^(?:<AM>|<BEEN>)(?:not )?(?:an?|the new) (?!(?:bit|little|lot|tad|while|long|\w+ (?:day|week)|"
+    r"^(?:my|the) name'?s \w|"
+    r"^(?-i:\p{Lu})\w+ is my (?:\w+ )?<KIN>\b(?<!^(?:that|this|it|he|she)\b.*)",
+    r"^(?:<AM>|<BEEN>)(?:not )?(?:an?|the new) (?!(?:bit|little|lot|tad|while|long|"
+    r"\w+ (?:day|week)|"
     r"pleasure|mess|(?:big |huge )?fan)\b)\w",
     r"^<AM>(?:\w+ly )?(?:not )?(?:allergic|\w+[ -]intolerant|vegan|vegetarian|pescatarian|diabetic|"
     r"coeliac|celiac|asthmatic|autistic|dyslexic|epileptic|deaf|blind|colou?r-?blind|disabled|"
     r"(?:left|right)-handed|married|single|divorced|widowed|retired|unemployed|sober|teetotal|gay|"
-    r"trans|muslim|jewish|christian|hindu|buddhist|(?:originally )?from|based in|\d\d?(?: years|$|,)"
+    r"trans|muslim|jewish|christian|hindu|buddhist|(?:originally )?from|based in|"
+    r"\d\d?(?: years|$|,)"
     r"|turning \d|called|named|on (?:\w+ )?medication|(?:studying|learning|living|moving|working "
     r"(?:as|at|for|in)|starting) <THING>)",
-    r"^(?:I'm|I am) (?-i:\p{Lu}\p{Ll}+)(?: (?-i:\p{Lu}\p{Ll}+))?(?:$|,)(?<!(?:fine|good|back|sorry),?)",
+    r"^(?:I'm|I am) (?-i:\p{Lu}\p{Ll}+)(?: (?-i:\p{Lu}\p{Ll}+))?(?:$|,)"
+    r"(?<!(?:fine|good|back|sorry),?)",
     r"^<BEEN>(?:learning|studying|living|working|teaching|playing|married|sober|vegan) <THING>",
     r"^(?:<I><NOT>(?:have|own)(?: got)?|(?:I|we)'ve got) (?!(?:\w+ ){0,3}(?:idea|clue|question|"
     r"feeling|doubt|point|thought|problem|time|look|guess|go)s?\b)(?:an?|two|three|four|five|six|"
@@ -139,7 +147,8 @@ _FACTS = _rule(
     r"^<I>(?:grew up|was born|was raised|come from|moved (?:to|house)|used to (?:live|work|be an?)|"
     r"(?:studied|worked|lived) (?!it)|(?:bought|adopted) an?|take \w+ (?:for|every|daily)|"
     r"go to (?:\w+ )?(?:school|college|university|church)|start (?:a|my) new)",
-    r"^I (?:can't|cannot) (?:swim|drive|eat|drink|have|walk|read|ride|cook)\b(?! (?:it|that|this|you))",
+    r"^I (?:can't|cannot) (?:swim|drive|eat|drink|have|walk|read|ride|cook)\b"
+    r"(?! (?:it|that|this|you))",
     r"^I(?: don't| do not| never) (?:drink|smoke|drive)$|^I \w.* for a living\b",
     r"^(?:my|our) (?:\w+ )?<KIN>(?<!friend) \w+ \w|^(?:one of my|the name of my) \w.* is \w",
     r"^(?:I|we)(?:'ve| have) (?:never )?(?:been to|lived in|visited) <THING>",
@@ -154,21 +163,27 @@ _CLOSE = _rule(r"\b(?:<KIN>|name|birthday|live|work)\b")
 # In other languages, only a few set phrases are known.
 _ABROAD: dict[Kind, regex.Pattern[str]] = {
     "communication": _rule(
-        r"(?:と|って)呼(?:んで|ばないで)|敬語(?:は|を|で)|タメ口で|(?:短く|簡潔に|優しく)(?:答え|話し)て",
+        r"(?:と|って)呼(?:んで|ばないで)|敬語(?:は|を|で)|タメ口で|"
+        r"(?:短く|簡潔に|優しく)(?:答え|話し)て",
         r"^(?:llámame|appelle-moi|nenn mich|chiamami|me chame de|зови меня) |^请?叫我",
     ),
     "preference": _rule(
         r"(?<!それ|これ|あなた|君)[がは]大?(?:好き|嫌い|苦手)|好きな.{1,10}は.",
-        r"^(?:(?:no )?me (?:gustan?|encantan?)|j'aime|j'adore|je déteste|je préfère|ich (?:mag|liebe|"
+        r"^(?:(?:no )?me (?:gustan?|encantan?)|j'aime|j'adore|je déteste|je préfère|"
+        r"ich (?:mag|liebe|"
         r"hasse)|mi piace|eu (?:gosto|adoro|odeio)|я (?:люблю|ненавижу)) \w{2,}.{4}|^我很?不?喜欢.",
     ),
     "fact": _rule(
-        r"^(?:私|僕|俺|わたし|うち)の.{1,12}は.|アレルギー|に住んで|で働いて|と(?:申し|いい|言い)ます$",
-        r"^(?:[妹姉兄弟母父妻夫娘犬猫]|息子)(?:の名前)?は.|^(?:名前|誕生日|趣味|仕事)は.|覚えて(?:おいて|て|ね|$)|忘れないで",
-        r"^(?:recuerda que|me llamo|vivo en|soy alérgic|mi \w+ se llama|souviens-toi que|n'oublie pas|"
+        r"^(?:私|僕|俺|わたし|うち)の.{1,12}は.|アレルギー|に住んで|で働いて|"
+        r"と(?:申し|いい|言い)ます$",
+        r"^(?:[妹姉兄弟母父妻夫娘犬猫]|息子)(?:の名前)?は.|^(?:名前|誕生日|趣味|仕事)は.|"
+        r"覚えて(?:おいて|て|ね|$)|忘れないで",
+        r"^(?:recuerda que|me llamo|vivo en|soy alérgic|mi \w+ se llama|"
+        r"souviens-toi que|n'oublie pas|"
         r"je m'appelle|j'habite|je suis allergique|m(?:a|on) \w+ s'appelle|merk dir|ich heiße|"
         r"ich wohne|ich bin allergisch|meine? \w+ heißt|ricorda che|mi chiamo|lembre-se|meu nome é|"
-        r"запомни|меня зовут|я живу|请?记住|我叫|我住在|我的.{1,6}[是叫]|我对.{1,8}过敏|제 이름은)|기억해",
+        r"запомни|меня зовут|я живу|请?记住|我叫|我住在|我的.{1,6}[是叫]|我对.{1,8}过敏|"
+        r"제 이름은)|기억해",
     ),
 }
 
@@ -210,5 +225,9 @@ def is_request(text: str) -> bool:
     return bool(_REQUESTS.search(text))
 
 
+def is_vital(text: str) -> bool:
+    return bool(_VITAL.search(text))
+
+
 def significance_of(text: str) -> int:
-    return 9 if _VITAL.search(text) else 6 if _CLOSE.search(text) else 5
+    return 9 if is_vital(text) else 6 if _CLOSE.search(text) else 5

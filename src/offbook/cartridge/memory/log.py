@@ -24,6 +24,7 @@ from offbook.hashing import digest
 _LOCK = ".lock"
 _LOCK_SECONDS = 30
 _HEARD_HEADER = b"offbook-heard-1\n"
+_LINE_START = b'{"type": "memory", "id": "'
 _OPENING = os.O_WRONLY | os.O_CREAT | getattr(os, "O_NOFOLLOW", 0) | getattr(os, "O_BINARY", 0)
 
 
@@ -66,8 +67,8 @@ class Log:
             self._data, self._memories = data, tuple(self._parsed.values())
         return self._memories
 
-    def heard(self) -> set[str]:
-        return set(_read(self._heard).decode("ascii", "ignore").split())
+    def heard(self) -> list[str]:
+        return _read(self._heard).decode("ascii", "ignore").split()
 
     @contextmanager
     def writing(self) -> Iterator[None]:
@@ -156,13 +157,15 @@ def _lines(data: bytes) -> list[bytes]:
 
 def _without_torn_end(data: bytes) -> bytes:
     """A kill leaves the start of a line, and a power cut zeros. Any other fault is a person's."""
+    data = data.rstrip(b"\0")
     start = data.rfind(b"\n") + 1
-    try:
-        from_json(data[start:].rstrip(b"\0").decode("utf-8-sig", "ignore"))
-    except ValueError as error:
-        if str(error).startswith("EOF while parsing"):
-            return data[:start]
-    return data.rstrip(b"\0")
+    if _LINE_START.startswith(data[start : start + len(_LINE_START)]):
+        try:
+            from_json(data[start:].decode(errors="ignore"))
+        except ValueError as error:
+            if str(error).startswith("EOF while parsing"):
+                return data[:start]
+    return data
 
 
 def _line_end(data: bytes) -> bytes:

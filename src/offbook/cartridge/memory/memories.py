@@ -3,7 +3,6 @@
 import os
 import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import replace
 from datetime import UTC, datetime
 from functools import cache
 from itertools import islice
@@ -21,8 +20,8 @@ from offbook.cartridge.memory.mood import Mood, feeling_of, mood_of
 from offbook.cartridge.memory.ranking import Ranking, Recalled
 from offbook.cartridge.memory.record import Kind, Memory, checked, standing
 from offbook.cartridge.memory.revising import Revision
-from offbook.cartridge.memory.rewording import in_own_words, in_third_person, name_of
-from offbook.cartridge.memory.statements import Statement
+from offbook.cartridge.memory.rewording import as_recalled
+from offbook.cartridge.memory.statements import Statement, readable_part
 from offbook.cartridge.memory.terms import terms_of, words_of
 from offbook.cartridge.memory.vectors import VectorCache
 from offbook.cartridge.reading import Cartridge
@@ -32,7 +31,7 @@ from offbook.hashing import digest
 from offbook.models.seam import Message
 from offbook.prompt.passages import Passage
 
-_PRESENT_MESSAGES = 40  # What was said before these may well have left the model's context.
+_PRESENT_MESSAGES = 8  # What was said before these may have left the model's context.
 _QUIET_TURNS_KEPT = 100_000
 _DATED = regex.compile(
     r"(?i)\b(?:today|tonight|tomorrow|yesterday|(?:this|last|next) (?:week|month|year|night))"
@@ -54,8 +53,7 @@ class Memories:
             raise InputError("The user's name is empty. Give one.")
         if folder and folder.is_file():
             raise InputError(f"{folder} is a file. Give a folder for the memories.")
-        self.user, self._name = user, name_of(user)
-        self._cartridge, self._clock = cartridge, clock
+        self.user, self._cartridge, self._clock = user, cartridge, clock
         # A folder that the user names may be a link. A cartridge's own may not.
         self.folder = Path(os.path.realpath(folder)) if folder else cartridge.path / MEMORY
         self._log = Log(self.folder, user)
@@ -75,16 +73,16 @@ class Memories:
         stored = self.all(outdated=True)
         if unknown := sorted(set(ids) - {memory.id for memory in stored}):
             raise InputError(
-                f"No memory of {self._name} has the id {quoted(unknown[0])}, so nothing was "
+                f"No memory of {self.user} has the id {quoted(unknown[0])}, so nothing was "
                 "forgotten. List them for their ids, or forget by matching text."
             )
         if matching is None:
             return list(ids)
-        sought = {_spaced(matching), _spaced(in_third_person(matching, self._name))} - {""}
-        found = [m.id for m in stored if any(words in _spaced(m.content) for words in sought)]
+        sought = _spaced(matching)
+        found = [memory.id for memory in stored if sought and sought in _spaced(memory.content)]
         if not found:
             raise InputError(
-                f"No memory of {self._name} holds the words {quoted(matching)}, so nothing was "
+                f"No memory of {self.user} holds the words {quoted(matching)}, so nothing was "
                 "forgotten. List them to see how they are worded."
             )
         return [*ids, *found]
@@ -97,7 +95,6 @@ class Memories:
         significance: float | None = None,
         valence: float | None = None,
         arousal: float | None = None,
-        conversation: str = "",
     ) -> Memory:
         """As written. What is not given is estimated. A repeat gives the memory that it repeats."""
         if "memory" not in self._cartridge.manifest.layers:
@@ -121,11 +118,12 @@ class Memories:
         fields = {"content": content, "kind": kind or guess[0], "psychometrics": feeling}
         asked = checked(fields, "The memory")
         with self._lock, self._log.writing():
-            revision = self._revision(conversation)
-            new = revision.take(Note(content=content, kind=asked.kind, significance=guess[1]))
-            if new is None:
-                return revision.repeated(content) or asked
-            memory = new.model_copy(update={"psychometrics": asked.psychometrics})
+            revision = self._revision(conversation="")
+            if repeated := revision.repeated(content):
+                return repeated
+            corrects = asked.kind == "correction"
+            note = Note(content=content, kind=asked.kind, significance=guess[1], corrects=corrects)
+            memory = revision.keep(note).model_copy(update={"psychometrics": asked.psychometrics})
             self._log.append([memory])
         return memory
 
@@ -150,7 +148,7 @@ class Memories:
 
     def forget(self, ids: Iterable[str]) -> tuple[Memory, ...]:
         """Erases them, with those that they put out of date, and gives all that were erased."""
-        wanted = {ids} if isinstance(ids, str) else set(ids)
+        wanted = set(ids)
         if not any(memory.id in wanted for memory in self.all(outdated=True)):
             return ()
         with self._lock, self._log.writing():
@@ -160,7 +158,7 @@ class Memories:
                     wanted.update(memory.replaces)
             gone = tuple(memory for memory in stored if memory.id in wanted)
             self._log.erase(wanted)
-            self._vectors.erase(self._own_words(memory.content) for memory in gone)
+            self._vectors.erase(memory.content for memory in gone)
             self._drop_what_is_derived()
         return gone
 
@@ -180,7 +178,8 @@ class Memories:
         with self._lock:
             return list(islice(self._best_first(query, mood or Mood()), limit))
 
-    def passages(self, history: Sequence[Message]) -> Sequence[Passage]:
+    def passages(self, history: Sequence[Message], name: str = "") -> Sequence[Passage]:
+        """Those that the last turn calls up. `name` is what the prompt calls the user."""
         manifest = self._cartridge.manifest
         wanted = manifest.retrieval.memory if "memory" in manifest.layers else 0
         with self._lock:
@@ -197,17 +196,18 @@ class Memories:
             found = (
                 each.memory for each in self._best_first(history[-1].content, mood_of(history))
             )
-            return [self._passage(memory) for memory in islice(filter(is_news, found), wanted)]
+            news = islice(filter(is_news, found), wanted)
+            return [self._passage(memory, name or self.user) for memory in news]
 
-    def _passage(self, memory: Memory) -> Passage:
-        content = in_third_person(memory.content, self._name)
+    def _passage(self, memory: Memory, name: str) -> Passage:
+        content = as_recalled(memory.content, name)
         if (
             memory.time
             and _DATED.search(content)
             and (days := (self._clock() - memory.time).days) > 0
         ):
             content += f" (Said {days} day{'s' * (days > 1)} ago.)"
-        return replace(memory.passage(), content=content)
+        return Passage(type="memory", id=memory.id, name=memory.kind, content=content)
 
     def _best_first(self, query: str, mood: Mood) -> Iterator[Recalled]:
         from offbook.models.embedders import open_embedder
@@ -217,13 +217,12 @@ class Memories:
             ranking = None
             if memories := standing(stored):
                 embedder = open_embedder(self._cartridge.manifest.embedding_model)
-                texts = [self._own_words(memory.content) for memory in memories]
+                texts = [memory.content for memory in memories]
                 rows = self._vectors.rows(texts, embedder)
                 ranking = Ranking(memories, rows, [self._terms_of(t) for t in texts], embedder)
                 # Another process may have forgotten one while its vector was being made.
                 if (now := self._log.read()) is not stored:
-                    left = {self._own_words(memory.content) for memory in now}
-                    self._vectors.erase(set(texts) - left)
+                    self._vectors.erase(set(texts) - {memory.content for memory in now})
             self._ranked = (stored, ranking)
         ranking = self._ranked[1]
         return ranking.best_first(query, mood, self._clock()) if ranking else iter(())
@@ -234,16 +233,20 @@ class Memories:
         """Turns that tell something, each with the marks that it is then known by.
 
         A client may trim its history or rename the conversation, so an earlier turn is known by
-        its words alone. The last one is being said now, and may be said anew.
+        its words alone. The last one is being said now, unless it is the one that was just heard.
         """
         heard = self._log.heard()
+        ever, latest = set(heard), heard[-1:]
         last = sum(message.role == "user" for message in history) - 1
 
         def marks(number: int, turn: str) -> tuple[str, str]:
-            return digest(self.user, turn)[:12], digest(conversation, number, turn)[:12]
+            # A hash of the whole turn would let a password in it be guessed.
+            words = readable_part(turn)
+            return digest(self.user, words)[:12], digest(conversation, number, words)[:12]
 
         def is_heard(number: int, turn: str) -> bool:
-            return marks(number, turn)[number == last] in heard
+            anywhere, here = marks(number, turn)
+            return here in latest if number == last else anywhere in ever
 
         for number, turn, told in self._telling_turns(history, is_heard):
             yield " ".join(marks(number, turn)), told
@@ -251,13 +254,12 @@ class Memories:
     def _telling_turns(
         self, history: Sequence[Message], skip: Callable[[int, str], bool] = lambda *_: False
     ) -> Iterator[tuple[int, str, list[Told]]]:
-        turns = [message.content for message in history if message.role == "user"]
         if len(self._quiet) > _QUIET_TURNS_KEPT:
             self._quiet.clear()
-        for number, (previous, turn) in enumerate(zip(["", *turns], turns, strict=False)):
+        for number, (previous, reply, turn) in enumerate(_exchanges(history)):
             if hash((previous, turn)) in self._quiet or skip(number, turn):
                 continue
-            if told := told_in(turn, self._name, previous):
+            if told := told_in(turn, previous, reply):
                 yield number, turn, told
             else:
                 self._quiet.add(hash((previous, turn)))
@@ -271,12 +273,20 @@ class Memories:
         )
 
     def _drop_what_is_derived(self) -> None:
-        name = self._name
-        own_words = cache(lambda content: in_own_words(in_third_person(content, name), name))
-        self._own_words = own_words
-        self._claim_of = cache(lambda content: claim_of(own_words(content)))
+        self._claim_of = cache(claim_of)
         self._terms_of = cache(terms_of)
         self._ranked: tuple[tuple[Memory, ...], Ranking | None] = ((), None)
+
+
+def _exchanges(history: Sequence[Message]) -> Iterator[tuple[str, str, str]]:
+    """Each turn of the user's, after their turn before it and the reply to that."""
+    previous = reply = ""
+    for message in history:
+        if message.role == "user":
+            yield previous, reply, message.content
+            previous, reply = message.content, ""
+        elif message.role == "assistant":
+            reply = message.content
 
 
 def _spaced(text: str) -> str:

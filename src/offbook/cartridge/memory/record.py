@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterable, Sequence
 from datetime import UTC, datetime
-from typing import Annotated, Any, Literal, get_args
+from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError, model_validator
 
@@ -12,12 +12,10 @@ from offbook.character.document import field_path, quoted, safe_text
 from offbook.character.problems import complaint
 from offbook.errors import CartridgeError
 from offbook.hashing import digest
-from offbook.prompt.passages import Passage
 
 VERSION = 1
 
 Kind = Literal["fact", "preference", "correction", "communication", "task", "moment"]
-KINDS: tuple[Kind, ...] = get_args(Kind)
 
 _Text = Annotated[str, AfterValidator(safe_text)]
 _Time = Annotated[datetime, AfterValidator(lambda at: at if at.tzinfo else at.replace(tzinfo=UTC))]
@@ -40,6 +38,7 @@ class Memory(BaseModel):
     id: _Text = ""
     kind: Kind = "fact"
     content: _Text = Field(max_length=limits.MEMORY_CHARS)
+    """In the user's own words, so that it holds whatever they are called."""
     psychometrics: Feeling = Feeling()
     time: _Time | None = None
     conversation: _Text = ""
@@ -53,9 +52,6 @@ class Memory(BaseModel):
         if not fields.get("id"):
             fields["id"] = digest(str(fields.get("content")), str(fields.get("time")))[:12]
         return fields
-
-    def passage(self) -> Passage:
-        return Passage(type="memory", id=self.id, name=self.kind, content=self.content)
 
 
 def outdated_ids(memories: Iterable[Memory]) -> set[str]:

@@ -5,9 +5,10 @@
 
 import regex
 
-from offbook.cartridge.memory.kinds import ADVERBS, STATE_VERBS, is_request
-from offbook.cartridge.memory.statements import unquoted
+from offbook.cartridge.memory.kinds import ADVERBS, STATE_VERBS, is_request, kind_of
+from offbook.cartridge.memory.statements import Statement, unquoted
 from offbook.character.instructions.verbs import third_person, verb_in
+from offbook.checks.language import language_of
 
 # In the middle of a sentence, "My" and "Me" belong to titles.
 _MENTION = regex.compile(
@@ -24,7 +25,6 @@ _CALL_ME = regex.compile(
     r"(?i)^(?:please |just |you can |you may |(?P<denied>don't |do not |never |stop ))*"
     r"call(?:ing)? me (?P<name>.+)"
 )
-_NO_SUBJECT = {"been ": "I have been ", "not a ": "I am not a ", "the name's ": "my name is "}
 _LONG_FORMS = {"'m": " is", "'ve": " has", "'d": " would", "'ll": " will", "'re": " are"}
 _IRREGULAR = {"am": "is", "don't": "doesn't", "haven't": "hasn't"}
 _UNCHANGING = regex.compile(
@@ -32,32 +32,25 @@ _UNCHANGING = regex.compile(
     r"may|might|must|felt|thought|knew|said|told|saw|took|heard|put|quit|split|hurt|cut|set|sent|"
     r"spent|won|forgot|woke|slept|meant|and|or|too|both|as|in|at"
 )
-_LOWERABLE = regex.compile(r"(?:The|A|An|It|There|This|That|You|Your|To|Turns|\w{3,}ing)\b")
-_NAME_CHARS = 40
 
 
-def name_of(user: str) -> str:
-    """As memories have it."""
-    return " ".join(user.encode(errors="replace").decode().split())[:_NAME_CHARS].rstrip()
-
-
-def as_memory(said: str, name: str) -> str:
-    """A statement with no full stop, as a sentence about the user."""
-    if call := _CALL_ME.match(said):
+def as_recalled(content: str, name: str) -> str:
+    """As a prompt shows it. What the rules cannot read is quoted."""
+    text = content.replace("’", "'")
+    if call := _CALL_ME.fullmatch(text):
         wish = "does not want" if call["denied"] else "wants"
-        return f"{name} {wish} to be called {in_third_person(call['name'], name)}."
-    for opening, whole in _NO_SUBJECT.items():
-        if said.lower().startswith(opening):
-            said = whole + said[len(opening) :]
-    told = in_third_person(said, name)
-    if is_request(said):
-        return f"{name} asked of you: {told[0].lower()}{told[1:]}."
-    if told != said:
-        return f"{told if told.startswith(name) else told[0].upper() + told[1:]}."
-    return f"{name} said: {told[0].lower() + told[1:] if _LOWERABLE.match(told) else told}."
+        return f"{name} {wish} to be called {call['name']}"
+    told = _in_third_person(text, name)
+    if is_request(text.rstrip(".")):
+        return f"{name} asked of you: {told}"
+    if told != text and (kind_of(Statement(text.rstrip("."))) or language_of(text) == "en"):
+        return told
+    return (
+        content if content.startswith((f"{name} ", f"{name}'s ")) else f"{name} said: “{content}”"
+    )
 
 
-def in_third_person(text: str, name: str) -> str:
+def _in_third_person(text: str, name: str) -> str:
     pieces, done, masked = [], 0, unquoted(text)
     while found := _MENTION.search(masked, done):
         pieces += [text[done : found.start()], _renamed(found, name, masked[: found.start()])]
@@ -70,19 +63,6 @@ def in_third_person(text: str, name: str) -> str:
             pieces += [text[done : second.start("verb")], _for_one(second["verb"])]
             done = second.end()
     return "".join([*pieces, text[done:]])
-
-
-def in_own_words(content: str, name: str) -> str:
-    """Near enough to how the user would ask about it. The name would only draw chance matches."""
-    text = content.removeprefix(f"{name} said: ").removeprefix(f"{name} asked of you: ")
-    text = text.removeprefix(f"{name}: ")
-    if name not in text:
-        return text
-    return regex.sub(
-        rf"(?<!\w|called |named |name is ){regex.escape(name)}('s)?(?!\w)",
-        lambda found: "my" if found[1] else "I",
-        text,
-    )
 
 
 def _renamed(found: regex.Match[str], name: str, before: str) -> str:

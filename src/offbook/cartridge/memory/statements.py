@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import regex
 
 from offbook.cartridge.memory.credentials import holds_credential
+from offbook.cartridge.memory.terms import is_not_english
 from offbook.character.document import safe_text
 from offbook.text import sentence_spans
 
@@ -64,6 +65,7 @@ _TRAILER = _pattern(
     r"|(?P<asking>,? (?:so )?(?:please )?(?:remember|don't forget) that)|[\s.!,…。！:;)(-])+$"
     r"(?<!\([^()]*\)\W*)|[\s.!…。！]+$"
 )
+_BESIDES = _pattern(r"\balso\b|\b(?:too|as well)\W*$")
 _QUESTION_START = (
     r"(?:what|what's|whats|who|where|which|why|how|any (?:\w+ )?(?:ideas|tips|advice|suggestions)|"
     r"(?:when|do|does|did|is|are|am|was|were|can|could|would|should|will|have|has) "
@@ -99,10 +101,10 @@ class Statement:
 
 
 def statements_in(turn: str) -> Iterator[Statement]:
-    speech = _NOT_SPEECH.sub("", safe_text(turn[:_TURN_CHARS]).replace("’", "'"))
+    speech = _NOT_SPEECH.sub("", readable_part(turn))
     if _TAKEN_BACK.search(speech):
         return
-    for typed, meant in _RESPELLINGS:
+    for typed, meant in () if is_not_english(speech) else _RESPELLINGS:
         speech = typed.sub(meant, speech)
     corrects = to_keep = False
     for start, end in sentence_spans(unquoted(speech)):
@@ -122,9 +124,16 @@ def statements_in(turn: str) -> Iterator[Statement]:
             return
         if to_keep and not sentence.lower().startswith("remember"):
             text = text.rstrip("?")
-        if not holds_credential(sentence) and (found := _asserted(text, corrects, to_keep)):
+        if found := _asserted(text, corrects, to_keep):
             yield found
         corrects = to_keep = False
+
+
+def readable_part(turn: str) -> str:
+    """It ends before a sentence with a credential, since the next one may give the value."""
+    text = safe_text(turn[:_TURN_CHARS]).replace("’", "'")
+    secrets = (start for start, end in sentence_spans(text) if holds_credential(text[start:end]))
+    return text[: next(secrets, None)]
 
 
 def unquoted(text: str) -> str:
@@ -140,6 +149,7 @@ def _asserted(text: str, corrects: bool, to_keep: bool) -> Statement | None:
         if not before or _QUESTION.search(before[1]):
             return None
         text = before[1]
+    corrects = corrects and not _BESIDES.search(text)
     trailer = _TRAILER.search(text)
     if trailer:
         text, to_keep = text[: trailer.start()], to_keep or bool(trailer["asking"])

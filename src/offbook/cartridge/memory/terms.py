@@ -4,7 +4,8 @@ import unicodedata
 
 import regex
 
-from offbook.text import UNSPACED
+from offbook.checks.language import language_of
+from offbook.text import UNSPACED, count_words
 
 _WORD = regex.compile(rf"(?V1)[{UNSPACED}]+|[[\w]--[{UNSPACED}]]+[+#]*")
 _UNSPACED = regex.compile(f"[{UNSPACED}]")
@@ -21,6 +22,7 @@ _EMPTY = (
     "like likes want wants get got go going said told asked good nice well oh ok okay hi hello "
     "hey thanks thank today day time thing things one up out remember 私 僕 俺 何 今 日"
 )
+_WORDS_TO_TELL = 6
 _STOP = frozenset(_EMPTY.split())
 
 
@@ -31,6 +33,14 @@ def words_of(text: str) -> list[str]:
 def terms_of(text: str) -> frozenset[str]:
     """The stems of the words that carry its topic."""
     return frozenset(term for word in words_of(text) for term in _terms(word))
+
+
+def is_not_english(text: str) -> bool:
+    if code := language_of(text):
+        return code != "en"
+    # Shorter words than these are as common in other languages.
+    has_english = any(len(word) > 2 and word in _STOP for word in words_of(text))
+    return not has_english and count_words(text) >= _WORDS_TO_TELL
 
 
 def _terms(word: str) -> tuple[str, ...]:
