@@ -74,6 +74,13 @@ def test_a_model_that_is_the_same_without_the_persona_fails(bench, keeper, reply
     assert (report["certified"], states(report)) == (False, ["passed", "passed", "failed"])
 
 
+def test_the_advice_can_be_pasted_and_says_how_to_mend_a_persona(bench):
+    folder = write_cartridge(bench.folder / "lock keeper")
+    assert f"offbook certify '{folder}' --model" in bench.run("certify", folder).stdout
+    bench.server.script = lambda body: "I am a language model."
+    assert "Your name is" in bench.run("certify", folder, *bench.model, exit_code=1).stdout
+
+
 def test_cut_replies_decide_nothing(bench, keeper):
     bench.server.script = lambda body: Answer("I am", finish="length")
     assert states(bench.json("certify", keeper, *bench.model, exit_code=3))[2] == "undecided"

@@ -3,10 +3,12 @@
 import hashlib
 import json
 import socket
+from functools import cache
 from itertools import count
 from pathlib import Path
 
 import pytest
+from botocore.loaders import create_loader
 
 from offbook.cartridge.transport import pushing
 from offbook.cartridge.transport.address import read_address
@@ -23,8 +25,13 @@ NUMBERS = count()
 
 @pytest.fixture(scope="module")
 def s3_server(tmp_path_factory):
-    with s3.object_store(tmp_path_factory.mktemp("s3")) as endpoint:
-        yield endpoint
+    with pytest.MonkeyPatch.context() as patch:
+        # Each command would read S3's description again, which is most of its time.
+        patch.setattr("botocore.session.create_loader", cache(create_loader))
+        # This is set up before any test's own variables are.
+        patch.setenv("AWS_EC2_METADATA_DISABLED", "true")
+        with s3.object_store(tmp_path_factory.mktemp("s3")) as endpoint:
+            yield endpoint
 
 
 @pytest.fixture(scope="module")

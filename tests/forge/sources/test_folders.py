@@ -230,6 +230,16 @@ def test_the_raw_folder_is_never_a_source_nor_a_way_out(tmp_path):
     assert [path.read_text() for path in mine.iterdir()] == ["Mine.", "Mine."]
 
 
+def test_an_array_of_examples_is_read_if_it_is_named(tmp_path):
+    array = json.dumps([{"question": "Moor?", "answer": "No."}, {"question": "Why?"}], indent=2)
+    write_files(tmp_path, {"pairs.json": f"\ufeff{array}", "app/fixture.json": array})
+    got = Gathered(tmp_path, tmp_path / "pairs.json", tmp_path / "app")
+
+    assert list(got.texts) == ["pairs.json"]
+    assert json.loads(got.texts["pairs.json"])["output"] == "No."
+    assert "Item 2 is neither" in got.said("partial")
+
+
 def test_cards_are_told_from_other_files(tmp_path):
     lore = {"entries": {"0": {"key": ["weir"], "comment": "The weir", "content": "It roars."}}}
     lore["entries"]["1"] = {"key": ["x"], "content": "PRIVATE", "disable": True}

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import stat
 import tomllib
 from contextlib import suppress
@@ -19,6 +20,7 @@ from offbook.forge.sources.mirror import Steps
 from offbook.forge.sources.trees import EntryKind, Tree
 
 _HEAD_BYTES = 512
+_ARRAY = re.compile(rb"(?:\xef\xbb\xbf)?\s*\[")
 _SECRET_BY_NAME = "Its name says that it holds keys or passwords."
 _MADE_BY_A_CARTRIDGE = (layout.RAW_DATA, layout.MEMORY, layout.VECTORS, layout.CERTIFICATION_LOG)
 
@@ -155,6 +157,9 @@ class Walk:
             raise OtherKindError(str(error)) from error
         if cards.looks_like_lore(name, data):
             self._add(file, data, formats.Format("lorebook", PurePosixPath(name).stem), library)
+            return
+        if not file and name.lower().endswith(".json") and _ARRAY.match(data):
+            self._add(file, data, formats.Format("jsonl"), library)
             return
         path = self.tree.on_disk(file) or self.intake.haul.copies.path(steps)
         card, secrets = cards.read(data, path, named=not file)

@@ -1,5 +1,6 @@
 """What `forge` and `certify` are doing, and what they did."""
 
+import shlex
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import asdict
@@ -22,6 +23,7 @@ _ADVICE = {
     "undecided": "Too many replies were unscored. Run it again, or raise --max-tokens.",
     "failed": "Each query and its result is in {log}.",
 }
+_NAME_IT = 'A model knows its name only if the persona says it, as in "Your name is {{char}}."'
 
 
 class ForgeDisplay(ForgeWatcher):
@@ -106,8 +108,10 @@ def certificate_text(cartridge: Cartridge, certificate: Certificate) -> str:
     states = {each.state for each in certificate.checks}
     log = cartridge.path / CERTIFICATION_LOG
     lines += (
-        advice.format(folder=cartridge.path, log=log)
+        advice.format(folder=shlex.quote(str(cartridge.path)), log=log)
         for state, advice in _ADVICE.items()
         if state in states
     )
+    if any(each.check == "persona" and each.state == "failed" for each in certificate.checks):
+        lines.append(_NAME_IT)
     return "\n".join(lines)

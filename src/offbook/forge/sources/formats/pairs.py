@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import pairwise
 from typing import Any
 
@@ -33,7 +34,8 @@ def read_lines(text: str) -> Reading:
     secrets: list[str] = []
     faults: list[str] = []
     is_ours = False
-    for number, line in enumerate(text.split("\n"), start=1):
+    unit, lines = _lines(text)
+    for number, line in enumerate(lines, start=1):
         if not line.strip():
             continue
         found: list[str] = []
@@ -42,23 +44,25 @@ def read_lines(text: str) -> Reading:
             is_ours = is_ours or bool(rows)
             records += [_record(row, found) for row in rows]
             if not rows:
-                faults.append(f"Line {number} is neither an example nor a record ({_SHAPES}).")
+                faults.append(
+                    f"{unit} {number} is neither a whole example nor a record ({_SHAPES})."
+                )
         except ValidationError as error:
             fault = error.errors()[0]
             said = redact(f"{field_path(fault['loc'])} {complaint(fault)}")[0]
-            faults.append(f"Line {number}: {said}.")
+            faults.append(f"{unit} {number}: {said}.")
         except UnreadableError as error:
-            faults.append(f"Line {number}: {error}.")
+            faults.append(f"{unit} {number}: {error}.")
         except (ValueError, RecursionError):
             is_ours = is_ours or any(f'"{side}"' in line for _, side in _SIDES)
-            faults.append(f"Line {number} is not valid JSON. Write each whole, on its own line.")
+            faults.append(f"{unit} {number} is not valid JSON. Write each whole, on its own line.")
         # What is not taken from a line would still reach the copy of its file.
         found = found or [secret.what for secret in redact(line)[1]]
-        secrets += [f"{what} on line {number}" for what in dict.fromkeys(found)]
+        secrets += [f"{what} on {unit.lower()} {number}" for what in dict.fromkeys(found)]
     if faults and not records:
         raise (UnreadableError if is_ours else OtherKindError)(faults[0])
     if len(faults) > _MOST_FAULTS:
-        faults[_MOST_FAULTS:] = [f"And {len(faults) - _MOST_FAULTS:,} more lines were left out."]
+        faults[_MOST_FAULTS:] = [f"And {len(faults) - _MOST_FAULTS:,} more were left out."]
     are_examples = all(record.input and record.type == "example" for record in records)
     return Reading(
         records_bytes(records).decode(),
@@ -66,6 +70,14 @@ def read_lines(text: str) -> Reading:
         secrets=secrets,
         faults=[" ".join(faults)] if faults else [],
     )
+
+
+def _lines(text: str) -> tuple[str, list[str]]:
+    """With what to call one, since examples are as often saved in one JSON array."""
+    with suppress(ValueError, RecursionError):
+        if text.lstrip().startswith("["):
+            return "Item", [json.dumps(row) for row in json.loads(text, strict=False)]
+    return "Line", text.split("\n")
 
 
 def _rows(row: Any) -> Iterator[dict[str, Any]]:
