@@ -32,7 +32,7 @@ from offbook.models.spending import Purse
 from offbook.models.streaming import stream, streams_at_once
 from offbook.prompt.card_text import CardText
 from offbook.prompt.setting import Prompt
-from offbook.runtime.recalling import JointRecall, Renamed
+from offbook.runtime.recalling import CalledByName, JointRecall
 from offbook.runtime.remembering import Remembering
 from offbook.runtime.settings import LiveSettings, User
 
@@ -104,7 +104,7 @@ class LiveCharacter:
         if self.remembering and slotted and user.id is not None:
             recall = JointRecall(
                 knowledge=recall,
-                memories=Renamed(self.remembering.of(user.id), user.id, user.name),
+                memories=CalledByName(self.remembering.of(user.id), user.name),
                 retrieval=slotted.retrieval,
                 room=self._room,
             )

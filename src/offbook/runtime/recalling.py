@@ -37,11 +37,10 @@ class JointRecall:
 
 
 @dataclass(frozen=True, slots=True)
-class Renamed:
+class CalledByName:
     """Memories are kept under a user's id, and a prompt calls the user by name."""
 
     memories: Memories
-    id: str
     name: str
 
     def passages(self, history: Sequence[Message]) -> Sequence[Passage]:

@@ -104,3 +104,16 @@ def test_one_session_sees_what_another_adds_and_forgets(cartridge, sam):
     other.forget([bees.id])
 
     assert order(sam, "bees") == []
+
+
+def test_a_vital_fact_needs_a_slighter_cue_than_a_taste_or_a_grief(tmp_path):
+    cartridge = read_cartridge(write_cartridge(tmp_path / "keeper"))
+
+    def comes_back(user, **weight):
+        memories = Memories(cartridge, user)
+        memories.add("I am allergic to walnuts.", **weight)
+        return bool(memories.search("Recommend a dessert."))
+
+    assert comes_back("Ann")
+    assert not comes_back("Bo", significance=5)
+    assert not comes_back("Cy", kind="moment")

@@ -41,6 +41,9 @@ _DATED = regex.compile(
 class Memories:
     """Keep one for as long as its user is about: it holds the parsed log and the vectors."""
 
+    _ranked: tuple[tuple[Memory, ...], Ranking | None]
+    """The log as it was last read, and the ranking of it."""
+
     def __init__(
         self,
         cartridge: Cartridge,
@@ -275,7 +278,7 @@ class Memories:
     def _drop_what_is_derived(self) -> None:
         self._claim_of = cache(claim_of)
         self._terms_of = cache(terms_of)
-        self._ranked: tuple[tuple[Memory, ...], Ranking | None] = ((), None)
+        self._ranked = ((), None)
 
 
 def _exchanges(history: Sequence[Message]) -> Iterator[tuple[str, str, str]]:

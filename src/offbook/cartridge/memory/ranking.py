@@ -26,6 +26,8 @@ _FAVOUR = 0.6
 _HALF_LIFE_DAYS = 30
 _RELEVANT = 0.3
 _RELEVANT_TASK = 0.2  # While solving a problem.
+_RELEVANT_VITAL = 0.2  # To miss an allergy costs more than to recall it needlessly.
+_VITAL = 9
 _STRONG = 0.5
 _QUERY_CHARS = 2_000
 
@@ -68,14 +70,10 @@ class Ranking:
         everything = bool(_ABOUT_ME.search(query[-_QUERY_CHARS:]))
         relevances = [0.0] * len(self._memories) if everything else self._relevances(query)
         favours = {"task": mood.problem_solving, "communication": mood.conflict}
-        least = {
-            "task": _RELEVANT_TASK if mood.problem_solving >= _STRONG else _RELEVANT,
-            "communication": 0 if mood.conflict >= _STRONG else _RELEVANT,
-        }
         scored = [
             (relevance + _pull(memory, mood, now) + _FAVOUR * favours.get(memory.kind, 0), at)
             for at, (memory, relevance) in enumerate(zip(self._memories, relevances, strict=True))
-            if everything or relevance >= least.get(memory.kind, _RELEVANT)
+            if everything or relevance >= _least_relevance(memory, mood)
         ]
         # Rounded, so that arithmetic on another machine gives the same order: the newer first.
         for score, at in sorted(((round(score, 3), at) for score, at in scored), reverse=True):
@@ -99,6 +97,17 @@ class Ranking:
             return [math.sqrt(shares[at]) for at in range(count)]
         likenesses = (self._rows @ self._embedder.embed([query])[0]).clip(0).tolist()
         return [near + (1 - near) * shares[at] / 2 for at, near in enumerate(likenesses)]
+
+
+def _least_relevance(memory: Memory, mood: Mood) -> float:
+    if memory.kind == "communication" and mood.conflict >= _STRONG:
+        return 0
+    if memory.kind == "task" and mood.problem_solving >= _STRONG:
+        return _RELEVANT_TASK
+    # A bereavement is as significant, but is not to be raised on a slight cue.
+    if memory.kind != "moment" and memory.psychometrics.significance >= _VITAL:
+        return _RELEVANT_VITAL
+    return _RELEVANT
 
 
 def _pull(memory: Memory, mood: Mood, now: datetime) -> float:

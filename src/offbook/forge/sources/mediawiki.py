@@ -29,7 +29,8 @@ class Page:
 
 
 def pages(stream: IO[bytes], name: str) -> Iterator[Page]:
-    xml = _UNPACKERS.get(name.lower().rpartition(".")[2], lambda plain: plain)(stream)
+    unpack = _UNPACKERS.get(name.lower().rpartition(".")[2])
+    xml = unpack(stream) if unpack else stream
     export, size = _Export(), 0
     try:
         piece = xml.read(_PIECE_BYTES)
