@@ -182,6 +182,7 @@ def first_is_quick(body):
 
 
 def test_closing_waits_for_nothing_and_leaves_no_thread():
+    before = set(threading.enumerate())
     with scripted(first_is_quick) as (server, model):
         replies = model.generate(asking("Hello.", repeats=50))
         next(replies)
@@ -189,7 +190,7 @@ def test_closing_waits_for_nothing_and_leaves_no_thread():
         assert replies_to(model, asking("Again."))[0].text == "Aye."
 
     assert len(server.requests) <= 5
-    assert "offbook-http" not in [thread.name for thread in threading.enumerate()]
+    assert "offbook-http" not in [thread.name for thread in set(threading.enumerate()) - before]
 
 
 @pytest.mark.skipif(os.name == "nt", reason="needs POSIX signals")
