@@ -1,4 +1,5 @@
 import json
+import re
 
 import pytest
 from hypothesis import given, settings
@@ -180,3 +181,48 @@ def test_any_markup_gives_text_that_can_be_stored(pieces):
     for name in ("a.md", "a.rst", "a.wiki", "a.html"):
         text = read(name, "".join(pieces)).text
         assert text.encode().decode() == text
+
+
+@pytest.mark.parametrize(
+    ("row", "asked"),
+    [
+        ({"instruction": "Translate", "input": "shut", "response": "x"}, "Translate\n\nshut"),
+        ({"instruction": "When?", "context": "In 1794.", "response": "x"}, "When?\n\nIn 1794."),
+        ({"context": "In 1794.", "question": "When?", "answer": "x"}, "When?\n\nIn 1794."),
+        ({"prompt": "When?", "context": [1, 2], "response": "x"}, "When?"),
+    ],
+)
+def test_an_example_keeps_the_text_that_its_question_is_about(row, asked):
+    assert json.loads(read("a.jsonl", lines(row)).text)["input"] == asked
+
+
+@pytest.mark.parametrize("name", ["a.html", "a.wiki"])
+def test_a_raised_number_does_not_join_the_one_before_it(name):
+    text = read(name, "10<sup>3</sup> litres on the 1<sup>st</sup>, 2<sup>n + 1</sup> later").text
+    assert "10^3 litres on the 1st, 2^(n + 1) later" in text
+
+
+@pytest.mark.parametrize(
+    ("page", "text"),
+    [
+        ('Pay 4<sup><a href="#n">1</a></sup> or 5<sup><a>[2]</a></sup>', "Pay 4[1] or 5[2]"),
+        ("<details><summary>Toll</summary>Four.</details>", "Toll\n\nFour."),
+        ("<h2><button>Swimming</button></h2>No.<button>Copy</button>", "## Swimming\n\nNo."),
+        ("<h2>Swimming<button>Copy link</button></h2>No.", "## Swimming\n\nNo."),
+        ("<button>Can I swim?</button>No.", "Can I swim?\n\nNo."),
+    ],
+)
+def test_a_page_keeps_folded_questions_and_sets_footnotes_apart(page, text):
+    assert read("a.html", page).text == f"{text}\n"
+
+
+def test_a_minified_page_reads_as_one_with_all_its_end_tags():
+    page = (
+        "<table><thead><tr><th>Boat</th><th>Toll</th></tr></thead>"
+        "<tbody><tr><td>Barge</td><td><p>9</p></td></tr><tr><td>Punt</td><td>1</td></tr></tbody>"
+        "</table><ul><li>a<ul><li>b</li><li>c</li></ul></li><li>d</li></ul>"
+        "<dl><dt>e</dt><dd>f</dd><dt>g</dt><dd>h</dd></dl>" + "<p>Text.</p>" * 1000
+    )
+    minified = re.sub("</(t[hrd]|thead|tbody|li|d[td]|p)>", "", page)
+    assert read("a.html", minified).text == read("a.html", page).text
+    assert "| Barge | 9 |\n| Punt | 1 |" in read("a.html", page).text

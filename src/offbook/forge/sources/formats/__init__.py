@@ -15,7 +15,7 @@ from offbook.forge.sources.formats.reading import OtherKindError, Reading
 from offbook.forge.sources.formats.rst import from_rst
 from offbook.forge.sources.secrets import redact
 
-VERSION = 4
+VERSION = 5
 """Raise it whenever the same bytes give another text, or cached readings would be used again."""
 
 _SUFFIXES = {

@@ -20,6 +20,7 @@ _SETTING = re.compile(
     re.MULTILINE,
 )
 _EMBEDDED_FILE = re.compile(r"data:[\w.+-]{1,40}/[\w.+-]{1,80};base64,[A-Za-z0-9+/=]{64,}")
+_READS_UNRAISED = re.compile(r"(?i)st|nd|rd|th|er?|re|tm|\W*|\[.*\]")
 _LINK = re.compile(r"\]\(<?([^\s()<>]{1,2000}+)")
 
 
@@ -81,6 +82,14 @@ def titled(title: str, text: str) -> str:
 def fenced(code: str, language: str = "") -> str:
     fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", code))])
     return "\n".join([f"{fence}{language}", code.strip("\n"), fence])
+
+
+def raised(text: str) -> str:
+    """A superscript. Left bare, it would make 103 of ten cubed."""
+    said = text.strip()
+    if _READS_UNRAISED.fullmatch(said):
+        return text
+    return f"^({said})" if " " in said else f"^{said}"
 
 
 def table(rows: Sequence[Sequence[str]]) -> str:

@@ -25,6 +25,7 @@ _SIDES = (
     ("question", "answer"),
     ("user", "assistant"),
 )
+_MATERIAL = ("input", "context")  # What a question is about, without which its answer is invented.
 _SHAPES = "input and output, prompt and completion, messages, or type and content"
 _MOST_FAULTS = 5
 
@@ -92,7 +93,8 @@ def _rows(row: Any) -> Iterator[dict[str, Any]]:
             if (asker, answerer) == ("user", "assistant"):
                 yield {"type": "example", "input": asked, "output": answer}
     elif sides := next((each for each in _SIDES if row.keys() >= set(each)), None):
-        names = dict.fromkeys(("instruction", sides[0]))
+        material = (name for name in _MATERIAL if isinstance(row.get(name), str))
+        names = dict.fromkeys(("instruction", sides[0], *material))
         asked = "\n\n".join(filter(None, (_text(row.get(name)) for name in names)))
         if asked and (answer := _text(row[sides[1]])):
             yield {"type": "example", "input": asked, "output": answer}

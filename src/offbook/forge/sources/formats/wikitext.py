@@ -6,7 +6,7 @@ from typing import Any
 import mwparserfromhell
 from mwparserfromhell import nodes
 
-from offbook.forge.sources.formats.markdown import fenced, table, titled
+from offbook.forge.sources.formats.markdown import fenced, raised, table, titled
 
 _NOT_PROSE = re.compile(r"\s*(?i:file|image|category|media)\s*:")
 _TRANSLATION = re.compile(r"[a-z]{2}(-[a-z]+)*:\S")
@@ -83,6 +83,8 @@ def _tag(tag: Any) -> str:
         return f"\n\n{fenced(str(tag.contents), language)}\n\n"
     if name in ("code", "tt"):
         return f"`{_render(tag.contents)}`"
+    if name == "sup":
+        return raised(_render(tag.contents))
     if name == "table":
         rows = [tag, *_children(tag, "tr")]
         cells = [[_render(cell.contents) for cell in _children(row, "td", "th")] for row in rows]
