@@ -61,3 +61,25 @@ def test_nothing_else_is_written_over(bench, out):
     assert (
         "is not a cartridge" in bench.run("convert", bench.card, out, "--force", exit_code=2).stderr
     )
+
+
+@pytest.mark.parametrize("heading", ["`Weirs`", "**Weirs**", "2.1 Weirs", "3. Weirs:", "`weirs()`"])
+def test_a_heading_brings_in_its_lore_without_its_marks(bench, heading):
+    record = {"type": "concept", "name": f"Guide > {heading}", "content": "Keep clear."}
+    write_cartridge(bench.folder / "orla", [record])
+
+    bench.run("convert", "orla", "orla.json")
+
+    asked = [{"role": "user", "content": "Tell me about weirs."}]
+    assert "Keep clear." in offbook.render("orla.json", asked).messages[0].content
+
+
+@pytest.mark.parametrize("fields", [{"borrow": {"persona": "../maud"}}, {"layers": ["concept"]}])
+def test_a_card_that_the_cartridge_will_not_use_is_warned_of(bench, fields):
+    place_example(bench.folder)
+    write_cartridge(bench.folder / "maud")
+    write_cartridge(bench.folder / "keeper", **fields)
+
+    (warning,) = bench.json("convert", "orla.yaml", "keeper", "--force")["warnings"]
+
+    assert "persona.yaml is not in use" in warning

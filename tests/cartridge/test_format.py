@@ -246,3 +246,56 @@ def test_show_counts_the_layers(bench):
 
     assert bench.json("show", "orla")["layers"]["concept"] == 2
     assert "2 concept, 1 skill" in bench.run("show", "orla").stdout
+
+
+@pytest.mark.parametrize(
+    ("fields", "said"),
+    [
+        ({"big_five": {"openness": 9}}, "Move it to psychometrics.big_five."),
+        ({"psychometrics": {"Openness": 9}}, "Move it to psychometrics.big_five.openness."),
+        ({"psychometrics": {"big_five": {"O": 9}}}, "The traits are openness,"),
+    ],
+)
+def test_scores_that_would_do_nothing_are_pointed_out(tmp_path, fields, said):
+    (warning,) = offbook.load(write_cartridge(tmp_path, **fields)).warnings
+
+    assert said in warning
+
+
+def test_true_is_no_score(tmp_path):
+    write_cartridge(tmp_path, psychometrics={"big_five": {"openness": True}})
+
+    assert "big_five.openness" in refusal(tmp_path)
+
+
+@pytest.mark.parametrize("name", ["data/mine.json", "data/more/mine.jsonl", "persona.yml"])
+def test_a_file_that_looks_meant_but_is_not_read_is_pointed_out(tmp_path, name):
+    write_cartridge(tmp_path, persona=None)
+    for each in (name, "data/README.md", "data/.hidden.json", "data/records.jsonl~"):
+        (tmp_path / each).parent.mkdir(exist_ok=True)
+        (tmp_path / each).write_text("{}")
+
+    (warning,) = offbook.load(tmp_path).warnings
+
+    assert warning.startswith(f"{name.removesuffix('/mine.jsonl')} is not read.")
+
+
+def test_a_lender_with_nothing_in_the_layer_is_pointed_out(tmp_path):
+    write_cartridge(tmp_path / "knots", [OTHER_SKILL])
+    borrow = {"skill": "../knots", "concept": [".", "../knots"], "persona": "../knots"}
+
+    (warning,) = offbook.load(write_cartridge(tmp_path / "orla", [], borrow=borrow)).warnings
+
+    assert "borrow.concept" in warning and "../knots" in warning
+
+
+def test_half_an_example_is_told_what_it_lacks(tmp_path):
+    write_cartridge(tmp_path, [{"type": "example", "input": "Hello", "ouput": "Evening."}])
+
+    assert "line 1: an example needs both input and output" in refusal(tmp_path)
+
+
+def test_search_takes_a_cartridge_by_its_manifest(bench):
+    write_cartridge(bench.folder / "orla")
+
+    assert bench.json("search", "orla/manifest.json", "toll")["hits"][0]["name"] == "Tolls"

@@ -303,3 +303,29 @@ def test_a_cartridge_forged_in_the_first_format_is_forged_again():
     again, _ = forged("book", "nowhere/pairs.jsonl")
     assert (again.changes.new, again.changes.held, again.persona) == (0, 1, "card")
     assert len(contents()) == 4
+
+
+def test_undoing_an_edit_to_a_forged_record_is_announced():
+    forged()
+    edit("book/levels.py", "litres / flow", "litres // flow")
+    assert "edits" not in forged()[1]
+    edit(OUT / "data/concept.jsonl", "Four", "Five")
+    said = forged()[1]
+    assert "edits" in said and "book/tolls.md" in said and "levels.py" not in said
+    assert "edits" not in forged()[1]
+
+
+@pytest.mark.parametrize("fields", [{"layers": ["persona", "concept"]}, {"borrow": {"skill": []}}])
+def test_forging_a_layer_that_is_not_in_use_is_announced(fields):
+    assert "not in use" not in forged()[1]
+    path = OUT / "manifest.json"
+    path.write_text(json.dumps(json.loads(path.read_text()) | fields))
+    assert "skill records are not in use" in forged()[1]
+
+
+def test_what_a_cartridge_as_a_source_leaves_behind_is_named():
+    assert "not taken" not in forged(str(write_cartridge(Path("plain"))))[1]
+    scores = {"big_five": {"extraversion": 9}}
+    write_cartridge(Path("lively"), psychometrics=scores, borrow={"skill": "../plain"})
+    said = forged("lively")[1]
+    assert "--big-five extraversion=9" in said and "../plain" in said

@@ -1,5 +1,6 @@
 """From a card to a cartridge, and back."""
 
+import re
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -7,7 +8,7 @@ from offbook import files, limits
 from offbook.cartridge import manifest as manifests
 from offbook.cartridge.folder import PERSONA
 from offbook.cartridge.manifest import manifest_bytes, new_manifest
-from offbook.cartridge.reading import Cartridge, is_cartridge, read_cartridge
+from offbook.cartridge.reading import Cartridge, how_to_use_own, is_cartridge, read_cartridge
 from offbook.cartridge.records import HEADING_GAP, Record
 from offbook.character.reading import Card
 from offbook.character.schema import Lorebook, LoreEntry
@@ -16,6 +17,8 @@ from offbook.errors import InputError
 
 # A card's examples are in every prompt.
 _MOST_EXAMPLES = 10
+# What a heading holds but nobody types: its number, its emphasis and its closing marks.
+_UNSAID = re.compile(r"^[*`]*\d+(?:(?:\.\d+)+\.?|[.)])\s+|[*`]|(?:\(\)|[:?!])(?=[*`]*$)")
 
 
 def write_as_cartridge(card: Card, folder: Path) -> tuple[str, ...]:
@@ -32,6 +35,8 @@ def write_as_cartridge(card: Card, folder: Path) -> tuple[str, ...]:
     folder.mkdir(parents=True, exist_ok=True)
     warnings = write_card(card, folder / PERSONA)
     files.write_whole(folder / manifests.FILE, manifest_bytes(manifest))
+    if fix := how_to_use_own(read_cartridge(folder), "persona"):
+        return (*warnings, f"{folder / PERSONA} is not in use. {fix}")
     return warnings
 
 
@@ -63,7 +68,7 @@ def as_card(cartridge: Cartridge) -> tuple[Card, list[str]]:
 
 def _as_lore(record: Record) -> LoreEntry | None:
     parted_by = "." if record.type == "skill" else HEADING_GAP
-    key = record.name.rpartition(parted_by)[2].strip()
+    key = _UNSAID.sub("", record.name.rpartition(parted_by)[2].strip()).strip()
     if record.type == "example" or not key:
         return None
     return LoreEntry(name=record.name, keys=(key,), content=record.content)

@@ -1,11 +1,13 @@
 """Where things lie in a cartridge's folder, and reading them from the disk or from a git ref."""
 
 import os
+from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import Protocol
 
-from offbook import files
-from offbook.errors import CartridgeError
+from offbook import files, limits
+from offbook.errors import CartridgeError, InputError
 
 PERSONA = "persona.yaml"
 DATA = "data"
@@ -13,6 +15,9 @@ VECTORS = "vectors"
 MEMORY = "memory"
 RAW_DATA = "raw_data"
 CERTIFICATION_LOG = "certification_log.txt"
+
+_LIKE_RECORDS = ("", ".json", ".ndjson", ".yaml", ".yml", ".csv", ".md", ".txt")  # "": a folder.
+_LIKE_PERSONA = ("persona.yml", "persona.json")
 
 
 class Tree(Protocol):
@@ -48,3 +53,19 @@ def data_files(folder: Path, tree: Tree) -> list[Path]:
         for path in tree.files_in(folder / DATA)
         if path.suffix.lower() == ".jsonl" and not path.name.startswith(".")
     ]
+
+
+def unread_files(folder: Path, tree: Tree) -> Iterator[str]:
+    """Warnings of files that were most likely put there to be used."""
+    for path in tree.files_in(folder / DATA):
+        is_aside = path.name.upper().startswith((".", "README", "LICEN", "NOTICE"))
+        if path.suffix.lower() in _LIKE_RECORDS and not is_aside:
+            yield (
+                f"{DATA}/{path.name} is not read. Records go in {DATA}/NAME.jsonl, one a line; "
+                "give anything else to `offbook forge`."
+            )
+    with suppress(InputError):  # What is not read cannot be at fault.
+        if tree.read(folder / PERSONA, limits.CARD_FILE_BYTES) is None:
+            for name in _LIKE_PERSONA:
+                if tree.read(folder / name, limits.CARD_FILE_BYTES) is not None:
+                    yield f"{name} is not read. Rename it to {PERSONA}."

@@ -20,7 +20,14 @@ Layer = Literal["persona", "concept", "skill", "example", "memory"]
 LAYERS: tuple[Layer, ...] = get_args(Layer)
 Lent = Literal["persona", "concept", "skill", "example"]
 
-_Score = Annotated[float, Field(ge=1, le=10)]
+
+def _not_a_switch(score: object) -> object:
+    if isinstance(score, bool):  # `true` would be taken for 1, the opposite of what it means.
+        raise ValueError(f"is {str(score).lower()}. Give a score from 1 to 10")
+    return score
+
+
+_Score = Annotated[float, Field(ge=1, le=10), BeforeValidator(_not_a_switch)]
 _Folders = Annotated[
     tuple[Name, ...],
     BeforeValidator(
@@ -139,11 +146,22 @@ def cartridge_schema() -> dict[str, Any]:
 def _slips(part: _Part, location: tuple[str, ...]) -> list[str]:
     known = type(part).model_fields
     slips = [
-        f"{FILE}: {field_path((*location, name))} is kept but not used. Did you mean {meant}?"
+        f"{FILE}: {field_path((*location, name))} is kept but not used. {advice}"
         for name in part.model_extra or ()
-        if (meant := nearest(name, known))
+        if (advice := _advice(part, name))
     ]
     for name in known:
         if isinstance(inner := getattr(part, name), _Part):
             slips += _slips(inner, (*location, name))
     return slips
+
+
+def _advice(part: _Part, name: str) -> str:
+    if meant := nearest(name, type(part).model_fields):
+        return f"Did you mean {meant}?"
+    if isinstance(part, BigFive):
+        return f"The traits are {', '.join(BigFive.model_fields)}."
+    if nearest(name, ["big_five"], cutoff=0.9):
+        return "Move it to psychometrics.big_five."
+    trait = nearest(name, BigFive.model_fields, cutoff=0.9)
+    return f"Move it to psychometrics.big_five.{trait}." if trait else ""

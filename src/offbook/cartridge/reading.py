@@ -2,12 +2,13 @@
 
 import os
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from offbook import limits
 from offbook.cartridge import manifest as manifests
-from offbook.cartridge.folder import PERSONA, Disk, Tree, data_files
+from offbook.cartridge.folder import PERSONA, Disk, Tree, data_files, unread_files
 from offbook.cartridge.knowledge import Knowledge
 from offbook.cartridge.manifest import LAYERS, Layer, Lent, Manifest, parse_manifest
 from offbook.cartridge.persona import character_of, records_of
@@ -18,7 +19,7 @@ from offbook.character.schema import Character, Slotted
 from offbook.errors import CartridgeError
 from offbook.models.embedders.names import canonical_name
 
-_RETRIEVED: tuple[Lent, ...] = ("concept", "skill", "example")
+RETRIEVED: tuple[Lent, ...] = ("concept", "skill", "example")
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -67,7 +68,7 @@ def read_cartridge(folder: Path, tree: Tree | None = None) -> Cartridge:
     shelf = _Shelf(tree or Disk())
     own = shelf.open(folder)
     manifest = own.manifest
-    lenders = {layer: shelf.lenders(own, layer) for layer in ("persona", *_RETRIEVED)}
+    lenders = {layer: shelf.lenders(own, layer) for layer in ("persona", *RETRIEVED)}
     records = {
         layer: {r.id: r for lender in lent for r in lender.records if r.type == layer}
         for layer, lent in lenders.items()
@@ -77,7 +78,7 @@ def read_cartridge(folder: Path, tree: Tree | None = None) -> Cartridge:
             f"{folder}: it has {count:,} records, over the limit of {limits.RECORDS:,}. Split it."
         )
     knowledge = Knowledge(
-        records=tuple(record for layer in _RETRIEVED for record in records[layer].values()),
+        records=tuple(record for layer in RETRIEVED for record in records[layer].values()),
         embedding_model=manifest.embedding_model,
         homes=tuple(shelf.opened),
     )
@@ -99,7 +100,12 @@ def read_cartridge(folder: Path, tree: Tree | None = None) -> Cartridge:
         character=character.model_copy(update={"cartridge": slotted}),
         path=folder,
         format="cartridge",
-        warnings=(*own.warnings, *(card.warnings if card else ())),
+        warnings=(
+            *own.warnings,
+            *unread_files(folder, shelf.tree),
+            *shelf.empty_loans(own),
+            *(card.warnings if card else ()),
+        ),
         picture=card.picture if card else None,
         manifest=manifest,
         knowledge=knowledge,
@@ -110,6 +116,21 @@ def read_cartridge(folder: Path, tree: Tree | None = None) -> Cartridge:
 
 def knowledge_of(card: Card) -> Knowledge | None:
     return card.knowledge if isinstance(card, Cartridge) else None
+
+
+def how_to_use_own(cartridge: Cartridge, layer: Lent) -> str:
+    """Empty if what its own folder holds of this layer is in use."""
+    manifest = cartridge.manifest
+    if layer not in manifest.borrow:
+        return "" if layer in manifest.layers else f'Add "{layer}" to layers in {manifests.FILE}.'
+    lenders = {os.path.realpath(_lender(cartridge.path, name)) for name in manifest.borrow[layer]}
+    if os.path.realpath(cartridge.path) in lenders:
+        return ""
+    return f'Put "." first in borrow.{layer} in {manifests.FILE}.'
+
+
+def _lender(borrower: Path, name: str) -> Path:
+    return borrower / name.replace("\\", "/").replace("\0", "")
 
 
 def _names_an_agent(path: Path) -> bool:
@@ -146,13 +167,13 @@ class _Shelf:
     """A cartridge and those that it borrows from, each read once."""
 
     def __init__(self, tree: Tree) -> None:
-        self._tree = tree
+        self.tree = tree
         self.opened: dict[Path, _Folder] = {}
 
     def open(self, path: Path) -> _Folder:
         real = Path(os.path.realpath(path))
         if real not in self.opened:
-            self.opened[real] = _Folder(path, self._tree)
+            self.opened[real] = _Folder(path, self.tree)
         return self.opened[real]
 
     def lenders(self, folder: _Folder, layer: Lent, way: tuple[_Folder, ...] = ()) -> list[_Folder]:
@@ -163,7 +184,7 @@ class _Shelf:
         lenders = []
         for name in manifest.borrow[layer]:
             try:
-                lender = self.open(folder.path / name.replace("\\", "/").replace("\0", ""))
+                lender = self.open(_lender(folder.path, name))
             except CartridgeError as error:
                 raise CartridgeError(f"{place}: borrow.{layer} cannot be used. {error}") from error
             if lender in way:
@@ -179,3 +200,15 @@ class _Shelf:
                 )
             lenders += [folder] if lender is folder else self.lenders(lender, layer, (*way, folder))
         return list(dict.fromkeys(lenders))
+
+    def empty_loans(self, folder: _Folder) -> Iterator[str]:
+        for layer in RETRIEVED:
+            for name in folder.manifest.borrow.get(layer, ()):
+                if (lender := self.open(_lender(folder.path, name))) is folder:
+                    continue
+                lent = (r for each in self.lenders(lender, layer) for r in each.records)
+                if not any(record.type == layer for record in lent):
+                    yield (
+                        f"{manifests.FILE}: borrow.{layer} names {name}, which has no {layer} "
+                        "records in use. Check the path and the layer."
+                    )

@@ -19,6 +19,7 @@ from offbook.prompt.passages import Passage
 HEADING_GAP = " > "
 """Between the headings in a concept's name."""
 
+_SIDES = {"input", "output"}
 _Text = Annotated[str, Field(max_length=limits.RECORD_CHARS), AfterValidator(safe_text)]
 
 
@@ -47,7 +48,7 @@ class Record(BaseModel):
         if not isinstance(fields, dict):
             return fields
         fields = {name: value for name, value in fields.items() if value is not None}
-        if "content" not in fields and fields.keys() >= {"input", "output"}:
+        if "content" not in fields and fields.keys() >= _SIDES:
             fields["content"] = f"{fields['input']}\n{fields['output']}"
         return fields
 
@@ -93,6 +94,8 @@ def _parse_record(line: str, place: str) -> Record:
             f'{place}: this is not a record. Write one a line, as in {{"type": "concept", '
             '"content": "The lock shuts at dusk."}.'
         )
+    if fields.get("type") == "example" and not ("content" in fields or fields.keys() >= _SIDES):
+        raise CartridgeError(f"{place}: an example needs both input and output, or else content.")
     try:
         record = Record.model_validate(fields)
     except ValidationError as error:

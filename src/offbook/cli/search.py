@@ -46,6 +46,7 @@ def search(
     """Show the records of the cartridge in DIR that best answer QUERY."""
     from typing import cast
 
+    from offbook.cartridge import manifest
     from offbook.cartridge.index import Mode, open_index
     from offbook.cartridge.reading import read_cartridge
     from offbook.report.listings import hits
@@ -57,7 +58,7 @@ def search(
         raise click.UsageError("--language, --library and --mode do not apply to memories.")
     if layer != "memory" and user is not None:
         raise click.UsageError("--user says whose memories to search. Add --layer memory.")
-    cartridge = read_cartridge(folder)
+    cartridge = read_cartridge(folder.parent if folder.name == manifest.FILE else folder)
     if layer == "memory":
         from offbook.cartridge.memory import Memories
         from offbook.prompt.setting import DEFAULT_USER

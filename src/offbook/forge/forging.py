@@ -1,11 +1,13 @@
 """From sources to a cartridge with its vectors. It opens after each step, wherever one stops."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import count
 
 from offbook.cartridge import manifest as manifests
+from offbook.cartridge.folder import DATA
 from offbook.cartridge.manifest import Manifest
-from offbook.cartridge.reading import Cartridge, read_cartridge
+from offbook.cartridge.reading import RETRIEVED, Cartridge, how_to_use_own, read_cartridge
 from offbook.cartridge.vectors import embedded_text, update_vectors
 from offbook.errors import InputError
 from offbook.forge import chunking
@@ -16,7 +18,8 @@ from offbook.forge.persona import PersonaChange, PersonaFile, choose_card
 from offbook.forge.premises import Draft, amended_manifest, premises, write_gitignore
 from offbook.forge.restocking import Changes, restock
 from offbook.forge.sources import Collected, Skipped, collect
-from offbook.forge.stock import read_stock, stock_files
+from offbook.forge.sources.intake import some
+from offbook.forge.stock import Stock, read_stock, stock_files
 from offbook.forge.watcher import ForgeWatcher
 from offbook.models.embedders import open_embedder
 from offbook.models.embedders.names import canonical_name
@@ -54,6 +57,11 @@ def forge(order: Order, watcher: ForgeWatcher) -> Forged:
                 f"{origin} is no longer among the sources, so its records are dropped: "
                 f"{number:,}. To have them back, name it again with the others."
             )
+        if changes.restored:
+            watcher.notice(
+                f"The edits in {out / DATA} to the records of {some(changes.restored)} are undone. "
+                "To change a forged record, edit its source."
+            )
 
         persona = PersonaFile(out, order.name, ledger.persona, watcher.notice)
         change, stamp = persona.from_card(card) if card else ("kept", ledger.persona)
@@ -67,7 +75,7 @@ def forge(order: Order, watcher: ForgeWatcher) -> Forged:
         draft.write()
         Draft({out / ledgers.FILE: Ledger(persona=stamp, documents=documents).as_bytes()}).write()
 
-    for warning in cartridge.warnings:
+    for warning in (*cartridge.warnings, *_unused_layers(cartridge, stock)):
         watcher.notice(warning)
     records, model = cartridge.searchable(), cartridge.manifest.embedding_model
     with watcher.phase(f"Embedding with {model}", "chunks") as progress:
@@ -114,6 +122,13 @@ def _collect(order: Order, earlier: Manifest, watcher: ForgeWatcher) -> Collecte
     if raw.is_dir() and not (renamed := raw_folder(order.out, order.name)).exists():
         raw.rename(renamed)
     return collected
+
+
+def _unused_layers(cartridge: Cartridge, stock: Stock) -> Iterator[str]:
+    written = {line.file for lines in stock.values() for line in lines}
+    for layer in RETRIEVED:
+        if f"{layer}.jsonl" in written and (fix := how_to_use_own(cartridge, layer)):
+            yield f"Its own {layer} records are not in use. {fix}"
 
 
 def _lacks_a_persona(cartridge: Cartridge) -> bool:

@@ -26,6 +26,8 @@ class Changes:
     """By origin; likewise the next."""
     dropped_records: Counter[str] = field(default_factory=Counter)
     """Of sources that were not named this time."""
+    restored: list[str] = field(default_factory=list)
+    """Unchanged documents whose records had been edited in `data/`."""
 
 
 def restock(
@@ -48,6 +50,8 @@ def restock(
         if stamps[place] != known.get(place):
             lines = lines_of(chunking.records_from(document), place)
             stamps[place] = _stamp(document, lines)
+            if earlier and stamps[place] == known.get(place):
+                changes.restored.append(place.source)
         stock[place] = lines
         changes.unchanged += lines == earlier
         changes.changed += lines != earlier and place in before

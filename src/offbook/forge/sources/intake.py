@@ -132,7 +132,7 @@ class Intake:
         self.haul.skipped.append(Skipped(source, reason, kind, self.label))
 
     def note_secrets(self, source: str, secrets: list[str]) -> None:
-        self.note(source, f"Redacted {_some(secrets)}.", "redacted")
+        self.note(source, f"Redacted {some(secrets)}.", "redacted")
 
     def count(self, why: str, what: str) -> None:
         """For what is left out too often to be named each time."""
@@ -157,7 +157,7 @@ class Intake:
     def origin(self) -> Origin:
         for why, kinds in self._left_out.items():
             counts = [_counted(number, what) for what, number in kinds.most_common()]
-            self.note(self.label, f"{why}: {_some(counts)}.", "counted")
+            self.note(self.label, f"{why}: {some(counts)}.", "counted")
         return Origin(self.label, bool(self._taken) or not self._failed, tuple(self._unreached))
 
 
@@ -172,7 +172,7 @@ def _counted(number: int, what: str) -> str:
     return f"{number:,} {what}{'' if number == 1 or what.startswith('.') else 's'}"
 
 
-def _some(items: list[str]) -> str:
+def some(items: list[str]) -> str:
     more = len(items) - _MOST_LISTED
     return ", ".join(items[:_MOST_LISTED]) + (f", and {more:,} more" if more > 0 else "")
 

@@ -11,6 +11,8 @@ from pathlib import Path, PurePosixPath
 
 from offbook import files, limits
 from offbook.cartridge import folder as layout
+from offbook.cartridge.manifest import BigFive, parse_manifest
+from offbook.errors import InputError
 from offbook.forge.sources import cards, formats, ignoring, mediawiki, repository, trees
 from offbook.forge.sources.addresses import Address
 from offbook.forge.sources.collected import UnreadableError
@@ -77,6 +79,8 @@ class Walk:
             if folder:
                 self.intake.note(self._source(folder), "It is a cartridge.", "omitted")
                 return
+            if not is_out:
+                self._note_manifest()
             own = (*_MADE_BY_A_CARTRIDGE, *((layout.DATA, layout.PERSONA) if is_out else ()))
             entries = {name: kind for name, kind in entries.items() if name not in own}
         if folder and ("pyvenv.cfg" in entries or "conda-meta" in entries):
@@ -233,6 +237,20 @@ class Walk:
                 manifest = self._small((*folder, "manifest.json"))
                 return b'"agent_name"' in manifest and b'"spec_version"' in manifest
         return False
+
+    def _note_manifest(self) -> None:
+        """Some of a cartridge is in neither its persona's file nor its records."""
+        try:
+            manifest, _ = parse_manifest(self._small(("manifest.json",)), Path())
+        except (InputError, OSError):
+            return
+        source, scores = self._source(()), manifest.psychometrics.big_five
+        if given := [f"{t}={n:g}" for t in BigFive.model_fields if (n := getattr(scores, t)) != 5]:
+            reason = f"Its Big Five scores are not taken. Give --big-five {','.join(given)}."
+            self.intake.note(source, reason, "partial")
+        if lenders := sorted({name for each in manifest.borrow.values() for name in each} - {"."}):
+            reason = f"What it borrows is not taken. Give as sources too: {', '.join(lenders)}."
+            self.intake.note(source, reason, "partial")
 
     def _small(self, file: Steps) -> bytes:
         return trees.read(self.tree, file, limits.TEXT_FILE_BYTES)
