@@ -79,3 +79,12 @@ def test_a_follow_up_is_told_from_a_fresh_turn():
     fresh = ["And then I went home.", "How about you?", "How's it going?", "Where can I moor?"]
 
     assert [turn for turn in leaning + fresh if is_follow_up(turn)] == leaning
+
+
+def test_copies_of_a_passage_take_one_place(tmp_path):
+    copies = [BARGES | {"source": f"v{number}/tolls.md"} for number in range(4)]
+    cartridge = read_cartridge(write_cartridge(tmp_path, (*RECORDS, *copies)))
+
+    names = recalled(cartridge, "What is the toll for a barge?")
+
+    assert names[:2] == ["Barges", "Tolls"] and names.count("Barges") == 1

@@ -16,6 +16,7 @@ from offbook.text import count_words
 
 # The least score of a passage. Code matches small talk by chance more often than prose does.
 _RELEVANT = {"concept": 0.28, "skill": 0.38, "example": 0.35}
+_COPIES = 10  # Room for each passage to be there this often, as in docs kept for every release.
 _TURNS = 3  # A question and two follow-ups.
 _FOLLOW_UP_WORDS = 8
 _EARLIER = 0.9  # What the turn finds by itself goes first.
@@ -55,11 +56,19 @@ class Retriever:
             count = getattr(retrieval, layer)
             scores: dict[Record, float] = {}
             for query, weight in queries.items():
-                for hit in self._index.search(query, layer=layer, limit=count):
+                for hit in self._index.search(query, layer=layer, limit=count * _COPIES):
                     if hit.score >= _RELEVANT[layer]:
                         scores[hit.record] = max(weight * hit.score, scores.get(hit.record, 0))
-            chosen += sorted(scores.items(), key=_rank)[:count]
+            distinct: dict[tuple[str, str], tuple[Record, float]] = {}
+            for scored in sorted(scores.items(), key=_rank):
+                distinct.setdefault(_gist(scored[0]), scored)
+            chosen += list(distinct.values())[:count]
         return tuple(record.passage() for record, _ in sorted(chosen, key=_rank))
+
+
+def _gist(record: Record) -> tuple[str, str]:
+    """The same for its copies. A skill's name only says where it lies."""
+    return "" if record.type == "skill" else record.name, record.content
 
 
 def _rank(scored: tuple[Record, float]) -> tuple[float, str]:
