@@ -10,6 +10,7 @@ import click
 
 from offbook.cli import (
     approve,
+    bench,
     calibrate,
     certify,
     chat,
@@ -72,6 +73,7 @@ offbook = _Commands(
         gate.gate,
         approve.approve,
         demo.demo,
+        bench.bench,
         forge.forge,
         certify.certify,
         chat.chat,

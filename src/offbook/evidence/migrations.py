@@ -166,7 +166,43 @@ CREATE TABLE prompt_notes (
 ) WITHOUT ROWID;
 """
 
-_STEPS = (_VERSION_1, _VERSION_2, _VERSION_3, _VERSION_4)
+_VERSION_5 = """
+CREATE TABLE benches (
+    id INTEGER PRIMARY KEY,
+    name TEXT NOT NULL UNIQUE,
+    fingerprint TEXT NOT NULL,
+    draw INTEGER NOT NULL,
+    started REAL NOT NULL,
+    worked REAL NOT NULL,
+    seconds REAL NOT NULL,
+    finished INTEGER NOT NULL,
+    record TEXT NOT NULL
+);
+CREATE TABLE bench_turns (
+    bench INTEGER NOT NULL REFERENCES benches,
+    item TEXT NOT NULL,
+    repeat INTEGER NOT NULL,
+    turn INTEGER NOT NULL,
+    reply INTEGER NOT NULL REFERENCES replies,
+    drawn_in REAL,
+    seconds REAL,
+    session TEXT,
+    grades TEXT,
+    PRIMARY KEY (bench, item, repeat, turn)
+) WITHOUT ROWID;
+CREATE INDEX bench_turns_by_reply ON bench_turns (reply);
+-- Judgements and votes. Those about one run have its name twice.
+CREATE TABLE bench_findings (
+    id INTEGER PRIMARY KEY,
+    kind TEXT NOT NULL,
+    first TEXT NOT NULL REFERENCES benches (name),
+    second TEXT NOT NULL REFERENCES benches (name),
+    created REAL NOT NULL,
+    record TEXT NOT NULL
+);
+"""
+
+_STEPS = (_VERSION_1, _VERSION_2, _VERSION_3, _VERSION_4, _VERSION_5)
 FORMAT_VERSION = len(_STEPS)
 
 

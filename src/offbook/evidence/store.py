@@ -3,6 +3,7 @@
 from pathlib import Path
 from typing import Self
 
+from offbook.evidence.benches import Benches
 from offbook.evidence.database import FILE_NAME, Database
 from offbook.evidence.gates import Gates
 from offbook.evidence.judgements import Judgements
@@ -24,6 +25,7 @@ class Tables:
         self.judgements = Judgements(database, self.replies)
         self.runs = Runs(database)
         self.gates = Gates(database)
+        self.benches = Benches(database)
         self.transaction = database.transaction
 
 

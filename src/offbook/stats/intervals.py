@@ -10,8 +10,12 @@ _Z = NormalDist().inv_cdf(0.975)
 
 def wilson(passed: float, scored: float) -> tuple[float, float]:
     """Wilson's interval, which unlike the normal one stays honest at 0 of 12 and 12 of 12."""
-    centre = (passed + _Z**2 / 2) / (scored + _Z**2)
-    reach = _Z * math.sqrt(passed * (scored - passed) / scored + _Z**2 / 4) / (scored + _Z**2)
+    return wilson_at(passed, scored, _Z)
+
+
+def wilson_at(passed: float, scored: float, z: float) -> tuple[float, float]:
+    centre = (passed + z**2 / 2) / (scored + z**2)
+    reach = z * math.sqrt(passed * (scored - passed) / scored + z**2 / 4) / (scored + z**2)
     return (0.0 if passed == 0 else centre - reach, 1.0 if passed == scored else centre + reach)
 
 

@@ -1,0 +1,1 @@
+"""Applications that hold conversations themselves: the user's, and Offbook's own."""

@@ -1,0 +1,1 @@
+"""Which model plays characters best, on a fixed corpus."""

@@ -1,0 +1,1 @@
+"""The characters and questions of a bench."""

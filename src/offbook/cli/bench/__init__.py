@@ -1,0 +1,16 @@
+"""`offbook bench`."""
+
+import click
+
+
+class _InOrder(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(self.commands)
+
+
+bench = _InOrder(
+    "bench",
+    short_help="Choose a model: run a fixed corpus of characters, and compare runs.",
+    help="Which model plays characters best? Start with `offbook bench demo`.",
+    commands=[],
+)
