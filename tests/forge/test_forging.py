@@ -329,3 +329,12 @@ def test_what_a_cartridge_as_a_source_leaves_behind_is_named():
     write_cartridge(Path("lively"), psychometrics=scores, borrow={"skill": "../plain"})
     said = forged("lively")[1]
     assert "--big-five extraversion=9" in said and "../plain" in said
+
+
+def test_a_source_that_only_got_a_longer_label_is_not_said_to_be_dropped():
+    forged()
+    Path("old/book").mkdir(parents=True)
+    Path("old/book/weirs.md").write_text("Keep clear.")
+    again, said = forged("book", "old/book")
+    assert not again.changes.dropped_records and "no longer" not in said
+    assert "old-book is no longer" in forged("book")[1]

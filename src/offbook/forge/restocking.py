@@ -58,15 +58,20 @@ def restock(
         changes.new += lines != earlier and place not in before
 
     named = {origin.label for origin in collected.origins}
-    for place in sorted(before.keys() - stock.keys()):
+    gone = sorted(before.keys() - stock.keys())
+    # A source's label changes when another of its name is added, and that drops nothing.
+    arrived = stock.keys() - before.keys() if gone else ()
+    moved = {line.content for place in arrived for line in stock[place]}
+    for place in gone:
         if collected.out_of_reach(*place):
             stock[place], stamps[place] = before[place], known.get(place, "")
             changes.held += 1
             changes.held_records[place.origin] += len(before[place])
         else:
             changes.removed += 1
-            if place.origin not in named:
-                changes.dropped_records[place.origin] += len(before[place])
+            lost = sum(line.content not in moved for line in before[place])
+            if lost and place.origin not in named:
+                changes.dropped_records[place.origin] += lost
 
     documents: dict[str, dict[str, str]] = {}
     for place, stamp in sorted(stamps.items()):

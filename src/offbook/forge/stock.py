@@ -34,6 +34,10 @@ class Line(NamedTuple):
     file: str
     text: str
 
+    @property
+    def content(self) -> str:
+        return str(json.loads(self.text, strict=False).get("content"))
+
 
 Stock = dict[Place, list[Line]]
 
