@@ -11,11 +11,11 @@ from offbook.report import boundaries, judges, marks, passages, phrases
 from offbook.report.plain import printable
 
 
-def page_environment(package: str, more_style: str = "") -> Environment:
+def page_environment(package: str, more_style: str = "", own_script: str = "") -> Environment:
     """For the templates in `package`, which get `style`, `script` and the `policy` for both."""
     style, script = (
         asset("offbook.report", "report.css") + more_style,
-        asset("offbook.report", "report.js"),
+        own_script or asset("offbook.report", "report.js"),
     )
     environment = Environment(
         loader=PackageLoader(package),
