@@ -27,6 +27,9 @@ from tests.support.cartridges import write_cartridge
         ("猫が好きです。", "preference", "猫が好きです"),
         ("Me llamo Ana.", "fact", "Me llamo Ana"),
         ("Remember: mam na imię Kasia i lubię koty.", "fact", "Mam na imię Kasia i lubię koty."),
+        ("Remember: the timeout = 30", "fact", "The timeout = 30."),
+        ("My blood type is AB-.", "fact", "My blood type is AB-."),
+        ("I take 5 mg of warfarin.", "fact", "I take 5 mg of warfarin."),
         ("Remember: मेरा नाम राज है।", "fact", "मेरा नाम राज है।"),
     ],
 )
@@ -84,6 +87,9 @@ def test_small_talk_play_and_the_characters_words_leave_no_file(sam):
         ("I have two kids.|Sorry, I have three kids.", "I have three kids."),
         ("I love jazz.|I don't like jazz any more.", "I don't like jazz any more."),
         ("I prefer tea to coffee.|I prefer coffee to tea.", "I prefer coffee to tea."),
+        ("My birthday is 3/4.|My birthday is 4/3.", "My birthday is 4/3."),
+        ("I have a dog.|I don't have a dog any more.", "I don't have a dog any more."),
+        ("My son loves peas.|My son hates peas now.", "My son hates peas now."),
         ("Call me Sam.|Call me Captain.", "Call me Captain."),
         ("Vivo en Madrid.|Vivo en Sevilla.", "Vivo en Sevilla"),
         ("I'm fixing the pump.|That worked!", "I'm fixing the pump. This was solved."),
@@ -112,6 +118,12 @@ def test_a_later_conversation_corrects_what_the_character_brings_up(sam):
         "My name is Bob.|My name is hard to spell.",
         "My birthday is on 3 May.|My birthday is coming up.",
         "I live in Leeds.|I live in a flat.",
+        "I love cats.|I don't have a cat.",
+        "I have a dog.|I hate dogs.",
+        "I'm a doctor.|I don't have a doctor.",
+        "I love my cat.|My cat hates me.",
+        "My dog hates my cat.|My cat loves my dog.",
+        "I use vitamin D.|I don't use vitamin A.",
         "I work at the bakery.|I work at night.",
         "My friend is called Ana.|My friend is called Bo.",
         "I love jazz.|>You love jazz. And coffee?|No, I love tea.",
@@ -131,6 +143,19 @@ def test_a_repeat_is_kept_once(sam):
 
     assert tell(sam, "I am a nurse!", conversation="two") == []
     assert sam.add("I’m a nurse") == first
+
+
+@pytest.mark.parametrize(
+    "turns", ["My balance is -50.|My balance is 50.", "My blood type is A+.|My blood type is A-."]
+)
+def test_another_sign_is_no_repeat(sam, turns):
+    assert len(tell(sam, *turns.split("|"))) == 2
+
+
+def test_a_long_sentence_is_kept_on_request(sam):
+    route = f"The way is {'left, then right, ' * 40}and home."
+
+    assert [memory.content for memory in tell(sam, f"Remember: {route}")] == [route]
 
 
 def test_a_history_that_is_sent_again_undoes_no_correction_or_forgetting(sam):

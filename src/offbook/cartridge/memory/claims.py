@@ -25,6 +25,18 @@ _DENIAL = regex.compile(
 _STANCE = regex.compile(
     r"\b(?:lov|lik|enjoy|ador|stand|bear|fan|any ?more|now|these days)(?:e|es|s)?\b|大?好き"
 )
+_RELATIONS = {
+    "likes": regex.compile(
+        r"\b(?:lov|lik|enjoy|ador|stand|bear|fan|hat(?=e)|dislik|detest|loath)(?:e|es|s)?\b"
+        r"|好き|嫌い|苦手"
+    ),
+    "has": regex.compile(r"\bha(?:ve|s)\b(?! (?:never )?been\b)"),
+}
+_SUBJECT = regex.compile(r"(?:my|our) (?!\w+ and i\b)(\w+)")
+# What words lose: the order of 3/4, the sign of -50, and the A of "vitamin A".
+_FIGURE = regex.compile(
+    r"(?:(?<!\w)[-−])?\d+(?:[./:-]\d+)*|(?<= )(?:\p{Lu}{1,2}[-+]|(?!I)\p{Lu})(?![\w'’])"
+)
 _SEVERAL = regex.compile(r"\b(?:friend|colleague|cousin|neighbou?r|other|teacher|aunt|uncle)")
 _OWNER = r"(?:my |the )(?P<of>[\w' -]{1,40}?)"
 _WE = r"(?:i|we|my \w+ and i) (?:now |have |just |recently )*"
@@ -67,20 +79,25 @@ class Claim:
     head: str
     """Its subject and verb."""
     gist: frozenset[str]
+    figures: frozenset[str]
+    bearing: tuple[str, str]
+    """Who it is about, and whether they like or have the gist. Having no cat denies no love."""
     denied: bool
 
     def repeats(self, other: "Claim") -> bool:
         same_value = bool(self.topic) and (self.topic, self.value) == (other.topic, other.value)
-        return self.key == other.key or same_value
+        return self.figures == other.figures and (self.key == other.key or same_value)
 
     def outdates(self, older: "Claim") -> bool:
         """Never a memory that says much else besides."""
         if self.topic and self.topic == older.topic:
-            differs = len(older.value) <= _MOST_IN_A_VALUE and not self.value <= older.value
+            is_said = self.value <= older.value and self.figures <= older.figures
+            differs = len(older.value) <= _MOST_IN_A_VALUE and not is_said
             return differs and (self.is_exact or not older.is_exact)
         if self.head == older.head == "i prefer " and self.gist == older.gist:
             return self.key != older.key
-        return bool(self.gist) and self.gist == older.gist and self.denied != older.denied
+        ours, theirs = ((each.gist, each.figures, each.bearing) for each in (self, older))
+        return bool(self.gist) and ours == theirs and self.denied != older.denied
 
 
 def claim_of(content: str) -> Claim:
@@ -94,7 +111,8 @@ def claim_of(content: str) -> Claim:
             if not _SEVERAL.search(of):
                 topic, rest = (name, of), text[found.end() :]
             break
-    head = _HEAD.match(text)
+    head, subject = _HEAD.match(text), _SUBJECT.match(text)
+    relation = next((name for name, pattern in _RELATIONS.items() if pattern.search(text)), "")
     return Claim(
         key=tuple(word for word in words_of(text) if word not in _IDLE) or (text,),
         topic=topic,
@@ -102,5 +120,7 @@ def claim_of(content: str) -> Claim:
         is_exact=bool(_NAME_OR_NUMBER.search(content[-len(rest) :])),
         head=head[0].replace(" an ", " a ") if head else "",
         gist=terms_of(_STANCE.sub(" ", _DENIAL.sub(" ", text))),
+        figures=frozenset(_FIGURE.findall(content)),
+        bearing=(subject[1] if subject else "", relation),
         denied=denied,
     )

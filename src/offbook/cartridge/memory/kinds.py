@@ -149,6 +149,7 @@ _FACTS = _rule(
     r"go to (?:\w+ )?(?:school|college|university|church)|start (?:a|my) new)",
     r"^I (?:can't|cannot) (?:swim|drive|eat|drink|have|walk|read|ride|cook)\b"
     r"(?! (?:it|that|this|you))",
+    r"^<I><NOT>take \d[\d.]* ?(?:mg|mcg|ml|units)\b",
     r"^I(?: don't| do not| never) (?:drink|smoke|drive)$|^I \w.* for a living\b",
     r"^(?:my|our) (?:\w+ )?<KIN>(?<!friend) \w+ \w|^(?:one of my|the name of my) \w.* is \w",
     r"^(?:I|we)(?:'ve| have) (?:never )?(?:been to|lived in|visited) <THING>",

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import regex
 
+from offbook import limits
 from offbook.cartridge.memory.credentials import holds_credential
 from offbook.cartridge.memory.terms import is_not_english
 from offbook.character.document import safe_text
@@ -20,7 +21,8 @@ def _pattern(source: str) -> regex.Pattern[str]:
 
 _NOT_SPEECH = regex.compile(
     r"(?s:```.*?(?:```|\Z))|(?<![*\w])\*[^*\s][^*\n]*\*(?![*\w])(?<= [^*]*\*|^\*\w+\*)"
-    r"|^(?: {4}|\t|[ ]*(?:>|#|//|--|\$ )).*|^.*(?:(?:[{}]|[)\]'\"\d];)[ ]*$|\w[ ]?[=!+]=|\w = ).*",
+    r"|^(?: {4}|\t|[ ]*(?:>|#|//|--|\$ )).*"
+    r"|^(?! *(?i:remember)\b).*(?:(?:[{}]|[)\]'\"\d];)[ ]*$|\w[ ]?[=!+]=|\w = ).*",
     regex.MULTILINE,
 )
 _QUOTED = regex.compile(r'"[^"\n]*"|“[^”\n]*”|`[^`\n]*`|「[^」\n]*」')
@@ -60,10 +62,11 @@ _LEAD_IN = _pattern(
     rf"^(?:(?:(?P<correcting>{_CORRECTING})\b|(?P<asking>{_ASKING})|{_IDLE})[\s,.:;!—–-]*)*"
 )
 _TRAILER = _pattern(
-    r"(?:,? (?:by the way|btw|lol|haha|honestly|though|please|thanks|you know|actually|"
+    r"(?!(?<=(?-i: \p{Lu}{1,2}))-)"  # The sign of a grade or a blood group stays.
+    r"(?:(?:,? (?:by the way|btw|lol|haha|honestly|though|please|thanks|you know|actually|"
     r"too|as well|either|to be honest|and you(?:rself)?)"
     r"|(?P<asking>,? (?:so )?(?:please )?(?:remember|don't forget) that)|[\s.!,…。！:;)(-])+$"
-    r"(?<!\([^()]*\)\W*)|[\s.!…。！]+$"
+    r"(?<!\([^()]*\)\W*)|[\s.!…。！]+$)"
 )
 _BESIDES = _pattern(r"\balso\b|\b(?:too|as well)\W*$")
 _QUESTION_START = (
@@ -109,7 +112,8 @@ def statements_in(turn: str) -> Iterator[Statement]:
     corrects = to_keep = False
     for start, end in sentence_spans(unquoted(speech)):
         sentence = " ".join(speech[start:end].split())
-        if len(sentence) > _SENTENCE_CHARS:
+        is_dictated = sentence.lower().startswith("remember")
+        if len(sentence) > (limits.MEMORY_CHARS if is_dictated else _SENTENCE_CHARS):
             continue
         lead_in = _LEAD_IN.match(sentence)
         assert lead_in is not None
@@ -122,7 +126,7 @@ def statements_in(turn: str) -> Iterator[Statement]:
             continue  # "That's wrong." bears on the next sentence.
         if _PRETENCE.search(text):
             return
-        if to_keep and not sentence.lower().startswith("remember"):
+        if to_keep and not is_dictated:
             text = text.rstrip("?")
         if found := _asserted(text, corrects, to_keep):
             yield found
