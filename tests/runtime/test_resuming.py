@@ -231,3 +231,21 @@ def test_a_damaged_conversation_is_named_with_its_line(sample, old, new, words):
         shelf.read(path.stem)
     assert shelf.all(skipped.append) == []
     assert str(path) in skipped[0]
+
+
+@pytest.mark.parametrize("before", ["--no-memory", "--memory elsewhere"])
+def test_resuming_does_not_remember_what_was_said_before(chat, keeper, before):
+    chat("I have epilepsy.", "I've got a dog.", character="keeper", flags=before)
+
+    said = chat("/retry", "His name is Pip.", character="keeper", flags="--resume --json")
+
+    kept = [memory["content"] for turn in said["turns"] for memory in turn["remembered"]]
+    assert kept == ["My dog's name is Pip."]
+
+
+def test_a_version_in_quotes_is_not_taken_for_a_later_one(chat, bench):
+    chat("Hello.")
+    [path] = bench.folder.glob(".offbook/chats/*.jsonl")
+    path.write_text(path.read_text().replace('"version": 1', '"version": "1"'))
+
+    assert "Continuing" in chat("Again.", flags="--resume").said

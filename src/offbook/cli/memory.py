@@ -65,7 +65,7 @@ def add(
     """Add a memory. In TEXT, "I" is the user and "you" is the character."""
     from offbook.report.listings.memories import added_text, memories_json
 
-    memories = _open(cartridge, user, folder)
+    memories = _open(cartridge, user, folder, creating=True)
     before = memories.all()
     added = memories.add(text, **given)
     is_new = added not in before
@@ -122,7 +122,9 @@ def users(cartridge: Path, folder: Path | None, as_json: bool) -> None:
         say(users_text(names))
 
 
-def _open(path: Path, user: str | None, folder: Path | None) -> "Memories":
+def _open(
+    path: Path, user: str | None, folder: Path | None, *, creating: bool = False
+) -> "Memories":
     from offbook.cartridge.memory import Memories
     from offbook.cartridge.reading import Cartridge, read_character
     from offbook.prompt.setting import DEFAULT_USER
@@ -133,4 +135,6 @@ def _open(path: Path, user: str | None, folder: Path | None) -> "Memories":
             f"{path} is a card, and only a cartridge has memory. "
             "Make one of it with `offbook convert`."
         )
+    if folder and not (creating or folder.exists()):
+        raise InputError(f"--memory {folder}: there is no such folder. Check the path.")
     return Memories(cartridge, DEFAULT_USER if user is None else user, folder)

@@ -1,5 +1,6 @@
 """`offbook pack`."""
 
+from dataclasses import replace
 from pathlib import Path
 
 import click
@@ -7,6 +8,11 @@ import click
 from offbook.cli import options
 from offbook.cli.output import console, print_json, say, warn
 from offbook.cli.push import cargo
+
+_NOT_APPROVED = (
+    "The card's approvals stay behind, since a pack is a cartridge and has other prompts. "
+    "For `serve --require-approval`, run `offbook approve` on the pack."
+)
 
 
 @click.command(short_help="Make a folder that runs a character from a drive.")
@@ -36,7 +42,8 @@ def pack(
 
     Packing over an earlier pack keeps its memories and its .env.
     """
-    from offbook.cartridge.reading import read_character
+    from offbook.approvals.files import approval_paths
+    from offbook.cartridge.reading import Cartridge, read_character
     from offbook.cartridge.transport.console import Console
     from offbook.cartridge.transport.copying import Cargo
     from offbook.cartridge.transport.packing import Packing, pack_character
@@ -44,6 +51,8 @@ def pack(
     from offbook.report.meter import Meter
 
     card = read_character(character)
+    if not isinstance(card, Cartridge) and approval_paths(card.path):
+        card = replace(card, warnings=(*card.warnings, _NOT_APPROVED))
     packing = Packing(
         cargo=Cargo(memories=memories, users=users, sources=sources),
         console=Console(model, base_url),

@@ -25,6 +25,8 @@ class Chat:
         self.character_hash = card_hash(live.character)
         self._conversation = conversation_of(saved.exchanges)
         self._resuming = bool(saved.exchanges)
+        # These may have been said with memory off, or forgotten in another copy of the cartridge.
+        self._past = len(saved.exchanges)
         self._unsaved: list[Heading | Exchange] = [] if saved.exchanges else [saved.heading]
         self._failing_to_save = False
         self._unanswered: str | None = None
@@ -65,7 +67,7 @@ class Chat:
         )
         self.exchanges, self._conversation, self._unanswered = (*earlier, exchange), after, None
         self._save(exchange)
-        return self.live.remember(turn, self.name)
+        return self.live.remember(turn, self.name, past=self._past)
 
     def _asking(self, text: str) -> Turn:
         self._unanswered = text

@@ -152,11 +152,11 @@ class LiveCharacter:
         mood = mood_of(asked.history) if self.remembering and user.id is not None else None
         return Turn(asked=asked, user=user, prompt=prompt, mood=mood, stream=self.stream(request))
 
-    def remember(self, turn: Turn, conversation_id: str) -> tuple[Memory, ...]:
+    def remember(self, turn: Turn, conversation_id: str, *, past: int = 0) -> tuple[Memory, ...]:
         """Writes back what a completed turn told. A failure is a notice, never an error."""
         if self.remembering is None or turn.user.id is None or turn.fault:
             return ()
-        return self.remembering.write(turn.user.id, turn.after.history, conversation_id)
+        return self.remembering.write(turn.user.id, turn.after.history, conversation_id, past)
 
     def seed_for(self, *place: object) -> int:
         seed = self.settings.seed

@@ -34,14 +34,16 @@ class Remembering:
                 "Keep memories elsewhere with --memory DIR."
             )
 
-    def write(self, user: str, history: Sequence[Message], conversation: str) -> tuple[Memory, ...]:
+    def write(
+        self, user: str, history: Sequence[Message], conversation: str, past: int
+    ) -> tuple[Memory, ...]:
         if self._read_only:
             return ()
         if not self._has_named_its_language and _in_another_language(history):
             self._has_named_its_language = True
             self._notify(_ONLY_ENGLISH)
         try:
-            return self.of(user).remember(history, conversation)
+            return self.of(user).remember(history, conversation, past=past)
         except (OffbookError, OSError) as error:
             self._notify(f"This exchange was not remembered. {error}")
             return ()

@@ -186,7 +186,7 @@ _Kind = TypeVar("_Kind", bound=_Line)
 def _parsed(kind: type[_Kind], place: str, line: bytes) -> _Kind:
     try:
         fields = json.loads(line.decode())
-        if kind is Heading and fields["version"] != VERSION:
+        if kind is Heading and fields["version"] not in (VERSION, str(VERSION)):
             raise InputError(
                 f"{place}: this Offbook reads only version {VERSION} of a saved conversation. "
                 "Upgrade Offbook."

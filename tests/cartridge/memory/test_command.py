@@ -43,6 +43,19 @@ def test_each_user_and_each_folder_has_its_own(memory):
     assert memory("users", "--memory", "elsewhere") == "Ana"
 
 
+@pytest.mark.parametrize("command", ["list", "users", "forget --all"])
+def test_a_mistyped_folder_is_not_taken_for_an_empty_one(memory, command):
+    assert "no such folder" in memory(*command.split(), "--memory", "typo", exit_code=2)
+
+
+def test_a_version_in_quotes_is_not_taken_for_a_later_one(memory, cartridge):
+    memory("add", "I row.")
+    [log] = cartridge.path.glob("memory/*.jsonl")
+    log.write_text(log.read_text().replace('"version": 1', '"version": "1"'))
+
+    assert "I row." in memory("list")
+
+
 def test_a_memory_cannot_drive_the_terminal(memory):
     assert "\\x1b[2J" in memory("add", "I row\x1b[2J.")
     assert "\x1b" not in memory("list")

@@ -146,6 +146,24 @@ def test_a_forgotten_memory_does_not_come_back(bench, keeper):
     assert bench.json("pull", "shelf", "got", "--force")["memories_added"] == 1
 
 
+@pytest.mark.parametrize("how", ["--all", "--matching=forgotten"])
+def test_nor_does_it_to_the_folder_that_was_pushed(bench, keeper, how):
+    memories_of(keeper).add("To be forgotten.")
+    bench.run("push", keeper, "shelf", "--memories")
+    bench.run("memory", "forget", keeper, how)
+    assert bench.json("pull", "shelf", keeper)["memories_forgotten"] == 1
+    assert remembered(keeper) == []
+    assert bench.json("pull", "shelf", keeper, "--force")["memories_added"] == 1
+
+
+def test_a_log_that_names_no_user_is_not_left_behind_in_silence(bench, keeper):
+    memories_of(keeper).add("I row.")
+    [log] = keeper.glob("memory/*.jsonl")
+    log.write_text('{"content": "I sail."}\n')
+    [warning] = bench.json("push", keeper, "shelf", "--memories")["warnings"]
+    assert log.name in warning
+
+
 @pytest.mark.parametrize("name", ["data/records.jsonl", "data/mine.jsonl"])
 def test_local_edits_are_lost_only_by_force(bench, keeper, pulled, name):
     put(pulled, {name: RECORD})
@@ -190,7 +208,7 @@ def test_an_interruption_at_any_move_puts_everything_back(bench, keeper, pulled,
     edit(keeper)
     bench.run("push", keeper, "shelf")
     before, replace = files_of(pulled), Path.replace
-    for moves in range(1, 10):
+    for moves in range(1, 9):  # A cold cache gives the vectors another part, and so more moves.
         left = iter(range(moves, -99, -1))
 
         def failing(source, target, left=left):

@@ -244,3 +244,9 @@ def test_an_offline_pack_runs_with_no_network_and_no_offbook(bench, keeper, monk
     # Half a gigabyte, which pytest would keep for three runs.
     shutil.rmtree(home)
     shutil.rmtree(drive)
+
+
+def test_packing_a_card_says_that_its_approvals_stay_behind(bench):
+    shutil.copytree(ROOT / "tests/samples/approved-v1", "cards")
+    [warning] = bench.json("pack", "cards/mabel.yaml", "--out", "drive")["warnings"]
+    assert "approvals stay behind" in warning

@@ -1,4 +1,4 @@
-"""One user's files: a log of memories, and marks of the turns that have been heard.
+"""One user's files: a log of memories, and marks of what has been heard and forgotten.
 
 Writers hold a lock, and return only once the disk has the bytes. Readers need none, since a file
 only gains lines or is replaced whole.
@@ -24,8 +24,14 @@ from offbook.hashing import digest
 _LOCK = ".lock"
 _LOCK_SECONDS = 30
 _HEARD_HEADER = b"offbook-heard-1\n"
+_FORGOTTEN_HEADER = b"offbook-forgotten-1\n"
 _LINE_START = b'{"type": "memory", "id": "'
 _OPENING = os.O_WRONLY | os.O_CREAT | getattr(os, "O_NOFOLLOW", 0) | getattr(os, "O_BINARY", 0)
+
+
+def mark_of(user: str, memory: Memory) -> str:
+    """Tells a memory that has been here before, and says nothing of it."""
+    return digest(user, memory.id)
 
 
 def file_stem(user: str) -> str:
@@ -36,19 +42,24 @@ def file_stem(user: str) -> str:
 
 def users_in(folder: Path) -> list[str]:
     """Those whose logs in this folder say whose they are."""
-    users = []
+    return sorted(filter(None, logs_in(folder).values()))
+
+
+def logs_in(folder: Path) -> dict[Path, str | None]:
+    """Each with its user, if a line in it names them."""
+    logs = {}
     for path in Disk().files_in(folder):
-        if path.suffix == ".jsonl" and not path.name.startswith("."):
-            named = map(_user_of, _lines(_read(path)))
-            if user := next((u for u in named if u and file_stem(u) == path.stem), None):
-                users.append(user)
-    return sorted(users)
+        if path.suffix == ".jsonl" and not path.name.startswith(".") and (data := _read(path)):
+            named = map(_user_of, _lines(data))
+            logs[path] = next((u for u in named if u and file_stem(u) == path.stem), None)
+    return logs
 
 
 class Log:
     def __init__(self, folder: Path, user: str) -> None:
         self.path = folder / f"{file_stem(user)}.jsonl"
         self._heard = self.path.with_suffix(".heard")
+        self._forgotten = self.path.with_suffix(".forgotten")
         self._partial = folder / f".{self.path.stem}.partial"
         self._user = user
         self._data = b""
@@ -68,7 +79,11 @@ class Log:
         return self._memories
 
     def heard(self) -> list[str]:
-        return _read(self._heard).decode("ascii", "ignore").split()
+        return _marks_in(self._heard)
+
+    def forgotten(self) -> list[str]:
+        """The marks of erased memories, which a copy made earlier may still hold."""
+        return _marks_in(self._forgotten)
 
     @contextmanager
     def writing(self) -> Iterator[None]:
@@ -107,13 +122,11 @@ class Log:
         _write(self.path, len(whole), _line_end(whole) + lines)
 
     def mark_heard(self, marks: Sequence[str]) -> None:
-        data = _read(self._heard)
-        lines = "".join(f"{mark}\n" for mark in marks).encode()
-        _write(self._heard, len(data), (_line_end(data) if data else _HEARD_HEADER) + lines)
+        _add_marks(self._heard, _HEARD_HEADER, marks)
 
     def erase(self, ids: Collection[str]) -> None:
         """The other lines stay as they were written."""
-        self.read()
+        gone = [memory for memory in self.read() if memory.id in ids]
         kept = [line for line, memory in self._parsed.items() if memory.id not in ids]
         if not kept:
             self.erase_all()
@@ -121,16 +134,33 @@ class Log:
         self._partial.unlink(missing_ok=True)
         _write(self._partial, 0, b"".join(line + b"\n" for line in kept))
         self._partial.replace(self.path)
-        _sync_folder(self.path.parent)
-        self.read()
+        self._after_erasing(gone)
 
     def erase_all(self) -> int:
-        count = sum(map(bool, _lines(_read(self.path))))
+        lines, gone = [*filter(None, _lines(_read(self.path)))], []
+        for line in lines:
+            with suppress(CartridgeError):
+                gone.append(parse_line(line, ""))
         self._partial.unlink(missing_ok=True)
         self.path.unlink(missing_ok=True)
+        self._after_erasing(gone)
+        return len(lines)
+
+    def _after_erasing(self, gone: Sequence[Memory]) -> None:
+        """The marks come second, so that a full disk cannot stop a memory from being erased."""
         _sync_folder(self.path.parent)
         self.read()
-        return count
+        _add_marks(self._forgotten, _FORGOTTEN_HEADER, [mark_of(self._user, m) for m in gone])
+
+
+def _marks_in(path: Path) -> list[str]:
+    return _read(path).decode("ascii", "ignore").split()
+
+
+def _add_marks(path: Path, header: bytes, marks: Sequence[str]) -> None:
+    data = _read(path)
+    lines = "".join(f"{mark}\n" for mark in marks).encode()
+    _write(path, len(data), (_line_end(data) if data else header) + lines)
 
 
 def _refuse_link(path: Path) -> None:

@@ -130,18 +130,21 @@ class Memories:
             self._log.append([memory])
         return memory
 
-    def remember(self, history: Sequence[Message], conversation_id: str) -> tuple[Memory, ...]:
+    def remember(
+        self, history: Sequence[Message], conversation_id: str, *, past: int = 0
+    ) -> tuple[Memory, ...]:
         """Writes back what the user's turns tell, and gives the new memories.
 
-        Each turn is heard once, so that what has been forgotten or corrected stays so.
+        Each turn is heard once, so that what has been forgotten or corrected stays so. The first
+        `past` turns are only context.
         """
         if "memory" not in self._cartridge.manifest.layers:
             return ()
         with self._lock:
-            if not any(self._unheard(history, conversation_id)):
+            if not any(self._unheard(history, conversation_id, past)):
                 return ()
             with self._log.writing():
-                unheard = list(self._unheard(history, conversation_id))
+                unheard = list(self._unheard(history, conversation_id, past))
                 revision = self._revision(conversation_id)
                 taken = [revision.take(each) for _, told in unheard for each in told]
                 if new := tuple(filter(None, taken)):
@@ -231,7 +234,7 @@ class Memories:
         return ranking.best_first(query, mood, self._clock()) if ranking else iter(())
 
     def _unheard(
-        self, history: Sequence[Message], conversation: str
+        self, history: Sequence[Message], conversation: str, past: int
     ) -> Iterator[tuple[str, list[Told]]]:
         """Turns that tell something, each with the marks that it is then known by.
 
@@ -249,7 +252,7 @@ class Memories:
 
         def is_heard(number: int, turn: str) -> bool:
             anywhere, here = marks(number, turn)
-            return here in latest if number == last else anywhere in ever
+            return number < past or (here in latest if number == last else anywhere in ever)
 
         for number, turn, told in self._telling_turns(history, is_heard):
             yield " ".join(marks(number, turn)), told

@@ -85,7 +85,7 @@ def parse_line(line: bytes, place: str) -> Memory:
             f'{place}: this is not a memory. Write one a line, as in {{"type": "memory", '
             '"content": "Sam keeps bees."}.'
         )
-    if (version := fields.get("version", VERSION)) != VERSION:
+    if (version := fields.get("version", VERSION)) not in (VERSION, str(VERSION)):
         raise CartridgeError(
             f"{place}: its version is {quoted(version)}, but this Offbook reads only {VERSION}. "
             "Upgrade Offbook."

@@ -22,7 +22,7 @@ from offbook.cartridge.reading import Cartridge, read_cartridge
 from offbook.cartridge.records import parse_records, records_bytes
 from offbook.cartridge.transport import contents
 from offbook.cartridge.transport.contents import files_under, kind_of
-from offbook.cartridge.transport.memories import ByUser, memories_in
+from offbook.cartridge.transport.memories import ByUser, left_behind, memories_in
 from offbook.cartridge.transport.names import Names
 from offbook.cartridge.vectors import update_vectors
 from offbook.character import pictures
@@ -59,6 +59,7 @@ def copy_cartridge(cartridge: Cartridge, suite: Path, cargo: Cargo, folder: Path
     wanted = cargo.memories or cargo.users
     memories = memories_in(cartridge.path, cargo.users) if wanted else {}
     copier = _Copier(cartridge, folder)
+    copier.notices += left_behind(cartridge.path) if cargo.memories else []
     copier.copy_manifest()
     copier.copy_persona()
     copier.copy_data()

@@ -15,6 +15,7 @@ from offbook.cache import cache_folder
 from offbook.cartridge.folder import DATA, VECTORS, Disk
 from offbook.cartridge.manifest import FILE as MANIFEST
 from offbook.cartridge.manifest import parse_manifest
+from offbook.cartridge.memory.log import mark_of
 from offbook.cartridge.transport.archive import file_digest
 from offbook.cartridge.transport.contents import (
     APPROVALS,
@@ -23,7 +24,7 @@ from offbook.cartridge.transport.contents import (
     is_private,
     kind_of,
 )
-from offbook.cartridge.transport.memories import ByUser, lacking, mark_of, merge
+from offbook.cartridge.transport.memories import ByUser, forgotten_in, lacking, merge
 from offbook.cartridge.transport.names import fault_in
 from offbook.cartridge.transport.versions import flush
 from offbook.character.document import quoted
@@ -58,7 +59,7 @@ class Installed:
     """Local edits that were lost, with consent."""
     memories_added: int
     memories_forgotten: int
-    """Those that had arrived before and been forgotten here, and so were not added again."""
+    """Those that had been forgotten here, and so were not added again."""
 
 
 def require_room(folder: Path) -> None:
@@ -110,8 +111,8 @@ def install(
             _refuse_another_character(arriving[MANIFEST], folder)
             _refuse_to_lose(edited, folder)
         absent = lacking(folder, memories)
-        arrived = set() if force else set(receipt.memories)
-        welcome = {u: [m for m in ms if mark_of(u, m) not in arrived] for u, ms in absent.items()}
+        known = set() if force else {*receipt.memories, *forgotten_in(folder, memories)}
+        welcome = {u: [m for m in ms if mark_of(u, m) not in known] for u, ms in absent.items()}
         if going or coming:
             either = {n: sorted({d[n] for d in (old, new) if n in d}) for n in {*old, *new}}
             meanwhile = receipt.model_copy(update={"files": staying | either})

@@ -5,10 +5,9 @@ from pathlib import Path
 
 from offbook.cartridge.folder import MEMORY
 from offbook.cartridge.memory import Memory, users_in
-from offbook.cartridge.memory.log import Log
+from offbook.cartridge.memory.log import Log, logs_in
 from offbook.character.document import quoted
 from offbook.errors import InputError
-from offbook.hashing import digest
 
 ByUser = Mapping[str, Sequence[Memory]]
 
@@ -45,6 +44,15 @@ def merge(cartridge: Path, arriving: ByUser) -> int:
     return count
 
 
-def mark_of(user: str, memory: Memory) -> str:
-    """Tells a memory that has arrived before, and says nothing of it."""
-    return digest(user, memory.id)
+def forgotten_in(cartridge: Path, users: Collection[str]) -> set[str]:
+    return {mark for user in users for mark in Log(cartridge / MEMORY, user).forgotten()}
+
+
+def left_behind(cartridge: Path) -> list[str]:
+    """A notice for each log that cannot travel."""
+    return [
+        f"{path} stays behind, since no line in it names the user whose file it is. Check it with "
+        '`offbook memory list --user NAME`, and add "user": "NAME" to a line.'
+        for path, user in logs_in(cartridge / MEMORY).items()
+        if user is None
+    ]
