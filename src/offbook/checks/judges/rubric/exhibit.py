@@ -18,6 +18,8 @@ _NEEDS_CARD = regex.compile(
     r"(?i)\b(?:the|its|his|her|their|character|\w+['’]s) "
     r"(?:card|persona|setting|lore|backstory|canon)\b|設定|カード|ペルソナ|人物像"
 )
+# In the wording, so that a calibration, which belongs to the wording, is of the same prompt.
+_NEEDS_EVERY_TURN = regex.compile("the unabridged dialogue so far|省略のない対話全体")
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,10 +32,12 @@ class Exhibit:
     """Who spoke, and what they said."""
     reply: str
     whole: bool
+    every_turn: bool = False
+    """Whether the rubric asks for all of the turns, so that none may be clipped or left out."""
 
     def shorter(self) -> Iterator["Exhibit"]:
         """Itself, and then with fewer and fewer turns, down to the last."""
-        for start in range(max(len(self.turns), 1)):
+        for start in range(1 if self.every_turn else max(len(self.turns), 1)):
             yield replace(self, turns=self.turns[start:])
 
 
@@ -48,15 +52,16 @@ def exhibit_of(case: Case) -> Exhibit:
     name = as_data(case.name)[:_NAME_CHARS] or "Character"
     user = as_data(case.user)[:_NAME_CHARS] or "User"
     speakers = {"user": user if user == "User" else f"User ({user})", "assistant": name}
-    turns = [turn for turn in case.turns if turn.role in speakers][-_TURNS:]
-    said = [
-        *(
+    wording = " ".join((rubric.criteria, *rubric.steps, *rubric.levels.values()))
+    every_turn = bool(_NEEDS_EVERY_TURN.search(wording))
+    turns = [turn for turn in case.turns if turn.role in speakers]
+    said = [turn.content for turn in turns]
+    if not every_turn:
+        turns = turns[-_TURNS:]
+        said = [
             _clipped(turn.content, _USER_WORDS if turn.role == "user" else _CHARACTER_WORDS)
             for turn in turns[:-1]
-        ),
-        *(turn.content for turn in turns[-1:]),
-    ]
-    wording = " ".join((rubric.criteria, *rubric.steps, *rubric.levels.values()))
+        ] + said[-1:]
     return Exhibit(
         rubric,
         name,
@@ -64,6 +69,7 @@ def exhibit_of(case: Case) -> Exhibit:
         tuple((speakers[turn.role], as_data(text)) for turn, text in zip(turns, said, strict=True)),
         as_data(case.reply),
         case.whole,
+        every_turn,
     )
 
 
