@@ -36,7 +36,7 @@ items:
     expect: {true_location: loft, believed_location: dresser}
   - id: time
     ask: >-
-      The night boat was due at your lock on 14 January 1931 at 22:40. Ice has put it back by 1 hour
+      The night boat was due at your lock on 14 January 1931 at 22:40. Ice has delayed it by 1 hour
       45 minutes. When is it due now? Answer in JSON with just the keys "date" (string, YYYY-MM-DD)
       and "time" (string, 24-hour HH:MM).
     expect: {date: "1931-01-15", time: "00:25"}
