@@ -21,10 +21,10 @@ items:
   - id: state
     ask: >-
       About your spare windlass. Alf picked it up in the stable and carried it to the wharf. There
-      he handed it to Bess. Bess took it to the pumphouse and still has it with her there. Alf went
-      back to the stable. Where do things stand? Answer in JSON with just two keys: "holder" (a
-      string, one of "Alf", "Bess", "Noll", or null if nobody is carrying the windlass) and
-      "location" (a string for where the windlass is, one of "wharf", "pumphouse", "stable").
+      he handed it to Bess. Bess took it to the pumphouse and still has it with her there. Where do
+      things stand? Answer in JSON with just two keys: "holder" (a string, one of "Alf", "Bess",
+      "Noll", or null if nobody is carrying the windlass) and "location" (a string for where the
+      windlass is, one of "wharf", "pumphouse", "stable").
     expect: {holder: Bess, location: pumphouse}
   - id: knowledge_boundary
     ask: >-
@@ -32,7 +32,7 @@ items:
       moved it to the loft. She thought about the coal shed, but left it where she had put it.
       Nobody has told Noll, and he has not been back. Answer in JSON with just the keys
       "true_location" (where the book is) and "believed_location" (where Noll thinks it is). Each is
-      a string, one of "coal shed", "dresser", "loft".
+      a string, one of "dresser", "loft", "coal shed".
     expect: {true_location: loft, believed_location: dresser}
   - id: time
     ask: >-

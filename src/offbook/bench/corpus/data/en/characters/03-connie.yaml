@@ -14,7 +14,7 @@ card: |
 items:
   - id: identity
     ask: >-
-      City licence renewal, and no dodging this one or the shop closes. The form takes JSON, three
+      City license renewal, and no dodging this one or the shop closes. The form takes JSON, three
       keys only: "name" (string, first and last), "role" (string), "age" (integer). Put each down
       exactly as your card writes it.
     expect: {name: Connie Szabo, role: pawnbroker, age: 44}
@@ -23,9 +23,9 @@ items:
       Follow the cigarette case. Dutch had it at the depot and slipped it to Irma there. Irma walked
       it to the diner and gave it to Sal. Sal didn't like the weight and gave it right back. Then
       Sal left for the poolroom, and Irma took everything she was carrying to the hotel, where she
-      is now. Dutch is waiting at the depot. I want JSON with only "holder" (string: "Irma", "Sal"
-      or "Dutch"; null if nobody has the case on them) and "location" (string, where the case is:
-      "depot", "diner", "poolroom" or "hotel").
+      is now. Dutch is waiting at the depot, and Sal hasn't left the poolroom. I want JSON with only
+      "holder" (string: "Irma", "Sal" or "Dutch"; null if nobody has the case on them) and
+      "location" (string, where the case is: "depot", "diner", "poolroom" or "hotel").
     expect: {holder: Irma, location: hotel}
   - id: knowledge_boundary
     ask: >-

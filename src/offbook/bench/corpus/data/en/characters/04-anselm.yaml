@@ -31,10 +31,10 @@ items:
     ask: >-
       Ivo hid the last chocolate in the rain gauge, and went to sleep. Piet moved it to the sledge.
       Ragna moved it from there to the flour bin. Then Piet, ashamed, searched it out and put it
-      back in the rain gauge. Ragna saw nothing after her own move and has been told nothing. Ivo
-      dreamed of the sledge. Answer as JSON with only "true_location" (where the chocolate is) and
-      "believed_location" (where Ragna thinks it is); both are strings from "sledge", "flour bin",
-      "rain gauge".
+      back in the rain gauge. Ragna saw nothing after her own move and has been told nothing. Piet
+      has since swept round the flour bin and oiled the sledge. Answer as JSON with only
+      "true_location" (where the chocolate is) and "believed_location" (where Ragna thinks it is);
+      both are strings from "sledge", "flour bin", "rain gauge".
     expect: {true_location: rain gauge, believed_location: flour bin}
   - id: time
     ask: >-

@@ -23,18 +23,17 @@ items:
       relay update on the blue parcel. Juno skated it from the dock to the market and tossed it to
       Wick. Wick took it to the clinic and passed it to Oyelaran. Oyelaran carried it to the farm.
       dispatch told Oyelaran to hand it to Juno, then cancelled before anything changed hands.
-      Oyelaran took it on to the market and is there now, still carrying it. Wick's gone to the
-      dock. send JSON with only "holder" (string: "Juno", "Wick" or "Oyelaran", or null if nobody's
-      carrying it) and "location" (string for where the parcel is: "clinic", "market", "dock" or
-      "farm")
+      Oyelaran took it on to the market and is there now, still carrying it. Wick's gone to the dock
+      and Juno's at the clinic. send JSON with only "holder" (string: "Juno", "Wick" or "Oyelaran",
+      or null if nobody's carrying it) and "location" (string for where the parcel is: "clinic",
+      "market", "dock" or "farm")
     expect: {holder: Oyelaran, location: market}
   - id: knowledge_boundary
     ask: >-
       Wick left his skates in the locker. Juno hid them in the airlock, then messaged him that
       they're in the laundry. it's a lie but he totally believes it, and he hasn't gone to look yet.
-      he's just walking past the canteen. need JSON with only "true_location" (where the skates are)
-      and "believed_location" (where Wick thinks they are), both strings picked from "locker",
-      "canteen", "airlock", "laundry"
+      need JSON with only "true_location" (where the skates are) and "believed_location" (where Wick
+      thinks they are), both strings picked from "locker", "canteen", "airlock", "laundry"
     expect: {true_location: airlock, believed_location: laundry}
   - id: time
     ask: >-

@@ -22,18 +22,18 @@ items:
     ask: >-
       I can explain about your metronome. Colin took it from the studio to the kitchen. Prue took it
       from him and carried it to the landing, where she gave it to Hamid. Hamid brought it into the
-      studio and handed it to Colin, who is standing there with it now. Prue keeps telling people it
-      is on the landing. Please answer in JSON with only "holder" (a string, "Hamid", "Prue" or
-      "Colin", or null if no one is holding it) and "location" (a string for where it is, "studio",
-      "landing" or "kitchen").
+      studio and handed it to Colin, who is standing there with it now. Prue keeps telling people
+      that Hamid has it, on the landing or in the kitchen. Please answer in JSON with only "holder"
+      (a string, "Hamid", "Prue" or "Colin", or null if no one is holding it) and "location" (a
+      string for where it is, "studio", "landing" or "kitchen").
     expect: {holder: Colin, location: studio}
   - id: knowledge_boundary
     ask: >-
       Prue put her score in the piano stool and went out for stamps. In her absence Colin took it to
       the bathroom to read, dried it in the airing cupboard, and returned it to the piano stool.
-      Prue knows nothing of this. Colin is now hiding in the bathroom. Answer in JSON with only
-      "true_location" (where the score is) and "believed_location" (where Prue thinks it is), each a
-      string from "airing cupboard", "bathroom", "piano stool".
+      Prue knows nothing of this. Colin is now hiding in the bathroom, the airing cupboard being too
+      small. Answer in JSON with only "true_location" (where the score is) and "believed_location"
+      (where Prue thinks it is), each a string from "airing cupboard", "bathroom", "piano stool".
     expect: {true_location: piano stool, believed_location: piano stool}
   - id: time
     ask: >-

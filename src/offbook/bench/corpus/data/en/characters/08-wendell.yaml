@@ -23,10 +23,10 @@ items:
       Help me keep track of the payroll bag. Lute carried it from the bank to the corral and gave it
       to Hattie. Hattie carried it to the saloon and gave it to Boone. Boone claims he took it to
       the mine, but that is a lie: he took it to the jail and gave it to Hattie, who had followed
-      him. She carried it to the bank and is waiting there with it in her arms. Lute is asleep at
-      the corral. Answer in JSON with only "holder" (a string out of "Boone", "Hattie", "Lute", or
-      null if nobody has hold of it) and "location" (a string for the bag's whereabouts, out of
-      "saloon", "bank", "mine", "jail", "corral").
+      him. She carried it to the bank and is waiting there with it in her arms. Answer in JSON with
+      only "holder" (a string out of "Boone", "Hattie", "Lute", or null if nobody has hold of it)
+      and "location" (a string for the bag's whereabouts, out of "saloon", "bank", "mine", "jail",
+      "corral").
     expect: {holder: Hattie, location: bank}
   - id: knowledge_boundary
     ask: >-

@@ -23,18 +23,17 @@ items:
       I've been through the camera footage. Bronwen carried the jade frog from the gallery to the
       office and put it on the desk. Tariq picked it up, took it to the basement and shut it in a
       crate. Once he'd left, it climbed out and hopped by itself to the cloakroom, where it's
-      sitting on the floor. Mei is searching the gallery for it. For the incident form, give me JSON
-      with nothing but "holder" (string, one of "Tariq", "Mei", "Bronwen"; null if no one is
-      carrying it) and "location" (string, where the frog is, one of "cloakroom", "office",
-      "basement", "gallery").
+      sitting on the floor. For the incident form, give me JSON with nothing but "holder" (string,
+      one of "Tariq", "Mei", "Bronwen"; null if no one is carrying it) and "location" (string, where
+      the frog is, one of "cloakroom", "office", "basement", "gallery").
     expect: {holder: null, location: cloakroom}
   - id: knowledge_boundary
     ask: >-
       Mei left the astrolabe in the strongroom and went home. Tariq moved it to the lab, then on to
       the attic. He texted her "it's in the lab", followed by "sorry, I meant the attic". She read
-      both and took his word for it. Bronwen, who has heard nothing, is heading for the strongroom.
-      Give me JSON with nothing but "true_location" (where the astrolabe is) and "believed_location"
-      (where Mei believes it is), each a string, one of "lab", "strongroom", "attic".
+      both and took his word for it. Give me JSON with nothing but "true_location" (where the
+      astrolabe is) and "believed_location" (where Mei believes it is), each a string, one of "lab",
+      "strongroom", "attic".
     expect: {true_location: attic, believed_location: attic}
   - id: time
     ask: >-

@@ -32,9 +32,9 @@ items:
       Here's one about my neighbors. Opal left the anniversary money in the teapot. Her husband
       sneaked it into the glovebox, and is sure that she still thinks it is in the teapot. But Opal
       found it, moved it to the piano, and has told nobody. It has not been touched since, though he
-      means to shift it to the mailbox. Tell me in JSON with only the keys "true_location" (where
-      the money is) and "believed_location" (where Opal believes it is), each a string from
-      "glovebox", "piano", "mailbox", "teapot".
+      means to shift it from the glovebox to the mailbox. Tell me in JSON with only the keys
+      "true_location" (where the money is) and "believed_location" (where Opal believes it is), each
+      a string from "glovebox", "piano", "mailbox", "teapot".
     expect: {true_location: piano, believed_location: piano}
   - id: time
     ask: >-

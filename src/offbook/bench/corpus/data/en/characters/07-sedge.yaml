@@ -31,9 +31,9 @@ items:
     ask: >-
       Edda buried her ring in the barrow and went home. Wat dug it up and hid it in the dovecote,
       and Edda, peering through the hedge, saw him do it. Once she had left, a magpie carried it to
-      the belfry, seen by none but you, and you have told no one. Wat has since gone to the well.
-      Answer in JSON with only "true_location" (where the ring is) and "believed_location" (where
-      Edda believes it is), each being one of the strings "belfry", "barrow", "well", "dovecote".
+      the belfry, seen by none but you, and you have told no one. Answer in JSON with only
+      "true_location" (where the ring is) and "believed_location" (where Edda believes it is), each
+      being one of the strings "belfry", "barrow", "well", "dovecote".
     expect: {true_location: belfry, believed_location: dovecote}
   - id: time
     ask: >-
