@@ -2,7 +2,7 @@
 
 OffbookError
 ├── InputError (exit 2): CardError (CartridgeError), SuiteError, ConfigError, PromptError,
-│   BaselineError, LabelError
+│   BaselineError, LabelError, CorpusError
 └── RunError (exit 4): ModelError, StoreError, MissingExtraError, CostLimitError (exit 3)
 """
 
@@ -45,6 +45,10 @@ class BaselineError(InputError):
 
 class LabelError(InputError):
     """Labels or a calibration that cannot be read, or are not enough."""
+
+
+class CorpusError(InputError):
+    """A bench's corpus that cannot be run as written."""
 
 
 class RunError(OffbookError):

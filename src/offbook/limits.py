@@ -64,3 +64,6 @@ CRAWL_SECONDS = 900
 CRAWL_DEPTH = 12  # Links followed from the first page.
 CHAT_MESSAGES = 10_000  # In one request to `serve`.
 CHAT_STOPS = 32  # Stop sequences in one request to `serve`.
+CORPUS_FILE_BYTES = 32 * MIB  # CharacterBench's cases.jsonl.
+CORPUS_CHARACTERS = 1_000
+CORPUS_REPLIES = 100_000  # In one repeat.

@@ -50,7 +50,6 @@ class Diagnosis:
 class Outcome:
     constraint: str
     passed: bool | None
-    reason: str = ""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

@@ -67,8 +67,8 @@ class Benches:
 
     def save(self, bench: StoredBench) -> None:
         self._database.rows(
-            "UPDATE benches SET worked = ?, seconds = ?, finished = ?, record = ? WHERE id = ?",
-            *(bench.worked, bench.seconds, bench.finished, bench.record, bench.id),
+            "UPDATE benches SET fingerprint = ?, worked = ?, finished = ?, record = ? WHERE id = ?",
+            *(bench.fingerprint, bench.worked, bench.finished, bench.record, bench.id),
         )
 
     def note_seconds(self, bench: int, seconds: float) -> None:

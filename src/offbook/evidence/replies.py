@@ -48,10 +48,13 @@ class Replies:
         )
         return stored_reply(rows[0]) if rows else None
 
-    def add(self, model: str, request: Request, reply: Reply) -> StoredReply:
+    def add(
+        self, model: str, request: Request, reply: Reply, prompt: tuple[Message, ...] | None = None
+    ) -> StoredReply:
+        """`prompt` is what an app made of the request, if it told."""
         key = request_key(model, request)
         self._held.pop(key, None)
-        return self._insert(key, self.add_prompt(request.messages), request, reply)
+        return self._insert(key, self.add_prompt(prompt or request.messages), request, reply)
 
     def hold(self, model: str, request: Request, reply: Reply) -> StoredReply:
         """Store that there was a reply. Its text stays in memory, until the store is closed."""

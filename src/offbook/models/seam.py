@@ -75,6 +75,8 @@ class Reply:
     """Like `cached_tokens`, a part of `prompt_tokens`."""
     dollars: float | None = None
     """What the back end itself says that it charged."""
+    seconds: float | None = field(default=None, compare=False)
+    """From sending the request to the whole reply. Only a bench's evidence keeps it."""
 
     @property
     def fault(self) -> str | None:

@@ -24,7 +24,7 @@ from offbook.models.reasoning import marks_reasoning, split_reasoning, unopened_
 from offbook.models.seam import CHECK_TOKENS, Finish, Message, ModelInfo, Reply, Request, Token
 from offbook.models.spending import Meter, Purse
 from offbook.models.tokens import estimate_tokens
-from offbook.models.transport import Response, Transport, dig, list_at, text_at
+from offbook.models.transport import Response, Transport, count_at, dig, list_at, text_at
 from offbook.text import count_words
 
 DEFAULT_CONCURRENCY = 4
@@ -79,6 +79,8 @@ class ServedModel(ABC):
         self.health = Health()
         self.meter = Meter(pack, Purse())
         self.has_reasoned = False
+        self.has_drafted = False
+        """Whether an answer has shown speculative decoding, as llama.cpp's do."""
         self.reported_model = ""
         self._cuts = CutDetector()
         self._logprobs = Logprobs()
@@ -233,7 +235,8 @@ class ServedModel(ABC):
             if any(changes(sent, response) for changes in ways):
                 return "again"
             return self._diagnose(sent, response)
-        reply = self._as_reply(completion, sent)
+        reply = replace(self._as_reply(completion, sent), seconds=response.seconds)
+        self.has_drafted |= bool(count_at(response.data, "timings", "draft_n"))
         self.meter.charge(sent.request, sent.cap, reply)
         self._require_same_model(
             self.transport.tidy(completion.model), is_live=cuts is not self._cuts

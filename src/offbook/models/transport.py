@@ -11,7 +11,7 @@ import urllib.request
 import weakref
 from collections.abc import Coroutine, Mapping
 from concurrent.futures import Future
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from email.utils import mktime_tz, parsedate_tz
 from typing import Any, Literal
 
@@ -42,6 +42,7 @@ class Response:
     """What went wrong, if anything did: one short line with no secret in it."""
     retry_after: float | None = None
     fault: Fault | None = None
+    seconds: float | None = field(default=None, compare=False)
 
 
 _DROPPED = Response(fault="dropped", message="the connection broke before a whole answer")
@@ -147,9 +148,11 @@ class Transport:
         assembly: Assembly | None = None,
     ) -> Response:
         kind = {} if payload is None else {"Content-Type": "application/json"}
+        began = time.monotonic()
         try:
             async with asyncio.timeout(seconds):
-                return await self._follow(url, payload, {**kind, **(headers or {})}, assembly)
+                answer = await self._follow(url, payload, {**kind, **(headers or {})}, assembly)
+            return replace(answer, seconds=time.monotonic() - began)
         except aiohttp.ClientConnectorError as error:
             return Response(fault="unreachable", message=self.tidy(_why_not_connected(error)))
         except aiohttp.ConnectionTimeoutError:

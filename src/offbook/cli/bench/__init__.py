@@ -2,6 +2,8 @@
 
 import click
 
+from offbook.cli.bench import plan, review, run, stored, votes
+
 
 class _InOrder(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
@@ -12,5 +14,15 @@ bench = _InOrder(
     "bench",
     short_help="Choose a model: run a fixed corpus of characters, and compare runs.",
     help="Which model plays characters best? Start with `offbook bench demo`.",
-    commands=[],
+    commands=[
+        plan.validate,
+        plan.plan,
+        run.run,
+        stored.report,
+        review.review,
+        votes.votes,
+        stored.regrade,
+        stored.export,
+        stored.list_runs,
+    ],
 )

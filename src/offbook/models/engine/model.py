@@ -1,8 +1,10 @@
 """The embedded engine behind the model seam."""
 
+import time
 from collections import defaultdict
 from collections.abc import Generator, Iterator, Sequence
 from contextlib import closing, contextmanager
+from dataclasses import replace
 
 import numpy as np
 from jinja2 import TemplateError
@@ -141,7 +143,10 @@ class EmbeddedModel:
 
     def _run(self, prompts: list[Prompt]) -> Generator[tuple[int, Reply], None, None]:
         with self._running() as path, closing(path.run(prompts, self._ending)) as draws:
-            yield from ((index, reply) for index, reply in draws if reply)
+            began = time.monotonic()
+            for index, reply in draws:
+                if reply:
+                    yield index, replace(reply, seconds=time.monotonic() - began)
 
     @contextmanager
     def _running(self) -> Iterator[Path]:

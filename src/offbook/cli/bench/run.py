@@ -1,0 +1,84 @@
+"""`offbook bench run`."""
+
+from pathlib import Path
+from typing import Any, Literal
+
+import click
+
+from offbook.cli import options
+from offbook.cli.bench import flags
+from offbook.cli.bench.showing import present_run
+from offbook.cli.output import INTERRUPTED, console, warn
+from offbook.errors import CostLimitError
+
+
+@click.command(short_help="Play the corpus on a model or an app, and grade its mechanics.")
+@flags.corpus
+@flags.language
+@flags.suite
+@flags.repeats
+@options.model
+@click.option(
+    "--track",
+    type=click.Choice(["core", "system"]),
+    help="The bare prompt, or a runtime with state and memory.  [default: core]",
+)
+@click.option(
+    "--adapter", metavar="SPEC", help="Your app, as the System track: FILE.py:NAME or a URL."
+)
+@options.app
+@click.option("--seed", type=int, metavar="N", help="The run's seed.  [default: 0]")
+@click.option(
+    "--resume",
+    is_flag=False,
+    flag_value="",
+    metavar="[RUN]",
+    help="Continue this run, or the latest. It is refused if the conditions differ.",
+)
+@options.retry_errors
+@click.option("--fresh", is_flag=True, help="Draw new replies instead of reusing stored ones.")
+@options.store
+@options.keep
+@options.max_cost
+@options.html
+@options.as_json
+def run(
+    track: Literal["core", "system"] | None,
+    adapter: str | None,
+    resume: str | None,
+    html: Path | None,
+    as_json: bool,
+    **given: Any,
+) -> None:
+    """Play every item of the corpus, and report diagnostics and literal constraints.
+
+    Each reply is stored as it arrives, so the same command continues a run that was stopped.
+    Without a pack, --max-tokens is 512.
+    """
+    from offbook.bench.running import require_an_answer, run_bench
+    from offbook.config.benching import Route, open_player, resolve_bench, resolve_plan
+    from offbook.config.file import read_config
+    from offbook.config.options import checked
+    from offbook.models.spending import Purse
+    from offbook.report.benches.progress import BenchProgress
+
+    plan = resolve_plan(*(given.pop(name) for name in ("corpus", "language", "suite", "repeats")))
+    chosen = checked(given)
+    config = read_config(chosen.get("config"))
+    job, purse = resolve_bench(plan, config, chosen, resume), Purse(chosen.get("max_cost"))
+    progress = BenchProgress(console(stderr=True), plan.replies)
+    try:
+        with (
+            progress.meter.counting("Opening the model", "replies"),
+            open_player(plan.corpus, Route(track, adapter), config, chosen, purse) as player,
+        ):
+            played = run_bench(job, player, progress)
+    except (KeyboardInterrupt, CostLimitError) as stop:
+        if progress.run:
+            present_run(job.store, progress.run, as_json=as_json, html=html)
+        if isinstance(stop, CostLimitError):
+            raise
+        warn("Stopped. The replies so far are stored.")
+        raise SystemExit(INTERRUPTED) from None
+    present_run(job.store, played.name, as_json=as_json, html=html)
+    require_an_answer(played)
