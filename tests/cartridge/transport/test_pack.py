@@ -4,10 +4,12 @@ import shutil
 import subprocess
 import sys
 import zipfile
+from importlib import metadata
 from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
+from packaging.requirements import Requirement
 
 from offbook.cartridge.transport import offline, run_agent
 from offbook.cartridge.transport.names import Names
@@ -72,7 +74,7 @@ def test_a_pack_is_a_cartridge_that_any_drive_can_hold(bench, keeper):
     assert {"vectors/model.json", ".env.example", report["wheel"]} < packed.keys()
     assert packed["run_agent.py"] == Path(run_agent.__file__).read_bytes()
     required = [line for line in packed["requirements.txt"].splitlines() if line[:1] != b"#"]
-    assert required == [f"./{report['wheel']}[anthropic,cartridge]".encode()]
+    assert required == [b"-c constraints.txt", f"./{report['wheel']}[anthropic,cartridge]".encode()]
     assert not any(map(names.claim, packed))
     assert not any(
         p.is_symlink() or (p.is_file() and p.stat().st_mode & 0o111) for p in drive.rglob("*")
@@ -250,3 +252,18 @@ def test_packing_a_card_says_that_its_approvals_stay_behind(bench):
     shutil.copytree(ROOT / "tests/samples/approved-v1", "cards")
     [warning] = bench.json("pack", "cards/mabel.yaml", "--out", "drive")["warnings"]
     assert "approvals stay behind" in warning
+
+
+def test_a_pack_installs_no_later_series_of_a_library_than_it_was_made_with(drive, monkeypatch):
+    lines = (drive / "constraints.txt").read_text().splitlines()
+    bounds = {r.name: r.specifier for r in (Requirement(n) for n in lines if n[0] != "#")}
+    assert all(bound.contains(metadata.version(n), True) for n, bound in bounds.items())
+    major = int(metadata.version("tokenizers").partition(".")[0])
+    assert f"{major + 1}.0" not in bounds["tokenizers"] and "offbook" not in bounds
+
+    calls = []
+    monkeypatch.setattr(run_agent, "HERE", drive)
+    monkeypatch.setattr(run_agent.venv, "create", lambda *_, **__: None)
+    monkeypatch.setattr(subprocess, "run", lambda call, **_: calls.append(" ".join(call)))
+    run_agent.install(drive, drive / "python", "./offbook.whl", {}, offline=False)
+    assert "--constraint constraints.txt" in calls[0]

@@ -18,7 +18,7 @@ from offbook.cartridge.folder import (
 )
 from offbook.cartridge.manifest import FILE as MANIFEST
 from offbook.cartridge.transport.names import fault_in
-from offbook.cartridge.transport.run_agent import CONSOLE, SETTINGS, WHEELS
+from offbook.cartridge.transport.run_agent import CONSOLE, CONSTRAINTS, SETTINGS, WHEELS
 from offbook.errors import SuiteError
 
 SUITE = "cartridge.suite.yaml"
@@ -41,7 +41,15 @@ _KINDS = {
 }
 _SCENARIO_SUFFIXES = (".yaml", ".yml", ".json")
 _NO_PLACE_FOR_SCENARIOS = (MANIFEST, PERSONA, VECTORS, MEMORY, RAW_DATA, APPROVALS)
-_OF_A_PACK = (STARTER, REQUIREMENTS, ENV_EXAMPLE, SETTINGS, WHEELS, CONSOLE.partition("/")[0])
+_OF_A_PACK = (
+    STARTER,
+    REQUIREMENTS,
+    CONSTRAINTS,
+    ENV_EXAMPLE,
+    SETTINGS,
+    WHEELS,
+    CONSOLE.partition("/")[0],
+)
 
 
 def kind_of(name: str) -> str | None:

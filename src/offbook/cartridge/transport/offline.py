@@ -7,7 +7,7 @@ from collections.abc import Collection
 from importlib.util import find_spec
 from pathlib import Path
 
-from offbook.cartridge.transport.run_agent import CONSOLE, EMBEDDER, WHEELS
+from offbook.cartridge.transport.run_agent import CONSOLE, CONSTRAINTS, EMBEDDER, WHEELS
 from offbook.errors import MissingExtraError, RunError
 from offbook.models.embedders import model_files
 
@@ -37,6 +37,7 @@ def wheel_files(wheel: Path, extras: Collection[str], scratch: Path) -> dict[str
         raise RunError("--offline needs pip, to fetch the wheels. Run: python -m ensurepip")
     wanted = f"{wheel}[{','.join(sorted(extras))}]"
     command = ["wheel", "--quiet", "--no-input", "--wheel-dir", str(scratch), wanted, "pip"]
+    command += ["--constraint", str(wheel.with_name(CONSTRAINTS))]
     done = subprocess.run(
         [sys.executable, "-P", "-m", "pip", *command],
         stdin=subprocess.DEVNULL,

@@ -10,6 +10,7 @@ from offbook.cartridge.converting import write_as_cartridge
 from offbook.cartridge.reading import Cartridge, read_cartridge
 from offbook.cartridge.transport import contents, offline, run_agent
 from offbook.cartridge.transport.console import Console, check_console, env_example
+from offbook.cartridge.transport.constraints import constraints_text
 from offbook.cartridge.transport.copying import Cargo, Copy, Progress, add_vectors, copy_cartridge
 from offbook.cartridge.transport.installing import Installed, install, require_room
 from offbook.cartridge.transport.wheel import write_wheel
@@ -21,6 +22,7 @@ _FORMAT = 1  # Of pack.json, which only the run_agent.py beside it reads.
 _REQUIREMENTS = """\
 # Install from this folder: pip install {options}-r requirements.txt
 # Keep the file's name here: a package of that name in an index is not Offbook.
+-c {constraints}
 ./{wheel}[{extras}]
 """
 
@@ -61,6 +63,7 @@ def pack_character(card: Card, out: Path, packing: Packing, progress: Progress) 
         )
         add_vectors(copy, progress)
         wheel = write_wheel(copy.folder)
+        (copy.folder / run_agent.CONSTRAINTS).write_bytes(constraints_text().encode())
         console = packing.console
         extras = {"cartridge", *run_agent.extras_for(console.model or "")}
         heavy: dict[str, Path] = {}
@@ -106,7 +109,7 @@ def _write_starter(
         contents.STARTER: Path(run_agent.__file__).read_text("utf-8"),
         run_agent.SETTINGS: f"{json.dumps(settings, indent=2)}\n",
         contents.REQUIREMENTS: _REQUIREMENTS.format(
-            options=options, wheel=wheel, extras=",".join(extras)
+            options=options, constraints=run_agent.CONSTRAINTS, wheel=wheel, extras=",".join(extras)
         ),
         contents.ENV_EXAMPLE: env_example(copy.original),
     }

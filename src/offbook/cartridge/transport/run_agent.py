@@ -27,6 +27,7 @@ from typing import Any, NoReturn
 
 HERE = Path(__file__).resolve().parent
 SETTINGS = "pack.json"
+CONSTRAINTS = "constraints.txt"
 WHEELS = "wheels"
 EMBEDDER = "models/embedding"
 CONSOLE = "models/console"
@@ -175,6 +176,7 @@ def own_python(pack: Any, extras: set[str], environment: dict[str, str]) -> Path
     if not wheel.is_file():
         stop(f"{wheel} is missing. Copy the whole folder, or pack it again.")
     key = repr((sorted(extras), sys.version, sys.base_prefix)).encode() + wheel.read_bytes()
+    key += (HERE / CONSTRAINTS).read_bytes() if (HERE / CONSTRAINTS).is_file() else b""
     home = cache_folder(environment) / "environments" / hashlib.sha256(key).hexdigest()[:16]
     python = Path("Scripts/python.exe" if os.name == "nt" else "bin/python")
     if (home / python).exists():
@@ -220,6 +222,8 @@ def install(
         pip = [str(wheels[-1] / "pip")] if wheels else pip
         options += ["--isolated", "--no-index", "--find-links", WHEELS]
         settings["PIP_CONFIG_FILE"] = os.devnull
+    elif (HERE / CONSTRAINTS).is_file():
+        options += ["--constraint", CONSTRAINTS]
     try:
         venv.create(home, with_pip=not offline, symlinks=os.name != "nt")
         # Standard input and output may belong to an MCP client.
