@@ -11,7 +11,8 @@ from collections.abc import Awaitable, Mapping
 from typing import Any
 
 from offbook import limits
-from offbook.adapters.loading import BY_PLACE, Method, UnusableError, cause_of, find_factory
+from offbook.adapters.causes import cause_of
+from offbook.adapters.loading import BY_PLACE, Method, UnusableError, find_factory
 
 ORPHAN_SECONDS = 10
 """How long it may outlive an Offbook that was killed."""

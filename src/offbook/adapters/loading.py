@@ -3,7 +3,6 @@
 import importlib
 import inspect
 import sys
-import traceback
 from collections.abc import Callable
 from functools import reduce
 from importlib.machinery import SourceFileLoader
@@ -14,8 +13,6 @@ from typing import Any
 
 BY_PLACE = {"start": (), "send": ("session", "text"), "resume": ("session",), "close": ("session",)}
 BY_NAME = {"start": ("character", "user", "greeting", "seed", "history"), "send": ("seed",)}
-
-_LIBRARIES = (sys.prefix, sys.base_prefix, "<", __file__, str(Path(__file__).with_name("host.py")))
 
 
 class UnusableError(Exception):
@@ -57,16 +54,6 @@ class Method:
     def __call__(self, arguments: dict[str, object]) -> object:
         named = {name: arguments[name] for name in self.names if name in arguments}
         return self._method(*(arguments[name] for name in self._by_place), **named)
-
-
-def cause_of(error: BaseException) -> str:
-    """With the last line of the adapter's own code that it passed through."""
-    frames = traceback.extract_tb(error.__traceback__)
-    own = [frame for frame in frames if not frame.filename.startswith(_LIBRARIES)]
-    place = f" at {Path(own[-1].filename).name}, line {own[-1].lineno}" if own else ""
-    said = traceback.format_exception_only(error)[-1] if not isinstance(error, SyntaxError) else ""
-    words = said.partition(":")[2].strip() if said else str(error)
-    return f"{type(error).__name__}{place}{': ' if words else ''}{words}"
 
 
 def _import(name: str) -> ModuleType:

@@ -6,7 +6,6 @@ So nothing that it prints can reach standard output, and it can be stopped whate
 import json
 import os
 import queue
-import re
 import subprocess
 import sys
 import threading
@@ -18,15 +17,11 @@ from typing import Any
 
 from offbook.adapters.link import Call, Outcome
 from offbook.errors import ConfigError, ModelError, OffbookError
-from offbook.models.endpoint import HIDDEN
 
 EXIT_SECONDS = 5
 """For an idle adapter to run its exit handlers."""
 BUSY_EXIT_SECONDS = 0.5
-PROBLEM_CHARS = 500
 
-_SECRET_NAME = re.compile(r"KEY|TOKEN|SECRET|PASSWORD", re.IGNORECASE)
-_LOGIN = re.compile(r"(?<=://)[^/\s@]+(?=@)")
 _FORMS = "Give FILE.py:NAME, MODULE:NAME or a URL such as http://127.0.0.1:8765."
 
 
@@ -92,13 +87,12 @@ class ProcessLink:
 
     def _take(self, message: dict[str, Any]) -> None:
         if "unusable" in message:
-            self._end(ConfigError(f"{self.label}: {_tidy(message['unusable'])}"))
+            self._end(ConfigError(f"{self.label}: {message['unusable']}"))
             return
         with self._lock:
             future = self._awaited.pop(message["id"])
-        problem = _tidy(message.get("problem", ""))
         stamp = (message["version"],) if "version" in message else None
-        future.set_result(Outcome(message.get("value"), problem, stamp))
+        future.set_result(Outcome(message.get("value"), message.get("problem", ""), stamp))
 
     def _end(self, error: OffbookError) -> None:
         with self._lock:
@@ -123,13 +117,3 @@ def _read_spec(spec: str) -> tuple[str, str]:
 
 def _is_dotted(name: str) -> bool:
     return all(part.isidentifier() for part in name.split("."))
-
-
-def _tidy(text: str) -> str:
-    """An exception may quote a key of the app's own, and this text goes into evidence."""
-    secrets = [value.strip() for name, value in os.environ.items() if _SECRET_NAME.search(name)]
-    for secret in sorted((each for each in secrets if len(each) >= 8), key=len, reverse=True):
-        text = text.replace(secret, HIDDEN)
-    text = _LOGIN.sub(HIDDEN, text[: PROBLEM_CHARS * 4])
-    line = " ".join("".join(c if c.isprintable() else " " for c in text).split())
-    return line if len(line) <= PROBLEM_CHARS else line[:PROBLEM_CHARS] + "…"
