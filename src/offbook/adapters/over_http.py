@@ -11,8 +11,7 @@ from offbook.models.transport import CONNECT_SECONDS, LOOK_UP_SECONDS, Response,
 PROTOCOL = 1
 TOKEN_VARIABLE = "OFFBOOK_ADAPTER_TOKEN"
 
-# A kept connection may have been closed by the server, and a `send` lost on one cannot be repeated.
-_HEADERS = {"Connection": "close", "Offbook-Protocol": str(PROTOCOL)}
+_HEADERS = {"Offbook-Protocol": str(PROTOCOL)}
 _VALUE_AT = {"start": "session", "resume": "exchanges"}
 _MARGIN_SECONDS = 1  # The caller keeps the time. This only drops the connection afterwards.
 
