@@ -2,7 +2,7 @@
 
 import click
 
-from offbook.cli.bench import plan, review, run, stored, votes
+from offbook.cli.bench import judge, plan, review, run, stored, votes
 
 
 class _InOrder(click.Group):
@@ -19,6 +19,7 @@ bench = _InOrder(
         plan.plan,
         run.run,
         stored.report,
+        judge.judge,
         review.review,
         votes.votes,
         stored.regrade,

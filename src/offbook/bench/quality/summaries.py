@@ -1,0 +1,91 @@
+"""What a judge's results come to, with characters as the clusters."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Literal, get_args
+
+from offbook.bench.corpus.schema import Dimension
+from offbook.bench.quality.results import AbOutcome, AbResult, MarkStatus, RubricScores
+from offbook.checks.calibration.trust import Trust
+from offbook.checks.judges.pairwise.seam import PICKS
+from offbook.stats.clusters import Estimate, clustered_mean
+
+Preferred = Literal["first", "second", "leans_first", "leans_second", "cannot_tell"]
+"""`leans_…`: the stable units say so, but the other units could overturn it."""
+
+_EVEN = 0.5
+_FOR_FIRST: dict[AbOutcome, float] = {"first": 1, "second": 0, "tie": _EVEN, "both_bad": _EVEN}
+_UNSETTLED: tuple[AbOutcome, ...] = ("order_sensitive", "missing", "failed")
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class DimensionScore:
+    dimension: Dimension
+    score: Estimate
+    """Of its evaluated units."""
+    counts: dict[MarkStatus, int]
+    trust: Trust
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Preference:
+    counts: dict[AbOutcome, int]
+    share: Estimate
+    """The first run's, of the stable units. A tie, or both bad, counts as half."""
+    least: Estimate
+    """Of all units, had each of the rest gone to the second run."""
+    most: Estimate
+    """Had each gone to the first."""
+
+    @property
+    def evaluated(self) -> int:
+        """Judged in both orders, whether or not they agree."""
+        return self.share.items + self.counts["order_sensitive"]
+
+    @property
+    def preferred(self) -> Preferred:
+        if _is_above_even(self.share):
+            return "first" if _is_above_even(self.least) else "leans_first"
+        if _is_below_even(self.share):
+            return "second" if _is_below_even(self.most) else "leans_second"
+        return "cannot_tell"
+
+
+def by_dimension(scores: RubricScores) -> list[DimensionScore]:
+    """They are never added up: no weighting of them suits everyone."""
+    found = []
+    for dimension, trust in scores.trust.items():
+        marks = [mark for mark in scores.marks if mark.dimension == dimension]
+        statuses = Counter(mark.status for mark in marks)
+        score = _mean((mark.character, mark.score) for mark in marks)
+        counts = {status: statuses[status] for status in get_args(MarkStatus)}
+        found.append(DimensionScore(dimension=dimension, score=score, counts=counts, trust=trust))
+    return found
+
+
+def preference_in(ab: AbResult) -> Preference:
+    def share(unsettled: float | None) -> Estimate:
+        return _mean(
+            (match.character, _FOR_FIRST.get(match.outcome, unsettled)) for match in ab.matches
+        )
+
+    outcomes = Counter(match.outcome for match in ab.matches)
+    counts: dict[AbOutcome, int] = {each: outcomes[each] for each in (*PICKS, *_UNSETTLED)}
+    return Preference(counts=counts, share=share(None), least=share(0), most=share(1))
+
+
+def _mean(values: Iterable[tuple[str, float | None]]) -> Estimate:
+    by_character = defaultdict(list)
+    for character, value in values:
+        if value is not None:
+            by_character[character].append(value)
+    return clustered_mean(by_character.values())
+
+
+def _is_above_even(share: Estimate) -> bool:
+    return share.low is not None and share.low > _EVEN
+
+
+def _is_below_even(share: Estimate) -> bool:
+    return share.high is not None and share.high < _EVEN
