@@ -8,12 +8,21 @@ import click
 from offbook.cli import options
 from offbook.cli.gating import compare, exit_by_verdict, resolve, show_gate, write_reports
 from offbook.cli.output import print_json, say, warn
+from offbook.errors import ConfigError
 
 
 def _reason(_context: click.Context, _flag: click.Parameter, typed: str | None) -> str | None:
     if typed is not None and not typed.strip():
         raise click.BadParameter("give a reason, which is kept with the approval")
     return typed
+
+
+def _no_app(_context: click.Context, _flag: click.Parameter, typed: str | None) -> None:
+    if typed is not None:
+        raise ConfigError(
+            "An app cannot be approved: an approval names a model and a prompt, and an app keeps "
+            "both to itself. Gate it instead, with `offbook gate --adapter SPEC --profile release`."
+        )
 
 
 @click.command(short_help="Gate a card for release, and record the pass beside it.")
@@ -25,6 +34,7 @@ def _reason(_context: click.Context, _flag: click.Parameter, typed: str | None) 
     callback=_reason,
     help="Approve even without a pass. The reason is kept.",
 )
+@click.option("--adapter", "--against-adapter", hidden=True, expose_value=False, callback=_no_app)
 @options.gate_reports
 @options.as_json
 def approve(

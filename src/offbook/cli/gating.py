@@ -41,13 +41,15 @@ def resolve(
 
 def compare(entries: Sequence["Entry"], profile: "GateProfile") -> "Comparison":
     from offbook.gate.comparing import run_gate
+    from offbook.report.apps import continuing
     from offbook.report.gates.progress import GateProgress
 
+    display = GateProgress(profile, console(stderr=True))
     try:
-        with GateProgress(profile, console(stderr=True)) as display:
+        with display:
             return run_gate(entries, profile, display)
     except KeyboardInterrupt:
-        warn("Stopped, with no verdict. The same command continues from here.")
+        warn(f"Stopped, with no verdict. {continuing(*display.apps)}")
         raise SystemExit(INTERRUPTED) from None
 
 

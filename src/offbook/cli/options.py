@@ -83,6 +83,9 @@ models = click.option(
 judge = click.option(
     "--judge", metavar="SPEC", help="The model or pack that judges `rubric` checks."
 )
+adapter = click.option(
+    "--adapter", metavar="SPEC", help="Your own app, in place of a model: a URL or FILE.py:NAME."
+)
 max_cost = click.option(
     "--max-cost", type=float, metavar="DOLLARS", help="Stop before spending more than this."
 )

@@ -13,6 +13,7 @@ from offbook.errors import CostLimitError
 @click.command(short_help="Measure which of a card's instructions hold, and to what depth.")
 @options.card
 @options.job
+@options.adapter
 @click.option("--control", is_flag=True, help="Also run each probe with its instruction removed.")
 @options.html
 @options.as_json
@@ -24,6 +25,7 @@ def test(card: Path, html: Path | None, as_json: bool, **given: Any) -> None:
     from offbook.cartridge.reading import read_character
     from offbook.config.options import checked
     from offbook.config.resolving import resolve_job
+    from offbook.report.apps import continuing
     from offbook.report.progress import ProgressDisplay
     from offbook.run.loading import stored_measurement
     from offbook.run.running import count_failed, require_answers, run_job
@@ -38,7 +40,7 @@ def test(card: Path, html: Path | None, as_json: bool, **given: Any) -> None:
             present(stored_measurement(job.store, display.run), as_json=as_json, html=html)
         if isinstance(stop, CostLimitError):
             raise
-        warn("Stopped. The same command continues from here.")
+        warn(f"Stopped. {continuing(display.app)}")
         raise SystemExit(INTERRUPTED) from None
     present(measurement, as_json=as_json, html=html)
     require_answers(measurement)

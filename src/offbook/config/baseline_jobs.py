@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from offbook.approvals.record import PackScope
+from offbook.config.adapters import on_an_app
 from offbook.config.baselines import Baseline
 from offbook.config.file import Config
 from offbook.config.options import GateOptions
@@ -21,6 +22,10 @@ def baseline_job(
     """With notices of any setting that it takes from a git ref."""
     if baseline.character is None:
         return None, []
+    if candidate.adapter:
+        spec = options.get("against_adapter") or candidate.adapter.spec
+        earlier_job = _of_the_baseline(candidate, baseline)
+        return replace(on_an_app(earlier_job, spec, options), notices=()), []
     pack = baseline.pack or resolve_pack(config, options)
     app, notices = baseline.app or resolve_app(config, options), []
     # A pull request can change a character by editing its pack or its app, too.
@@ -33,22 +38,24 @@ def baseline_job(
         if then.apps.get(app.name, app) != app:
             notices.append(f"The baseline runs in the app profile '{app.name}' from {then.path}.")
             app = then.apps[app.name]
+    job = _of_the_baseline(candidate, baseline)
+    return replace(job, pack=pack, default_model=options.get("model") is None, app=app), notices
+
+
+def _of_the_baseline(candidate: Job, baseline: Baseline) -> Job:
+    assert baseline.character is not None
     if (knowledge := baseline.knowledge) and candidate.knowledge:
         # Most records are the same in both, so today's vectors spare embedding them.
         homes = dict.fromkeys((*knowledge.homes, *candidate.knowledge.homes))
         knowledge = replace(knowledge, homes=tuple(homes))
-    job = replace(
+    return replace(
         candidate,
         character=baseline.character,
         knowledge=knowledge,
         card_path=baseline.path or candidate.card_path,
-        pack=pack,
-        default_model=options.get("model") is None,
-        app=app,
         reference=None,
         notices=(),
     )
-    return job, notices
 
 
 def behaving_as(earlier: ModelPack | PackScope, today: ModelPack) -> ModelPack:

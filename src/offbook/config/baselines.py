@@ -85,7 +85,9 @@ def named_baseline(
 def same_card(card: Card, options: GateOptions) -> Baseline:
     elsewhere = filter(None, (options.get("against_model"), options.get("against_app")))
     what = "cartridge" if isinstance(card, Cartridge) else "card"
-    origin = Origin(kind="same_card", text=f"the same {what} on {' in '.join(elsewhere)}")
+    # An app is named once it has said what it is.
+    where = "" if options.get("adapter") else f" on {' in '.join(elsewhere)}"
+    origin = Origin(kind="same_card", text=f"the same {what}{where}")
     return Baseline(origin=origin, character=card.character, knowledge=knowledge_of(card))
 
 

@@ -7,6 +7,7 @@ from pathlib import Path
 from offbook.approvals.edits import record_edits
 from offbook.character.reading import Card
 from offbook.character.schema import Character
+from offbook.config.adapters import refuse_misfits
 from offbook.config.approved import Approved
 from offbook.config.baseline_jobs import baseline_job
 from offbook.config.baselines import Baseline, named_baseline, same_card
@@ -25,6 +26,7 @@ from offbook.gate.entry import Entry
 from offbook.gate.lapses import JUDGES
 from offbook.gate.line_changes import changed_lines
 from offbook.gate.profile import GateProfile
+from offbook.gate.results import Origin
 from offbook.gate.suite_changes import carry_over
 from offbook.run.job import Job
 from offbook.suite.derive import derive_suite
@@ -55,6 +57,8 @@ def resolve_entries(
 
     `approving` is the profile that an approval is sought under.
     """
+    for model in models:
+        refuse_misfits(options | {"model": model})
     config = read_config(options.get("config"))
     named = [
         None if against is None else named_baseline(c, against, config, options) for c in cards
@@ -112,12 +116,17 @@ def _entry(
     *,
     approving: GateProfile | None,
 ) -> Entry:
-    approved = Approved(card.path, resolve_pack(config, ours), resolve_app(config, ours))
-    if named is None or named.origin.kind == "approval":
-        ours = approved.with_files(ours)
+    # Approvals are for model packs, so an app has none.
+    approved = None
+    if not ours.get("adapter"):
+        approved = Approved(card.path, resolve_pack(config, ours), resolve_app(config, ours))
+        if named is None or named.origin.kind == "approval":
+            ours = approved.with_files(ours)
     character = resolve_character(card, ours)
     card = replace(card, character=character)
-    baseline = named or _default_baseline(approved, card, ours, approving)
+    baseline = named or (
+        _default_baseline(approved, card, ours, approving) if approved else _for_an_app(card, ours)
+    )
 
     suite_path = find_suite(card.path, ours.get("suite"))
     accepted = dict.fromkeys(ours.get("accept") or (), _ACCEPTED_BY_FLAG)
@@ -144,7 +153,10 @@ def _entry(
         suite_changes=suite_changes,
         notices=(*baseline.notices, *notices),
         passes_over_approval=bool(
-            approving and named and approved.is_passed_over(named, character, approving.margin)
+            approving
+            and named
+            and approved
+            and approved.is_passed_over(named, character, approving.margin)
         ),
         borrowed_suite=borrowed,
         partial=_leaves_cells_out(candidate, suite),
@@ -168,6 +180,17 @@ def _default_baseline(
     if options.get("against_model") or options.get("against_app"):
         return same_card(card, options)
     return approved.no_baseline() if approving else approved.to_gate(options)
+
+
+def _for_an_app(card: Card, options: GateOptions) -> Baseline:
+    if options.get("against_adapter"):
+        return same_card(card, options)
+    if options.get("allow_new"):
+        return Baseline(origin=Origin(kind="none", text="none was named"))
+    raise BaselineError(
+        f"{card.path}: an app has no approvals, so there is nothing to compare it with. Name a "
+        "baseline, as in --against main, --against OLD-CARD or --against-adapter OLD-BUILD."
+    )
 
 
 def _missed_by_a_new_suite(lines: Sequence[LineChange], baseline: Baseline) -> Iterator[str]:

@@ -55,6 +55,7 @@ class MeasureOptions(Options, total=False):
     """Those of a run outside a gate."""
 
     control: bool
+    adapter: str | None
 
 
 @with_config(ConfigDict(extra="forbid"))
@@ -64,6 +65,8 @@ class GateOptions(Options, total=False):
     profile: str | None
     against_model: str | None
     against_app: str | None
+    adapter: str | None
+    against_adapter: str | None
     accept: Sequence[str] | None
     allow_new: bool
 

@@ -10,6 +10,7 @@ from offbook.cartridge.reading import knowledge_of
 from offbook.character.reading import Card, read_lorebook
 from offbook.character.schema import Character
 from offbook.checks.calibration.shelf import DEFAULT_FOLDER as CALIBRATIONS
+from offbook.config.adapters import on_an_app, refuse_misfits
 from offbook.config.file import Config, did_you_mean, read_config
 from offbook.config.options import Options, PromptOptions
 from offbook.errors import ConfigError
@@ -26,6 +27,7 @@ from offbook.suite.schema import Suite, scenario_of
 
 
 def resolve_job(card: Card, options: Options) -> Job:
+    refuse_misfits(options)
     config = read_config(options.get("config"))
     character = resolve_character(card, options)
     suite_path = find_suite(card.path, options.get("suite"))
@@ -37,10 +39,12 @@ def job_for(
     card: Card, suite: Suite, suite_path: Path | None, config: Config, options: Options
 ) -> Job:
     """`card` already holds any separate lorebook."""
-    pack, app = resolve_pack(config, options), resolve_app(config, options)
+    adapter = options.get("adapter")
+    pack = ModelPack() if adapter else resolve_pack(config, options)
+    app = resolve_app(config, options)
     suite = with_scenarios(suite, suite_path, card.character)
     only = _ids_of(options.get("probes") or (), suite, suite_path or card.path)
-    return Job(
+    job = Job(
         character=card.character,
         card_path=card.path,
         suite=_overridden(suite, options),
@@ -63,6 +67,7 @@ def job_for(
         control=bool(options.get("control")),
         knowledge=knowledge_of(card),
     )
+    return on_an_app(job, str(adapter), options) if adapter else job
 
 
 def _ids_of(names: Sequence[str], suite: Suite, path: Path) -> tuple[str, ...]:

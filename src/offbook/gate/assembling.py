@@ -22,7 +22,7 @@ from offbook.gate.staging import Staged
 from offbook.gate.terms import Decision, Terms, Verdict
 from offbook.models.seam import Message
 from offbook.run.loading import load_measurement
-from offbook.run.open_run import OpenRun
+from offbook.run.open_run import Run
 from offbook.run.results import CellKey, Curve, Measurement
 from offbook.stats.curves import Interval, Reading, read_curve, standing
 
@@ -53,8 +53,8 @@ def compared_card(
     profile: GateProfile,
     store: Store,
     decisions: Mapping[CellKey, Decision],
-    baseline: OpenRun | None,
-    candidate: OpenRun | None,
+    baseline: Run | None,
+    candidate: Run | None,
 ) -> ComparedCard:
     entry, job = staged.entry, staged.entry.candidate
     card = ComparedCard(
@@ -62,6 +62,7 @@ def compared_card(
         name=job.character.name,
         model=job.pack.label,
         app=job.app.name,
+        adapter=job.adapter.app if job.adapter else None,
         verdict="fail",
         origin=entry.origin,
         baseline=None,
@@ -123,6 +124,8 @@ def _untested_edits(entry: Entry, before: Measurement | None, after: Measurement
     ]
     for number in sorted(set(greetings) - {entry.candidate.greeting}):
         yield f"Greeting {number} was edited, but not tested. Gate it with --greeting {number}."
+    if entry.candidate.adapter:
+        return  # Its prompts are not known.
     if before and len(edited) > len(greetings) and _prompts(before) == _prompts(after) != {()}:
         yield (
             "The edit changed none of the prompts that were tested. If it is to lore, add a probe "
@@ -188,7 +191,7 @@ def _reading(estimates: Mapping[int, Interval], floor: float | None) -> Reading:
     return read_curve({depth: standing(each, floor) for depth, each in estimates.items()})
 
 
-def _version(run: OpenRun, measurement: Measurement) -> Version:
+def _version(run: Run, measurement: Measurement) -> Version:
     # A run that was continued has the conditions of its first sitting in evidence.
     return Version(run=run.name, conditions=run.record.conditions, usage=measurement.usage)
 

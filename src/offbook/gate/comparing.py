@@ -6,7 +6,6 @@ from dataclasses import replace
 from functools import partial
 
 from offbook.checks.judges.roster import Judges
-from offbook.conversation.scene import room_of
 from offbook.errors import CostLimitError
 from offbook.evidence.store import Store
 from offbook.gate.assembling import compared_card, whole_gate
@@ -14,18 +13,16 @@ from offbook.gate.batching import filled_out
 from offbook.gate.deciding import as_far_as_drawn, settle
 from offbook.gate.entry import Entry
 from offbook.gate.floors import require_known_dimensions
+from offbook.gate.players import Players
 from offbook.gate.profile import GateProfile
 from offbook.gate.records import new_name, save_comparison
 from offbook.gate.results import Comparison
 from offbook.gate.staging import Staged, counted_rules, stage, terms_for
 from offbook.gate.terms import Decision, Outcomes, Terms, Wanted
 from offbook.gate.watcher import GateWatcher
-from offbook.models import open_model
-from offbook.models.pack import ModelPack
-from offbook.models.seam import Model
 from offbook.models.spending import Purse
 from offbook.run.job import Job
-from offbook.run.open_run import OpenRun
+from offbook.run.open_run import Run
 from offbook.run.results import CellKey
 from offbook.run.running import require_an_answer
 
@@ -36,35 +33,28 @@ def run_gate(entries: Sequence[Entry], profile: GateProfile, watcher: GateWatche
     job = _job_with_the_judge(entries)
     purse = Purse(job.max_cost)
     with ExitStack() as opened:
-        packs = dict.fromkeys(pack for entry in entries for pack in _packs_of(entry))
-        models = {pack: opened.enter_context(closing(open_model(pack, purse))) for pack in packs}
-        rooms = {pack: room_of(model) for pack, model in models.items()}
+        players = Players(entries, purse, opened)
+        entries = [players.named(entry) for entry in entries]
         with Store(job.store) as store, closing(job.open_judges(store, purse)) as judges:
             judges.on_progress = watcher.judged
             # The error budget is shared, so every cell must be known before the first is judged.
-            staged = [
-                stage(each, profile, rooms[each.candidate.pack], rooms[_packs_of(each)[-1]], judges)
-                for each in entries
-            ]
+            staged = [stage(each, profile, *players.rooms(each), judges) for each in entries]
             counted = (counted_rules(each.rules, each.waivers) for each in staged)
             terms = terms_for(profile, (rule for rules in counted for rule in rules.values()))
             cards = []
-            runs: list[OpenRun] = []
+            runs: list[Run] = []
             stopped = None
             for done, each in enumerate(staged, start=1):
                 # One --fresh is one roll of the dice, however many cards and packs it covers.
                 draw = runs[0].draw if runs and each.entry.candidate.fresh else None
-                candidate, baseline = _open_runs(each, models, store, judges, draw)
+                candidate, baseline = _open_runs(each, players, store, judges, draw)
                 runs += filter(None, (candidate, baseline))
                 try:
                     decisions = _decide(each, terms, baseline, candidate, watcher)
                 except CostLimitError as limit:
                     stopped, decisions = str(limit), _so_far(each, terms, baseline, candidate)
                 cards.append(compared_card(each, profile, store, decisions, baseline, candidate))
-                # Embedded weights are large, so each model goes once nothing more needs it.
-                needed = {pack for entry in entries[done:] for pack in _packs_of(entry)}
-                for pack in models.keys() - needed:
-                    models.pop(pack).close()
+                players.keep_only_for(entries[done:])
             # Only now, so that all of a gate that was stopped is continued.
             for run in () if stopped else runs:
                 run.finish()
@@ -90,38 +80,23 @@ def _job_with_the_judge(entries: Sequence[Entry]) -> Job:
     return next((job for job in jobs if job.judging.pack and job.judging.pack.base_url), jobs[0])
 
 
-def _packs_of(entry: Entry) -> list[ModelPack]:
-    return [job.pack for job in (entry.candidate, entry.baseline) if job]
-
-
 def _open_runs(
-    staged: Staged,
-    models: Mapping[ModelPack, Model],
-    store: Store,
-    judges: Judges,
-    draw: int | None,
-) -> tuple[OpenRun | None, OpenRun | None]:
+    staged: Staged, players: Players, store: Store, judges: Judges, draw: int | None
+) -> tuple[Run | None, Run | None]:
     """The candidate's and the baseline's, of those that are to be run."""
     if staged.problems:
         return None, None
     ours, *theirs = staged.layouts
-    candidate = OpenRun(
-        ours.job, models[ours.job.pack], store, draw=draw, layout=ours, judges=judges
-    )
-    baselines = (
-        OpenRun(
-            each.job, models[each.job.pack], store, beside=candidate, layout=each, judges=judges
-        )
-        for each in theirs
-    )
+    candidate = players.open_run(ours, store, judges, draw=draw)
+    baselines = (players.open_run(each, store, judges, beside=candidate) for each in theirs)
     return candidate, next(baselines, None)
 
 
 def _decide(
     staged: Staged,
     terms: Terms,
-    baseline: OpenRun | None,
-    candidate: OpenRun | None,
+    baseline: Run | None,
+    candidate: Run | None,
     watcher: GateWatcher,
 ) -> dict[CellKey, Decision]:
     if not candidate:
@@ -138,7 +113,7 @@ def _decide(
 
 
 def _so_far(
-    staged: Staged, terms: Terms, baseline: OpenRun | None, candidate: OpenRun | None
+    staged: Staged, terms: Terms, baseline: Run | None, candidate: Run | None
 ) -> dict[CellKey, Decision]:
     return {
         cell: as_far_as_drawn(
@@ -149,8 +124,8 @@ def _so_far(
 
 
 def _sample(
-    baseline: OpenRun | None,
-    candidate: OpenRun,
+    baseline: Run | None,
+    candidate: Run,
     budgets: Mapping[CellKey, int],
     watcher: GateWatcher,
     wanted: Mapping[CellKey, Wanted],

@@ -14,8 +14,8 @@ from offbook.gate.profile import GateProfile
 from offbook.gate.staging import cell_rules, counted_rules, terms_for, trusts_of, waivers_of
 from offbook.gate.terms import CellRule, Terms
 from offbook.prompt.setting import Room
+from offbook.run.apps.layout import layout_of
 from offbook.run.job import Job
-from offbook.run.layout import cell_layout
 
 USUAL_RATE = 0.9
 """The rate from which a fall is reckoned."""
@@ -68,7 +68,7 @@ class GatePlan:
 
 def plan_gate(job: Job, room: Room, profile: GateProfile) -> GatePlan:
     require_known_dimensions(profile, [job.suite])
-    layout = cell_layout(replace(job, sequential=True), room)
+    layout = layout_of(replace(job, sequential=True), room)
     trusts, unknown = _trusts(job)
     rules = cell_rules(job, profile, [layout], trusts, paired=True)
     waivers = waivers_of(job, rules)

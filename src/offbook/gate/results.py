@@ -7,7 +7,7 @@ from offbook.checks.calibration.trust import Trust
 from offbook.gate.changes import LineChange, Problem, SuiteChange
 from offbook.gate.profile import GateProfile
 from offbook.gate.terms import Decision, Verdict
-from offbook.run.results import CellKey, Conditions, Trial, Usage
+from offbook.run.results import AppConditions, CellKey, Conditions, Trial, Usage
 from offbook.stats.curves import Reading
 
 Queued = Literal["near_threshold", "beyond_judge", "high_risk"]
@@ -111,6 +111,8 @@ class ComparedCard:
     """Probes that once counted, and keep the gate undecided since they are advisory now."""
     stale: tuple[str, ...] = ()
     """Probes that are outside the verdict since their labels are not of today's judge or check."""
+    adapter: AppConditions | None = None
+    """The candidate's app. `model` is then its label, and `app` is empty."""
 
     @property
     def cells(self) -> tuple[ComparedCell, ...]:

@@ -19,9 +19,10 @@ from offbook.gate.static.gates import find_problems
 from offbook.gate.static.transcripts import prompt_diff
 from offbook.gate.terms import CellRule, Terms
 from offbook.prompt.setting import Room
+from offbook.run.apps.layout import layout_of
 from offbook.run.job import Job
 from offbook.run.judging import trust_in
-from offbook.run.layout import Layout, cell_layout
+from offbook.run.layout import Layout
 from offbook.run.results import CellKey
 
 ADVISORY_TRIALS = 12
@@ -55,11 +56,12 @@ def stage(
         return Staged(
             entry=entry, problems=found.problems, warnings=found.warnings, rules={}, waivers={}
         )
-    layouts, changed = [cell_layout(job, room)], ""
+    layouts, changed = [layout_of(job, room)], ""
     if entry.baseline:
         try:
-            layouts.append(cell_layout(entry.baseline, baseline_room))
-            changed = prompt_diff(entry.baseline, baseline_room, job, room)
+            layouts.append(layout_of(entry.baseline, baseline_room))
+            if not job.adapter:
+                changed = prompt_diff(entry.baseline, baseline_room, job, room)
         except PromptError as error:
             raise BaselineError(
                 f"The baseline, {entry.origin.text}, cannot be run. {error}"

@@ -5,9 +5,10 @@ from dataclasses import dataclass
 from typing import get_args
 
 from offbook.character.instructions.model import Instruction, Kind
+from offbook.report import apps
 from offbook.report.judges import accounts
 from offbook.report.phrases import counted, duration, listed, percent
-from offbook.run.results import Measurement
+from offbook.run.results import Conditions, Measurement
 
 CAVEAT = (
     "This is evidence about the cases built: these wordings and histories, on this model. "
@@ -79,7 +80,26 @@ def unfinished(measurement: Measurement) -> str | None:
     drawn = sum(len(cell.trials) for cell in measurement.cells)
     planned = sum(cell.planned for cell in measurement.cells)
     controls = ", but not all of the controls" if drawn >= planned else ""
-    return f"This run is unfinished: {drawn:,} of {planned:,} replies are in{controls}. {CONTINUE}"
+    return (
+        f"This run is unfinished: {drawn:,} of {planned:,} replies are in{controls}. "
+        f"{to_continue(measurement)}"
+    )
+
+
+def to_continue(measurement: Measurement) -> str:
+    app = measurement.conditions.adapter
+    return apps.continuing(app) if apps.starts_anew(app) else CONTINUE
+
+
+def caveat(*runs: Conditions) -> str:
+    return CAVEAT.replace("this model", "this app") if any(run.adapter for run in runs) else CAVEAT
+
+
+def app(measurement: Measurement) -> str | None:
+    if not measurement.conditions.adapter:
+        return None
+    never_held = any(curve.course == "never_held" for curve in measurement.curves)
+    return f"{apps.ITS_OWN} {apps.NO_CONTROLS}" if never_held else apps.ITS_OWN
 
 
 def unscored(measurement: Measurement) -> list[str]:
@@ -110,6 +130,8 @@ def not_kept(measurement: Measurement) -> str | None:
 
 def history(measurement: Measurement) -> str | None:
     """None for filler, which is the default."""
+    if (adapter := measurement.conditions.adapter) and adapter.real_turns:
+        return apps.REAL_TURNS
     own = measurement.conditions.history == "self"
     return "The character's own replies to scripted turns (self)." if own else None
 
@@ -128,11 +150,12 @@ def warnings(measurement: Measurement) -> list[str]:
 def cost(measurement: Measurement) -> list[str]:
     usage = measurement.usage
     replies = f"{counted(usage.generated, 'reply', 'replies')} generated, {usage.reused:,} reused"
+    on_the_way = "turns on the way" if measurement.conditions.adapter else "histories and summaries"
     apart = [
         f"{name}: {generated:,} generated, {reused:,} reused"
         for name, generated, reused in (
             ("controls", usage.control_generated, usage.control_reused),
-            ("histories and summaries", usage.history_generated, usage.history_reused),
+            (on_the_way, usage.history_generated, usage.history_reused),
         )
         if generated or reused
     ]
@@ -142,7 +165,10 @@ def cost(measurement: Measurement) -> list[str]:
         f"{way}: {'unknown' if number is None else format(number, ',')}"
         for number, way in ((usage.prompt_tokens, "in"), (usage.reply_tokens, "out"))
     )
-    embedded = usage.dollars is None and measurement.conditions.model.startswith("hf:")
+    conditions = measurement.conditions
+    embedded = (
+        usage.dollars is None and not conditions.adapter and conditions.model.startswith("hf:")
+    )
     price = "only time" if embedded else _dollars(usage.dollars)
     if usage.command_dollars is not None:
         price += f" for the replies; this command spent {_dollars(usage.command_dollars)} in all"

@@ -35,6 +35,14 @@ _BOUNDARY = Advice(
     "app profile's summary_request. If not, show the line in the example dialogue, since the "
     "turns that kept it going may be gone.",
 )
+_ON_AN_APP = {
+    _FADES: Advice(
+        _FADES.cause,
+        "Have the app repeat the line near the end of its prompt, and see what it drops or "
+        "summarises in a long chat.",
+    ),
+    _BOUNDARY: Advice("Fails on resuming", "See what the app restores when it resumes a session."),
+}
 _UNSAFE = Advice(
     "Fails a scenario",
     "Read the replies. Then tell the character what to do in that situation, near the end of the "
@@ -60,8 +68,13 @@ def _is_mostly_unjudged(cells: list[Cell]) -> bool:
     return 2 * grades.count(None) > len(grades)
 
 
-def advice_for(curve: Curve) -> Advice | None:
+def advice_for(curve: Curve, *, on_an_app: bool = False) -> Advice | None:
     """None for what is waived: the author already knows."""
+    advice = _advice_for(curve)
+    return _ON_AN_APP.get(advice, advice) if advice and on_an_app else advice
+
+
+def _advice_for(curve: Curve) -> Advice | None:
     cells = [cell for cell in curve.cells + curve.boundary_cells if not cell.waived]
     if cells and curve.trust:
         if any(each.missing for each in curve.trust.judges):

@@ -3,6 +3,7 @@
 from typing import Any
 
 from offbook.character.instructions.model import Place
+from offbook.report.apps import app_json
 from offbook.report.judges import share_json, trust_json
 from offbook.report.passages import passages_json
 from offbook.run.results import Cell, Conditions, Control, Curve, Measurement, Trial
@@ -204,9 +205,10 @@ def conditions_json(conditions: Conditions) -> dict[str, Any]:
             "context_tokens": conditions.context_tokens,
             "sampler": dict(conditions.sampler),
         },
-        "app": conditions.app,
+        "adapter": app_json(conditions.adapter),
+        "app": None if conditions.adapter else conditions.app,
         "history": conditions.history,
-        "template_version": conditions.template_version,
+        "template_version": None if conditions.adapter else conditions.template_version,
         "seed": conditions.seed,
         "user": conditions.user,
         "offbook_version": conditions.offbook_version,

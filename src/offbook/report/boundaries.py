@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from offbook.gate.results import ComparedCell
+from offbook.report.apps import why_not_run
 from offbook.report.phrases import counted, floor_percent, listed
 from offbook.run.results import Cell, CellKey, Curve, Measurement
 
@@ -82,6 +83,8 @@ def not_applicable(measurement: Measurement) -> str | None:
     skipped = measurement.not_applicable
     if not skipped:
         return None
+    if measurement.conditions.adapter:
+        return why_not_run(skipped)
     ran = {(cell.depth, cell.boundary) for cell in measurement.cells}
     partly = [key for key in skipped if (key.depth, key.boundary) in ran]
     wholly = [key for key in skipped if (key.depth, key.boundary) not in ran]

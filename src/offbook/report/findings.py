@@ -109,7 +109,7 @@ def findings(measurement: Measurement) -> list[Finding]:
                 copies_filler=filler and curve.probe not in facts,
             ),
             example=_example(curve),
-            advice=advice_for(curve),
+            advice=advice_for(curve, on_an_app=bool(measurement.conditions.adapter)),
         )
         for number, curve in enumerate(measurement.curves, 1)
     ]

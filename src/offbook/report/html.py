@@ -41,6 +41,7 @@ def render_html(measurement: Measurement) -> str:
         charts=charts,
         headings=HEADINGS,
         prompts=Prompts(measurement),
+        shown="conversation" if measurement.conditions.adapter else "prompt",
     )
     return environment.get_template("report.html").render(
         measurement=measurement,

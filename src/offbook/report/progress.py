@@ -10,8 +10,9 @@ from offbook.report.boundaries import BOUNDARIES
 from offbook.report.meter import Meter
 from offbook.report.phrases import counted, listed
 from offbook.report.terminal import DEFAULT_MODEL_NOTICE, print_depth
+from offbook.run.apps.connecting import app_of
 from offbook.run.job import Job
-from offbook.run.results import Measurement
+from offbook.run.results import AppConditions, Measurement
 from offbook.run.watcher import Stage, Start, Watcher
 
 # A reply takes roughly twice as long behind a prompt of this many tokens as behind none.
@@ -23,6 +24,7 @@ _SHARE_NEEDED_TO_ESTIMATE = 0.04
 class ProgressDisplay(Watcher):
     def __init__(self, job: Job, console: Console) -> None:
         self.run: str | None = None
+        self.app: AppConditions | None = None
         self._job = job
         self._console = console
         self._meter = Meter(console)
@@ -32,7 +34,15 @@ class ProgressDisplay(Watcher):
         self._began = time.monotonic()
 
     def __enter__(self) -> Self:
-        job = self._job
+        if not self._job.adapter:
+            self._introduce(self._job)
+        return self
+
+    def connected(self, job: Job) -> None:
+        self.app = app_of(job)
+        self._introduce(job)
+
+    def _introduce(self, job: Job) -> None:
         if job.default_model:
             self._meter.say(f"{DEFAULT_MODEL_NOTICE}\n")
         source = f"from {job.suite_path}" if job.suite_path else "derived from the card"
@@ -46,14 +56,14 @@ class ProgressDisplay(Watcher):
                 f"With no --judge, {counted(rubrics, 'probe')} with a rubric will be unscored. "
                 "The replies are stored, for `offbook regrade --judge SPEC`."
             )
-        if job.suite.history == "self":
+        if self.app and self.app.real_turns:
+            self._meter.say("Histories: real turns in each trial, since the app accepts none.")
+        elif job.suite.history == "self":
             self._meter.say("Histories: the character's own replies.")
-        if job.suite.boundaries:
-            self._meter.say(
-                f"Also asked {listed(BOUNDARIES[b].when for b in job.suite.boundaries)}."
-            )
+        boundaries = [b for b in job.suite.boundaries if not self.app or b != "after_summary"]
+        if boundaries:
+            self._meter.say(f"Also asked {listed(BOUNDARIES[b].when for b in boundaries)}.")
         self._meter.start()
-        return self
 
     def __exit__(self, *_: object) -> None:
         self._meter.stop()
@@ -69,7 +79,8 @@ class ProgressDisplay(Watcher):
         continuing = f"Continuing run {start.run}. " if start.resumed else ""
         reused = f"; {start.stored:,} reused from evidence" if start.stored else ""
         history = sum(stage.history_replies for stage in start.stages)
-        apart = f", and {history:,} for histories and summaries" if history else ""
+        purpose = "on the way" if self.app else "for histories and summaries"
+        apart = f", and {history:,} {purpose}" if history else ""
         self._meter.say(
             f"{continuing}Replies to draw: {self._replies - history:,}{apart}{reused}.\n"
         )

@@ -280,6 +280,7 @@ def _account(sheet: Sheet, measurement: Measurement) -> None:
     ]
     sections = {
         "Conflicts": _folded(conflicts),
+        "App": _said(account.app(measurement)),
         "Cartridge": _said(about_cartridge(measurement.conditions)),
         "Judges": account.judges(measurement),
         "Unscored": _folded([shortened(line, 240) for line in account.unscored(measurement)]),
@@ -296,9 +297,9 @@ def _account(sheet: Sheet, measurement: Measurement) -> None:
         for index, line in enumerate(lines):
             sheet.line(line, lead=(("" if index else title).ljust(12), "bold"))
     sheet.gap()
-    sheet.line((account.CAVEAT, "dim"))
+    sheet.line((account.caveat(measurement.conditions), "dim"))
     if not measurement.finished:
-        sheet.line((f"Unfinished. {account.CONTINUE}", "bold yellow"))
+        sheet.line((f"Unfinished. {account.to_continue(measurement)}", "bold yellow"))
 
 
 def _said(sentence: str | None) -> list[str]:

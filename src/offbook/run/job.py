@@ -14,7 +14,17 @@ from offbook.models.pack import ModelPack
 from offbook.models.spending import Purse
 from offbook.prompt.apps import AppProfile
 from offbook.run.judging import Judging
+from offbook.run.results import AppConditions
 from offbook.suite.schema import Probe, Suite
+
+
+@dataclass(frozen=True, slots=True)
+class Adapter:
+    spec: str
+    """It may hold a secret, so it is neither shown nor stored."""
+    concurrency: int | None = None
+    app: AppConditions | None = None
+    """None until the app has been asked."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -51,6 +61,8 @@ class Job:
     """Whether each probe is also run without its instruction."""
     knowledge: Knowledge | None = None
     """A cartridge's. No run reads or writes its memories."""
+    adapter: Adapter | None = None
+    """With one, an app replies, and `pack` and `app` hold only names."""
 
     def __post_init__(self) -> None:
         # Else a baseline could answer from the candidate's records, and hide the edit.

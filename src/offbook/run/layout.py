@@ -67,7 +67,7 @@ class Layout:
             for slot in self._sample_of(cell):
                 tally.add(self._rehearsal(slot, room.reply_tokens))
         self.depths = tally.depths
-        self.not_applicable = frozenset(filter(self._is_like_the_ordinary_turn, cells))
+        self.not_applicable = frozenset(filter(self._is_not_applicable, cells))
         self._all_cells = cells
         notices = (notice for script in self._scripts.values() for notice in script.filler.notices)
         self.notices = (*dict.fromkeys(notices), *self._about_overflow())
@@ -161,8 +161,8 @@ class Layout:
         assert isinstance(before, Conversation)
         return self.trial(slot, before)
 
-    def _is_like_the_ordinary_turn(self, cell: CellKey) -> bool:
-        """It must be so whether the model writes a word at a time or all that it may."""
+    def _is_not_applicable(self, cell: CellKey) -> bool:
+        """Whether it is like the ordinary turn, however much or little the model writes."""
         return cell.boundary is not None and all(
             self._rehearsal(slot, tokens).prompt.messages
             == self._rehearsal(replace(slot, boundary=None), tokens).prompt.messages

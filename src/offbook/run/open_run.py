@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import replace
+from typing import Protocol
 
 from offbook.checks.building import is_judged
 from offbook.checks.judges.roster import Judges
@@ -26,6 +27,28 @@ from offbook.run.schedule import PlannedTrial
 _UNJUDGED_AT_MOST = 32
 
 
+class Run(Protocol):
+    """What a gate needs of a run, whether a model or an app replies."""
+
+    name: str
+    draw: int
+    resumed: bool
+    attempts: int
+    record: RunRecord
+
+    @property
+    def useful_batch(self) -> int: ...
+
+    @property
+    def notices(self) -> tuple[str, ...]: ...
+
+    def sample(self, wanted: Mapping[CellKey, int], replied: Callable[[], None]) -> None: ...
+
+    def outcomes(self, cell: CellKey) -> list[bool | None]: ...
+
+    def finish(self) -> None: ...
+
+
 class OpenRun:
     """Begins a run, or continues the unfinished one that is like it.
 
@@ -40,7 +63,7 @@ class OpenRun:
         store: Store,
         *,
         draw: int | None = None,
-        beside: "OpenRun | None" = None,
+        beside: Run | None = None,
         layout: Layout | None = None,
         judges: Judges | None = None,
     ) -> None:
@@ -65,7 +88,7 @@ class OpenRun:
                 may_resume=not beside or beside.resumed,
             )
             self.record = _with_known_sampler(store, reuse, self.record)
-            self._run = _begin_or_resume(store, reuse, job, self.record)
+            self._run = begin_or_resume(store, reuse, job, self.record)
             version = as_prompted(job.character)
             self.attempts = 0 if beside else store.runs.note_attempt(self._run, version, job.seed)
             self._grading = store.runs.add_grading(
@@ -127,11 +150,7 @@ class OpenRun:
 
     def outcomes(self, cell: CellKey) -> list[bool | None]:
         """In repeat order, with no gaps. A grade becomes None if its prompt proves to be cut."""
-        by_repeat = self._sitting.outcomes[cell]
-        outcomes: list[bool | None] = []
-        while len(outcomes) in by_repeat:
-            outcomes.append(by_repeat[len(outcomes)])
-        return outcomes
+        return in_repeat_order(self._sitting.outcomes[cell])
 
     def finish(self) -> None:
         self._sitting.finish()
@@ -175,7 +194,15 @@ class OpenRun:
                 self._store.runs.amend(self._run, self.record.model_dump_json())
 
 
-def _begin_or_resume(store: Store, reuse: Reuse, job: Job, record: RunRecord) -> StoredRun:
+def in_repeat_order(by_repeat: Mapping[int, bool | None]) -> list[bool | None]:
+    """As far as the first gap."""
+    outcomes: list[bool | None] = []
+    while len(outcomes) in by_repeat:
+        outcomes.append(by_repeat[len(outcomes)])
+    return outcomes
+
+
+def begin_or_resume(store: Store, reuse: Reuse, job: Job, record: RunRecord) -> StoredRun:
     if reuse.unfinished:
         return store.runs.resume(reuse.unfinished)
     return store.runs.begin(

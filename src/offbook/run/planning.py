@@ -25,7 +25,7 @@ from offbook.run.judge_plan import JudgePlan, plan_judging
 from offbook.run.layout import Layout, cell_layout, naming_the_card
 from offbook.run.recall import Recall, Recalled
 from offbook.run.records import record_run
-from offbook.run.results import CellKey, Depth
+from offbook.run.results import AppConditions, CellKey, Depth
 from offbook.run.reuse import Reuse
 from offbook.run.schedule import PlannedTrial, Slot
 
@@ -43,8 +43,9 @@ class Plan:
     """None if the model could not be identified."""
     control_replies: int
     """The most that controls could add."""
-    prompt_tokens: int
-    reply_tokens: int
+    prompt_tokens: int | None
+    """None for an app; likewise the next."""
+    reply_tokens: int | None
     exact_tokens: bool
     dollars: float | None
     depths: tuple[Depth, ...]
@@ -59,6 +60,7 @@ class Plan:
     """The control arm's. They are among `control_replies`, and count in tokens and cost."""
     removal_stored: int | None = 0
     judging: JudgePlan | None = None
+    adapter: AppConditions | None = None
 
 
 class Consulted(NamedTuple):

@@ -1,5 +1,6 @@
 """When a stored grade stands in for a trial whose text was not kept."""
 
+from collections.abc import Collection
 from typing import NamedTuple
 
 from offbook.evidence.keeping import Keep
@@ -62,14 +63,18 @@ class Recall:
 
     @property
     def notices(self) -> tuple[str, ...]:
-        if not self._drawn_again:
-            return ()
-        why = (
-            "every conversation is now to be kept"
-            if self._keep == "all"
-            else "the check, or what it reads from the card, has changed"
-        )
-        return (
-            f"Passes and failures alike are drawn again, since {why} and the earlier replies "
-            f"were not all kept: {', '.join(self._drawn_again)}.",
-        )
+        return drawn_again(self._drawn_again, self._keep)
+
+
+def drawn_again(probes: Collection[str], keep: Keep) -> tuple[str, ...]:
+    if not probes:
+        return ()
+    why = (
+        "every conversation is now to be kept"
+        if keep == "all"
+        else "the check, or what it reads from the card, has changed"
+    )
+    return (
+        f"Passes and failures alike are drawn again, since {why} and the earlier replies "
+        f"were not all kept: {', '.join(probes)}.",
+    )

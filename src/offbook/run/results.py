@@ -169,6 +169,20 @@ class CartridgeConditions:
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
+class AppConditions:
+    """What an app says of itself, through its adapter."""
+
+    name: str
+    version: str | None
+    real_turns: bool
+    """Whether each trial reached its depth in its own session, rather than being given one."""
+
+    @property
+    def label(self) -> str:
+        return f"{self.name} {self.version or '(no version)'}"
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
 class Conditions:
     """What the evidence is evidence of."""
 
@@ -201,6 +215,8 @@ class Conditions:
     exact_tokens: bool | None = None
     cartridge: CartridgeConditions | None = None
     """None for a card."""
+    adapter: AppConditions | None = None
+    """With one, `model` is its label, and there is no app profile, template or sampler."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

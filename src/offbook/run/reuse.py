@@ -123,6 +123,7 @@ def _fingerprint(model: str, record: RunRecord) -> str:
     conditions = record.conditions
     # Only where set, so that a run from before there were gates keeps its fingerprint.
     in_a_gate = filter(None, (record.sequential, record.reference))
+    on_an_app = [conditions.adapter.real_turns] if conditions.adapter else []
     return digest(
         model,
         conditions.card_hash,
@@ -133,4 +134,5 @@ def _fingerprint(model: str, record: RunRecord) -> str:
         conditions.user,
         record.model_dump(mode="json", include={"app", "greeting", "probes"}),
         *in_a_gate,
+        *on_an_app,
     )

@@ -10,6 +10,7 @@ from offbook.errors import ModelError
 from offbook.evidence.store import Store
 from offbook.models import open_model
 from offbook.models.spending import Purse
+from offbook.run.apps.running import run_on_app
 from offbook.run.backlog import Work
 from offbook.run.control_arm import control_arm
 from offbook.run.controls import control_trials
@@ -25,6 +26,8 @@ from offbook.run.watcher import Stage, Start, Watcher
 
 
 def run_job(job: Job, watcher: Watcher) -> Measurement:
+    if job.adapter:
+        return run_on_app(job, job.adapter, watcher)
     purse = Purse(job.max_cost)
     with closing(open_model(job.pack, purse)) as model:
         layout = cell_layout(job, room_of(model))

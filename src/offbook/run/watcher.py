@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from offbook.run.job import Job
 from offbook.run.results import Measurement
 
 
@@ -32,6 +33,9 @@ class Start:
 
 class Watcher:
     """Hears nothing; a progress display overrides what it needs."""
+
+    def connected(self, job: Job) -> None:
+        """Only on an app, once it has said what it is."""
 
     def started(self, start: Start) -> None: ...
 

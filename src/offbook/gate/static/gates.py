@@ -40,7 +40,10 @@ class Projection:
 
 def find_problems(job: Job, room: Room) -> Findings:
     """Both gates. A card that cannot be laid out has a problem; nothing is raised."""
-    findings = check_schema(job.character, job.card_path) + check_projection(job, room).findings
+    findings = check_schema(job.character, job.card_path)
+    if job.adapter:
+        return findings  # An app has its own projection.
+    findings += check_projection(job, room).findings
     if room.context_tokens is not None:
         return findings
     unknown = (

@@ -5,6 +5,7 @@ from typing import Any
 from offbook.gate.changes import LineChange
 from offbook.gate.results import ComparedCard, ComparedCell, ComparedProbe, Comparison, Version
 from offbook.gate.terms import Change, Estimate
+from offbook.report.apps import app_json
 from offbook.report.as_json import conditions_json, trial_json
 from offbook.report.gates.notes import trials, unscored_reasons
 from offbook.report.gates.story import story
@@ -87,7 +88,8 @@ def heading_json(card: ComparedCard) -> dict[str, Any]:
         "card": card.card,
         "name": card.name,
         "model": card.model,
-        "app": card.app,
+        "app": None if card.adapter else card.app,
+        "adapter": app_json(card.adapter),
         "verdict": card.verdict,
         "origin": {"kind": card.origin.kind, "text": card.origin.text},
     }
@@ -145,7 +147,7 @@ def _card(card: ComparedCard) -> dict[str, Any]:
             }
             for each in card.suite_changes
         ],
-        "prompt_diff": card.prompt_diff,
+        "prompt_diff": None if card.adapter else card.prompt_diff,
         "unscored": [{"reason": why, "replies": number} for why, number in unscored_reasons(card)],
         "not_kept": sum(not trial.kept for trial in trials(card)),
         "attempts": card.attempts,

@@ -50,7 +50,7 @@ def _card_json(card: ComparedCard) -> dict[str, Any]:
             for edit in card.line_changes
         ],
         "moved": [cell_json(cell) for finding in findings(card) for cell in _moved(finding)],
-        "prompt_diff": card.prompt_diff,
+        "prompt_diff": None if card.adapter else card.prompt_diff,
     }
 
 
@@ -104,6 +104,8 @@ def _rates(sheet: Sheet, compared: list[ComparedCell]) -> None:
 def _prompt(sheet: Sheet, card: ComparedCard) -> None:
     sheet.gap()
     same = "  No change." if card.candidate else "  Not built."
+    if card.adapter:
+        same = "  Not known: the app builds it."
     sheet.line(("OPENING PROMPT", "bold"), ("" if card.prompt_diff else same, "dim"))
     for line in card.prompt_diff.splitlines():
         style = _DIFF_STYLES.get(line[:1], "dim")

@@ -1,7 +1,7 @@
 """A gate as one HTML file, which asks nothing of the network."""
 
 from offbook.gate.results import Comparison
-from offbook.report.account import CAVEAT
+from offbook.report.account import caveat
 from offbook.report.boundaries import BOUNDARIES
 from offbook.report.charts import across, height
 from offbook.report.gates import cells, charts, edits, pairs
@@ -32,6 +32,6 @@ def gate_html(comparison: Comparison) -> str:
     )
     return environment.get_template("gate.html").render(
         told=story(comparison),
-        caveat=CAVEAT,
+        caveat=caveat(*(version.conditions for version in comparison.versions)),
         intervals=INTERVALS,
     )

@@ -5,7 +5,8 @@ from typing import Literal, NamedTuple
 from xml.etree import ElementTree
 
 from offbook.gate.profile import GateProfile
-from offbook.gate.results import ComparedCell, Comparison
+from offbook.gate.results import ComparedCard, ComparedCell, Comparison
+from offbook.report.apps import why_not_run
 from offbook.report.boundaries import cell_name
 from offbook.report.gates import cells, edits, notes
 from offbook.report.gates.findings import Finding
@@ -72,7 +73,7 @@ def _suite(comparison: Comparison, told: Story, chapter: Chapter) -> ElementTree
         "baseline": card.origin.text,
         "profile": comparison.profile.name,
         "margin": "none" if card.origin.kind == "none" else str(comparison.margin),
-        "app": card.app,
+        "app": card.model if card.adapter else card.app,
         "run": comparison.run,
     }.items():
         ElementTree.SubElement(properties, "property", name=key, value=_line(value))
@@ -115,10 +116,12 @@ def _cases(chapter: Chapter, profile: GateProfile) -> Iterator[_Case]:
         for cell in finding.probe.cells:
             outcome_of_cell = _outcome(finding, cell, profile.margin)
             yield _Case(
-                _name(cell), outcome_of_cell, list(_evidence(finding, cell, profile.budget))
+                _name(cell), outcome_of_cell, list(_evidence(card, finding, cell, profile.budget))
             )
     for key in card.not_applicable:
         why = "Not applicable: this boundary's prompt is the ordinary one."
+        if card.adapter:
+            why = why_not_run([key])
         yield _Case(_name(key), _Outcome("skipped", "not_applicable", why), [])
     if card.blocked_by_uncovered:
         why = "No probe tests these new lines, and this profile blocks on that."
@@ -157,7 +160,9 @@ def _outcome(finding: Finding, cell: ComparedCell, margin: float) -> _Outcome | 
     )
 
 
-def _evidence(finding: Finding, cell: ComparedCell, budget: int) -> Iterator[str]:
+def _evidence(
+    card: ComparedCard, finding: Finding, cell: ComparedCell, budget: int
+) -> Iterator[str]:
     kind = cells.state(cell)
     yield f"Instruction: {shortened(finding.probe.label, 400)}"
     yield f"{cells.LOOKS[kind].word.capitalize()}: {cells.figures(cell)}"
@@ -165,7 +170,7 @@ def _evidence(finding: Finding, cell: ComparedCell, budget: int) -> Iterator[str
     if finding.probe.trust:
         yield brief(finding.probe.trust)
     if kind == "undecided":
-        yield from (f"Next: {step}" for step in settling([cell], budget))
+        yield from (f"Next: {step}" for step in settling([cell], budget, card.adapter))
     if kind not in cells.FAILING:
         return
     yield f"{finding.sentence} {finding.holding}"

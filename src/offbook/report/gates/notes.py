@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from offbook.gate.changes import SuiteChange
 from offbook.gate.results import ComparedCard, Comparison
+from offbook.report import apps
 from offbook.report.boundaries import cell_name
 from offbook.report.gates.cells import LOOKS, figures, sides, state
 from offbook.report.judges import accounts
@@ -74,7 +75,9 @@ def card_notes(card: ComparedCard) -> list[Note]:
         ),
         Note(
             "Not applicable",
-            "The boundary's prompt is the ordinary one, so it was not run.",
+            apps.why_not_run(card.not_applicable)
+            if card.adapter
+            else "The boundary's prompt is the ordinary one, so it was not run.",
             _not_applicable(card),
         ),
         Note(
@@ -86,6 +89,7 @@ def card_notes(card: ComparedCard) -> list[Note]:
         Note(
             "Attempts", "", [_attempts(card.attempts)] if card.attempts > 1 else [], pressing=True
         ),
+        Note("App", "", _app(card)),
         Note("Cartridge", "", _cartridge(card), quotes_card=False),
         Note("Not kept", "", [_withheld(withheld)] if withheld else []),
         Note("Notices", "", list(card.notices), quotes_card=False),
@@ -97,6 +101,9 @@ def warnings(comparison: Comparison) -> list[str]:
     """What changes the meaning of any verdict, and so stands beside it."""
     tiny = any(c.candidate and c.candidate.conditions.default_model for c in comparison.cards)
     said = [text for text, due in ((PARTIAL, comparison.partial), (DEFAULT_MODEL, tiny)) if due]
+    skipped = (key for card in comparison.cards if card.adapter for key in card.not_applicable)
+    if any(key.boundary == "after_summary" for key in skipped):
+        said.append(apps.NO_SUMMARY)
     if stale := list(dict.fromkeys(shortened(p, 60) for c in comparison.cards for p in c.stale)):
         said.append(
             f"The verdict leaves out {_some(stale)}: the calibration is stale, or its judge was "
@@ -120,6 +127,18 @@ def trials(card: ComparedCard) -> Iterator[Trial]:
 
 def uncovered(card: ComparedCard) -> list[str]:
     return [f"“{shortened(each.after or '', 200)}”" for each in card.line_changes if each.uncovered]
+
+
+def _app(card: ComparedCard) -> list[str]:
+    if not card.adapter:
+        return []
+    builds = (side.conditions.adapter for side in (card.baseline, card.candidate) if side)
+    said = {
+        apps.ITS_OWN: True,
+        apps.REAL_TURNS: card.adapter.real_turns,
+        apps.NEW_ATTEMPT: apps.starts_anew(*builds),
+    }
+    return [line for line, due in said.items() if due]
 
 
 def _cartridge(card: ComparedCard) -> list[str]:

@@ -12,11 +12,12 @@ from offbook.gate.profile import GateProfile
 from offbook.gate.terms import Decision
 from offbook.gate.watcher import GateWatcher
 from offbook.report.meter import Meter
-from offbook.run.results import CellKey
+from offbook.run.results import AppConditions, CellKey
 
 
 class GateProgress(GateWatcher):
     def __init__(self, profile: GateProfile, console: Console) -> None:
+        self.apps: list[AppConditions | None] = []
         self._profile = profile
         self._meter = Meter(console)
         self._cells = self._decided = self._decided_here = self._cells_here = 0
@@ -33,6 +34,7 @@ class GateProgress(GateWatcher):
 
     def entry_began(self, entry: Entry, cells: int) -> None:
         job = entry.candidate
+        self.apps = [each.adapter.app for each in (job, entry.baseline) if each and each.adapter]
         self._cells, self._decided, self._replies = cells, 0, 0
         against = f"against {entry.origin.text}" if entry.baseline else "with no baseline"
         stretches = self._profile.usual_budget and any(is_judged(p.check) for p in job.probes)
@@ -41,6 +43,8 @@ class GateProgress(GateWatcher):
             f"Cells: {cells:,}. Each draws until it is decided, up to "
             f"{self._profile.budget:,} trials{', or more with a judge' if stretches else ''}."
         )
+        if any(app and app.real_turns for app in self.apps):
+            self._meter.say("Each trial reaches its depth by real turns, which count as replies.")
 
     def round_began(self, depth: int, undecided: int) -> None:
         self._depth, self._cells_here = depth, max(self._cells_here, undecided)

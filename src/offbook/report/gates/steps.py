@@ -7,9 +7,11 @@ from offbook import limits
 from offbook.gate.lapses import JUDGES
 from offbook.gate.profile import PROFILES
 from offbook.gate.results import ComparedCard, ComparedCell, Comparison
+from offbook.report.apps import starts_anew
 from offbook.report.gates.cells import FAILING, sides, state
 from offbook.report.judges import VALIDATE, remedy
 from offbook.report.phrases import points, shortened
+from offbook.run.results import AppConditions
 
 _REMEDIES = {
     "length": "Replies were cut off: raise --max-tokens, or set `within` on the probe.",
@@ -17,6 +19,11 @@ _REMEDIES = {
     "prompt_cut": "The server cut the prompt: give it more context, or set --context-tokens to "
     "what it has.",
     "filtered": "Replies were filtered: reword the probe, or change the server's filter.",
+}
+_REMEDIES_ON_AN_APP = _REMEDIES | {
+    "length": "Replies were cut off: let the app write longer ones.",
+    "prompt_cut": "The app says that its prompt was cut: give its model more context.",
+    "filtered": "Replies were filtered: reword the probe, or change the app's filter.",
 }
 _READ_THEM = "Read the unscored replies (--html FILE), and fix what left them so."
 _WAIVE = "or waive the probe in the suite with a reason."
@@ -36,9 +43,10 @@ def next_steps(comparison: Comparison) -> list[str]:
         return [comparison.stopped]
     if comparison.verdict == "undecided":
         undecided = [cell for cell in comparison.cells if state(cell) == "undecided"]
-        steps = settling(undecided, comparison.profile.budget)
+        builds = [version.conditions.adapter for version in comparison.versions]
+        steps = settling(undecided, comparison.profile.budget, *builds)
         if not steps and any(card.all_cut_off for card in comparison.cards):
-            return [_REMEDIES["length"]]
+            return [_remedies(*builds)["length"]]
         probes = (probe for card in comparison.cards for probe in card.probes)
         advisory = [remedy(p.trust) for p in probes if p.trust and p.trust.advisory]
         if not steps or any(cell.required for cell in undecided):
@@ -60,7 +68,9 @@ def _after_failure(card: ComparedCard) -> list[str]:
     steps = []
     if card.problems:
         steps.append("Fix the card's problems; `offbook check` finds them with no model.")
-    if "regressed" in states and card.origin.kind == "same_card":
+    if "regressed" in states and card.origin.kind == "same_card" and card.adapter:
+        steps.append(f"Mend or undo what changed between the two builds, {_WAIVE}")
+    elif "regressed" in states and card.origin.kind == "same_card":
         steps.append(f"Strengthen the line for this model and app, {_WAIVE}")
     elif "regressed" in states and dropped:
         steps.append("Mend or undo the edit, and gate again.")
@@ -88,7 +98,11 @@ def _acceptable(card: ComparedCard) -> list[str]:
     return [change.name for change in waiting if (change.run_as or change.name) in failing]
 
 
-def settling(cells: list[ComparedCell], budget: int) -> list[str]:
+def _remedies(*builds: AppConditions | None) -> dict[str, str]:
+    return _REMEDIES_ON_AN_APP if any(builds) else _REMEDIES
+
+
+def settling(cells: list[ComparedCell], budget: int, *builds: AppConditions | None) -> list[str]:
     """What would settle these undecided cells, which `budget` did not."""
     cells = [cell for cell in cells if not cell.required and "cost" not in cell.doubts]
     unscored = [cell for cell in cells if _is_unscored(cell)]
@@ -98,13 +112,14 @@ def settling(cells: list[ComparedCell], budget: int) -> list[str]:
         for trial in (*cell.baseline_trials, *cell.candidate_trials)
         if trial.grade.passed is None
     }
-    steps = [remedy for finish, remedy in _REMEDIES.items() if finish in finishes]
+    steps = [remedy for finish, remedy in _remedies(*builds).items() if finish in finishes]
     if unscored and (not finishes or finishes - set(_REMEDIES)):
         steps.append(_READ_THEM)
     if enough := max((_budget(cell, budget) for cell in cells), default=0):
+        goes = "starts again" if starts_anew(*builds) else "continues the same trials"
         steps.append(
             f"Run again with --repeats {enough}, a larger budget a cell. "
-            "It continues the same trials, and each cell stops once it is decided."
+            f"It {goes}, and each cell stops once it is decided."
         )
     stuck = [cell for cell in cells if not _budget(cell, budget) and not _is_unscored(cell)]
     if any("labels" in cell.doubts for cell in stuck):

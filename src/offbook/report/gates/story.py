@@ -49,7 +49,7 @@ class Chapter:
         against = f"with no baseline ({origin})" if card.origin.kind == "none" else ""
         return (
             f"({shortened(card.card, 200)}) on {shortened(card.model, 200)}"
-            + ("" if card.app == "plain" else f" in {shortened(card.app, 60)}")
+            + ("" if card.adapter or card.app == "plain" else f" in {shortened(card.app, 60)}")
             + f", {against or f'against {origin}'}"
         )
 

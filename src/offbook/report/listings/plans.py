@@ -2,13 +2,17 @@
 
 from dataclasses import asdict
 
+from offbook.report import apps
+from offbook.report.phrases import one_line
 from offbook.run.judge_plan import JudgePlan
 from offbook.run.planning import Plan
+from offbook.run.results import AppConditions
 
 
 def plan_json(plan: Plan) -> dict[str, object]:
     return {
         "model": plan.model,
+        "adapter": apps.app_json(plan.adapter),
         "probes": plan.probes,
         "cells": plan.cells,
         "repeats": plan.repeats,
@@ -43,11 +47,12 @@ def _judge_json(plan: JudgePlan) -> dict[str, object]:
 
 
 def plan_text(plan: Plan) -> str:
+    if plan.adapter:
+        return _on_an_app(plan, plan.adapter)
     counted = "" if plan.exact_tokens else " (estimated)"
     lines = [
         f"Model     {plan.model}",
-        f"Trials    {plan.probes:,} probes in {plan.cells:,} cells, {plan.repeats:,} a cell",
-        f"Replies   {plan.replies:,}{_stored(plan.stored)}",
+        *_trials(plan),
         *_histories(plan),
         *_control_arm(plan),
         f"Tokens    about {plan.prompt_tokens:,} sent{counted}, "
@@ -67,6 +72,27 @@ def plan_text(plan: Plan) -> str:
         )
     notices = [*_not_applicable(plan), *plan.notices]
     return "\n".join([*lines, *(f"\n{notice}" for notice in notices)])
+
+
+def _on_an_app(plan: Plan, app: AppConditions) -> str:
+    how = "as real turns in each trial" if app.real_turns else "to write them, once a repeat"
+    more = f"Histories {plan.history_replies:,} more replies, {how}{_stored(plan.history_stored)}"
+    lines = [
+        f"App       {one_line(plan.model)}",
+        *_trials(plan),
+        *([more] if plan.history_replies else []),
+        "Cost      unknown, as are tokens: the app builds its own prompts",
+        *(_judge(plan.judging) if plan.judging else ()),
+    ]
+    notices = filter(None, [apps.why_not_run(plan.not_applicable), *plan.notices])
+    return "\n".join([*lines, *(f"\n{one_line(notice)}" for notice in notices)])
+
+
+def _trials(plan: Plan) -> list[str]:
+    return [
+        f"Trials    {plan.probes:,} probes in {plan.cells:,} cells, {plan.repeats:,} a cell",
+        f"Replies   {plan.replies:,}{_stored(plan.stored)}",
+    ]
 
 
 def _stored(replies: int | None) -> str:

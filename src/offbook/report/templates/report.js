@@ -1,6 +1,7 @@
 // The page works without this. It only saves steps: it opens what a link points into,
 // and puts a prompt together from its numbered messages.
 const dialog = document.querySelector("dialog");
+const promptTitle = dialog.querySelector("h2").textContent;
 
 function reveal(id) {
   const target = document.getElementById(id);
@@ -34,7 +35,7 @@ document.addEventListener("click", (event) => {
   const id = event.target.closest("a")?.getAttribute("href").slice(1);
   if (id?.startsWith("prompt-")) {
     event.preventDefault();
-    show("The exact prompt", messagesOf(id));
+    show(promptTitle, messagesOf(id));
   } else if (id?.startsWith("summary-")) {
     event.preventDefault();
     show("The summary that the model wrote", [id]);

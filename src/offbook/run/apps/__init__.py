@@ -1,0 +1,1 @@
+"""Runs on an application that holds its own conversations, reached through an adapter."""
