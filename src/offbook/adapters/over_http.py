@@ -2,6 +2,10 @@
 
 import json
 from concurrent.futures import Future
+from copy import copy
+
+import aiohttp
+from yarl import URL
 
 from offbook.adapters.link import Call, Outcome
 from offbook.errors import ConfigError, ModelError, OffbookError
@@ -16,6 +20,16 @@ _VALUE_AT = {"start": "session", "resume": "exchanges"}
 _MARGIN_SECONDS = 1  # The caller keeps the time. This only drops the connection afterwards.
 
 
+class _Unpooled(Transport):
+    async def exchange_alone(self, url: URL, payload: bytes | None, seconds: float) -> Response:
+        """A server may close a kept connection just as it is used, and no call can be repeated."""
+        usual, alone = self._session, copy(self)
+        async with aiohttp.ClientSession(
+            headers=usual.headers, cookie_jar=usual.cookie_jar, timeout=usual.timeout
+        ) as alone._session:
+            return await alone.exchange(url, payload, seconds, _HEADERS)
+
+
 class HttpLink:
     def __init__(self, address: str, timeout_seconds: float) -> None:
         self._endpoint = endpoint = read_endpoint(address, "--adapter", TOKEN_VARIABLE)
@@ -25,7 +39,7 @@ class HttpLink:
         self.notices: tuple[str, ...] = (
             (f"The token goes to {self.label} unencrypted. Use https.",) if is_exposed else ()
         )
-        self._transport = Transport(endpoint)
+        self._transport = _Unpooled(endpoint)
 
     def call(self, call: Call, arguments: dict[str, object]) -> Future[Outcome]:
         endpoint, outcome = self._endpoint, Future[Outcome]()
@@ -38,7 +52,7 @@ class HttpLink:
         )
 
         async def exchange() -> Response:
-            response = await self._transport.exchange(url, payload, seconds, _HEADERS)
+            response = await self._transport.exchange_alone(url, payload, seconds)
             try:
                 outcome.set_result(self._read(call, response))
             except OffbookError as error:
