@@ -35,6 +35,7 @@ class Blind:
 
     review: str
     language: str
+    rules: str
     scripted: bool
     items: tuple[Shown, ...]
 
@@ -70,6 +71,7 @@ def deal(first: BenchRun, second: BenchRun, sample: int | None = None) -> Review
         blind=Blind(
             review=review,
             language=first.corpus.language,
+            rules=first.corpus.rules,
             scripted=first.conditions.scripted or second.conditions.scripted,
             items=tuple(shown),
         ),

@@ -4,6 +4,7 @@ from dataclasses import asdict
 
 from offbook.bench.voting.agreement import Standing
 from offbook.bench.voting.tally import Count, Tally
+from offbook.report.benches.heading import model_of
 from offbook.report.judges import spread
 from offbook.report.phrases import counted, percent, shortened
 from offbook.report.sheet import Sheet
@@ -43,7 +44,7 @@ def print_votes(tally: Tally, sheet: Sheet) -> None:
         ("Votes", _votes(votes, first, second)),
     ]
     if decided := votes.first + votes.second:
-        rows.append(("Sides", f"A took {votes.side_a:,} of the {counted(decided, 'vote')} for one"))
+        rows.append(("Sides", f"{votes.side_a:,} for A, {decided - votes.side_a:,} for B"))
     if len(tally.reviewers) > 1:
         rows.append(("Reviewers", _between_reviewers(tally)))
         rows += [
@@ -60,7 +61,7 @@ def votes_json(tally: Tally) -> dict[str, object]:
     return {
         "first": tally.first.name,
         "second": tally.second.name,
-        "models": [tally.first.conditions.model, tally.second.conditions.model],
+        "models": [model_of(tally.first), model_of(tally.second)],
         "preferred": tally.preferred,
         "preference": asdict(tally.preference),
         "evaluated": tally.evaluated,
@@ -83,7 +84,7 @@ def names_by_run(tally: Tally) -> dict[str, str]:
 
 def _names(tally: Tally) -> tuple[str, str]:
     """The models', unless only the runs' tell them apart."""
-    first, second = (shortened(run.conditions.model, 80) for run in (tally.first, tally.second))
+    first, second = (shortened(model_of(run), 80) for run in (tally.first, tally.second))
     return (tally.first.name, tally.second.name) if first == second else (first, second)
 
 
