@@ -13,17 +13,17 @@ from offbook.report.benches.sections import Section, print_sections, with_interv
 from offbook.report.benches.voting import standing_json, standing_line
 from offbook.report.judges import brief, trust_json
 from offbook.report.paths import Redactor
-from offbook.report.phrases import counted, percent, shortened
+from offbook.report.phrases import counted, shortened
 from offbook.report.sheet import Sheet
 from offbook.stats.clusters import Estimate
 
 _STATES: dict[State, str] = {
     "own": "validated",
     "built_in": "validated on other text",
-    "unvalidated": "advisory: not validated",
-    "stale": "advisory: stale",
-    "chance": "advisory: may be chance",
-    "no_judge": "advisory: no judge",
+    "unvalidated": "none: advisory",
+    "stale": "stale: advisory",
+    "chance": "chance: advisory",
+    "no_judge": "none: advisory",
 }
 _REASONS_SHOWN = 3
 _ADVISORY = "The judge only advises until people's votes validate it: see `offbook bench review`."
@@ -55,7 +55,7 @@ def scores_section(scores: RubricScores) -> Section:
         )
     return Section(
         title=f"Quality by rubric, judged by {_name(scores.judge.model)}",
-        header=("", "score (95%)", "evaluated", "missing", "failed", "judge"),
+        header=("", "score (95%)", "evaluated", "missing", "failed", "calibration"),
         rows=rows,
         notes=notes,
     )
@@ -116,7 +116,7 @@ def ab_section(ab: AbResult, standing: Standing | None = None) -> Section:
         ),
     ]
     notes = [
-        *_about_preference(found, len(ab.matches)),
+        *_about_preference(found),
         *_failures(match.reason for match in ab.matches if match.outcome == "failed"),
         standing_line(standing) if standing else _ADVISORY,
     ]
@@ -163,7 +163,7 @@ def _calibration(trust: Trust) -> str:
     judge = trust.judges[0]
     if judge.state == "stale":
         return f"The calibration is stale ({shortened(judge.source, 160)})."
-    return "" if trust.advisory else brief(trust)
+    return "" if judge.state == "unvalidated" else brief(trust)
 
 
 def _verdict(found: Preference, first: str, second: str) -> str:
@@ -177,16 +177,18 @@ def _verdict(found: Preference, first: str, second: str) -> str:
     }[found.preferred]
 
 
-def _about_preference(found: Preference, units: int) -> Iterator[str]:
+def _about_preference(found: Preference) -> Iterator[str]:
     if found.counts["tie"] or found.counts["both_bad"]:
         yield "A tie, or both bad, counts as half."
     if found.counts["order_sensitive"]:
         yield "Order-sensitive: the verdict changed when the sides did. That is not a tie."
     if found.share.clusters == 1:
         yield "One character gives no interval."
-    least, most = found.least.value, found.most.value
-    if 0 < found.share.items < units and least is not None and most is not None:
-        yield f"Over all {units:,} units, it could be from {percent(least)} to {percent(most)}."
+    if 0 < found.share.items < found.least.items:
+        yield (
+            "Had the other units all gone one way, the preference would be "
+            f"{with_interval(found.least)} or {with_interval(found.most)}."
+        )
 
 
 def _failures(reasons: Iterable[str]) -> Iterator[str]:
