@@ -12,7 +12,7 @@ from offbook.models.openai import OpenAIModel
 from offbook.models.pack import ModelPack
 from offbook.report.benches.voting import standing_line
 from tests.support.scripted_server import last_turn
-from tests.support.voting import STORE, Sitting, corpus_of, play, saying
+from tests.support.voting import STORE, Sitting, corpus_of, play, play_both, saying
 
 JUDGE = PairJudgeId(model="judge", weights="1", prompt="1")
 
@@ -62,6 +62,17 @@ def test_votes_validate_a_judge_for_its_own_id_and_language(bench, runs):
     for unlike in ({"language": "ja"}, {"judge": replace(later.judge, prompt="next")}):
         elsewhere = standing_of(replace(later, **unlike))
         assert (elsewhere.state, elsewhere.voted) == ("unvalidated", 0)
+
+
+def test_votes_on_scripted_runs_do_not_carry_over(bench):
+    scripted = play_both(bench.server, corpus_of(1), scripted=True)
+    own = judged(bench, scripted, warm_but_for_dialogues)
+    sitting, file = vote_likewise(bench, scripted)
+    sitting.take(file)
+    others = [play(bench.server, name, saying(name), corpus_of(1)) for name in ("Warm", "Mild")]
+
+    assert standing_of(own).voted == 2
+    assert standing_of(judged(bench, others, warm_but_for_dialogues)).voted == 0
 
 
 def test_a_judge_that_always_says_a_has_no_agreement_to_show(bench, runs):

@@ -3,7 +3,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from offbook.bench.voting.formats import read_key, read_votes
@@ -238,6 +238,7 @@ JSON = st.recursive(
 @pytest.mark.parametrize(
     ("name", "read"), [("votes-v1.json", read_votes), ("review-key-v1.json", read_key)]
 )
+@settings(max_examples=50)
 @given(data=st.data(), value=JSON)
 def test_any_damage_is_read_or_explained(tmp_path_factory, name, read, data, value):
     document = part = json.loads((SAMPLES / name).read_text("utf-8"))

@@ -138,7 +138,10 @@ def _voted(store: Tables, ab: AbResult) -> list[Voted]:
 def _judged_alike(store: Tables, ab: AbResult) -> Iterator[AbResult]:
     for names in combinations(sorted(bench.name for bench in store.benches.all()), 2):
         if set(names) != {ab.first, ab.second} and store.benches.findings(KIND, names):
-            other = stored_ab(store, load_run(store, names[0]), load_run(store, names[1]))
+            runs = [load_run(store, name) for name in names]
+            # Votes on a script say nothing of how it judges a model.
+            is_real = not any(run.conditions.scripted for run in runs)
+            other = stored_ab(store, *runs) if is_real else None
             if other and (other.judge, other.language) == (ab.judge, ab.language):
                 yield other
 
