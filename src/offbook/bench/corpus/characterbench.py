@@ -1,10 +1,11 @@
 """CharacterBench's published data files, read as they are."""
 
 import json
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, NoReturn
 
 from offbook import files, limits
 from offbook.bench.corpus import keys
@@ -25,6 +26,12 @@ _SHOWN = (
     *("name", "role", "setting", "age_group", "traits", "behavior_range", "speech"),
     *("preferences", "knowledge_boundary", "scope"),
 )
+# The format requires them. If one were misspelt, the model would silently never see it.
+_REQUIRED = ("role", "traits", "behavior_range", "speech")
+_ORIGIN = (
+    "Its files do not say who wrote it. The system prompt is Offbook's, so scores do not compare "
+    "with those from CharacterBench's own runner."
+)
 
 
 def read_characterbench(folder: Path, rules: str) -> Corpus:
@@ -33,11 +40,12 @@ def read_characterbench(folder: Path, rules: str) -> Corpus:
     if not items:
         raise CorpusError(f"{folder / CASES}: it holds no case. Add one on each line.")
     keys.refuse_too_much(items, folder / CASES)
+    home = folder.resolve()
     return Corpus(
-        name=f"{folder.resolve().name} (CharacterBench's format)",
+        name=f"{home.parent.name if home.name == 'data' else home.name} (CharacterBench's format)",
         revision="unstated",
         language=LANGUAGE,
-        origin="Not stated in the files.",
+        origin=_ORIGIN,
         rules=rules,
         characters=tuple(roles.values()),
         items=tuple(items),
@@ -80,6 +88,8 @@ def _roles(path: Path) -> dict[str, Role]:
                 name=needed_label(card, "name"),
                 card=json.dumps(shown_fields, ensure_ascii=False, sort_keys=True),
             )
+            for key in _REQUIRED:
+                needed(card, key)
             if roles.setdefault(role.id, role) is not role:
                 raise BadValueError("an earlier character has this `id`. Change one.")
     return roles
@@ -87,7 +97,8 @@ def _roles(path: Path) -> dict[str, Role]:
 
 def _items(path: Path, roles: dict[str, Role]) -> Iterator[Item]:
     seen = set()
-    for number, line in enumerate(_text(path).split("\n"), 1):
+    # Not splitlines, which also breaks at separators that JSON strings may hold.
+    for number, line in enumerate(re.split(r"\r\n?|\n", _text(path)), 1):
         if not line.strip():
             continue
         entry = _parsed_line(line, number, path)
@@ -100,11 +111,21 @@ def _items(path: Path, roles: dict[str, Role]) -> Iterator[Item]:
 
 
 def _parsed_line(line: str, number: int, path: Path) -> Any:
+    place = f"{path}, line {number}"
+    if line.strip() in ("[", "{"):
+        raise CorpusError(f"{place}: this JSON spans several lines. Put one whole case on each.")
     try:
-        return _parsed(line, path)
+        entry = _parsed(line, path)
     except CorpusError as error:
         problem = str(error).removeprefix(str(path)).removeprefix(", line 1")
-        raise CorpusError(f"{path}, line {number}{problem}") from error
+        raise CorpusError(f"{place}{problem}") from error
+
+    # They would be read as null, which is an answer.
+    def refuse(word: str) -> NoReturn:
+        raise CorpusError(f"{place}: {word} is not JSON. Write a number, or null.")
+
+    json.loads(line, strict=False, parse_constant=refuse)
+    return entry
 
 
 def _item(case: dict[str, Any], roles: dict[str, Role]) -> Item:
@@ -139,7 +160,7 @@ def _turn(turn: dict[str, Any], kind: Kind) -> Turn:
 
 
 def _named(rating: dict[str, Any]) -> list[str]:
-    names = as_texts(needed(rating, "dimensions"), "dimensions")
+    names = as_texts(needed_list(rating, "dimensions"), "dimensions")
     return ["language" if name == "japanese" else name for name in names]
 
 
