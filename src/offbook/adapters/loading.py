@@ -21,7 +21,8 @@ class UnusableError(Exception):
 
 def find_factory(source: str, name: str) -> Callable[[], object]:
     sys.path.insert(0, str(Path.cwd()))
-    module = _run_file(Path(source).resolve()) if source.endswith(".py") else _import(source)
+    is_file = source.lower().endswith(".py")
+    module = _run_file(Path(source).resolve()) if is_file else _import(source)
     try:
         factory: object = reduce(getattr, name.split("."), module)
     except AttributeError:

@@ -104,9 +104,9 @@ class ProcessLink:
 
 def _read_spec(spec: str) -> tuple[str, str]:
     source, _, name = spec.rpartition(":")
-    if spec.endswith(".py"):
+    if spec.lower().endswith(".py"):
         raise ConfigError(f"--adapter {spec} names no class or function. Write {spec}:NAME.")
-    is_file = source.endswith(".py")
+    is_file = source.lower().endswith(".py")
     if not (_is_dotted(name) and (is_file or _is_dotted(source))):
         # It is not repeated, since it may be an address with a password.
         raise ConfigError(f"--adapter is not an adapter's name. {_FORMS}")
