@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from offbook.adapters import open_adapter, shapes
-from offbook.conversation.app import SessionError
+from offbook.conversation.app import Said, SessionError
 from offbook.errors import ConfigError, ModelError
 from tests.adapters.conftest import opening, say, say_to_each
 from tests.support.scripted_server import Answer, ScriptedServer
@@ -60,6 +60,15 @@ def test_a_send_that_fails_is_not_sent_again(server, answer, words):
         [failed] = say_to_each(app, "Hi")
     assert failed.reply.finish == "error"
     assert words in failed.reply.problem
+    assert sends(server) == 1
+
+
+def test_a_turn_is_sent_only_when_there_is_a_place_for_it(server):
+    with open_adapter(server.root) as app:
+        replies = app.send([Said(app.start(opening()), "Hi", 1) for _ in range(4)])
+        next(replies)
+        replies.close()
+        app.resume("s0")
     assert sends(server) == 1
 
 
