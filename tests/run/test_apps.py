@@ -10,6 +10,7 @@ from offbook.conversation.app import Answer, Opening
 from offbook.models.seam import Reply
 from offbook.run.apps.playing import Talk, Turn, play
 from tests.support.apps import write_adapter
+from tests.support.cartridges import write_cartridge
 from tests.support.workbench import counts
 
 SUITE = """\
@@ -155,6 +156,17 @@ def test_setup_follows_resuming_in_one_session_and_no_summary_is_claimed(desk):
     assert "cannot make an app write one" in " ".join(desk.run("report").stdout.split())
 
 
+def test_a_session_that_cannot_be_resumed_is_unscored_and_closed(desk):
+    desk.edit(desk.suite, "[0, 2]", "[2]\nboundaries: [resumed]")
+    app = write_adapter(desk.folder, code="App.resume = lambda self, name: False")
+
+    ordinary, resumed = run(desk, app)["cells"]
+
+    assert (ordinary["scored"], resumed["scored"], resumed["unscored"]) == (3, 0, 3)
+    assert "could not be resumed" in trials(desk, 2)[-1]["grade"]["reason"]
+    assert (app.count("send"), app.count("close")) == (3, 6)
+
+
 def test_trials_are_reused_only_for_the_same_version_and_card(desk):
     app = write_adapter(desk.folder, code=FADING)
 
@@ -259,6 +271,15 @@ def test_what_makes_no_sense_on_an_app_is_refused(desk, flags, words):
 
     assert words in " ".join(result.stderr.split())
     assert not app.calls()
+
+
+def test_a_cartridge_is_refused_on_either_side(desk):
+    write_cartridge(desk.folder / "keeper")
+    app = write_adapter(desk.folder)
+
+    for command in ["test", "keeper"], ["gate", desk.card, "--against", "keeper"]:
+        result = desk.run(*command, "--adapter", app.spec, exit_code=2)
+        assert "a cartridge cannot be run with --adapter" in " ".join(result.stderr.split())
 
 
 def test_the_python_function_takes_an_adapter(desk):
