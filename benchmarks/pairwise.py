@@ -16,6 +16,7 @@ from benchmarks.labelled import FOLDER, Row, read
 from offbook.checks.judges.pairwise.judge import PairJudge
 from offbook.checks.judges.pairwise.seam import Decision, Exchange, Pair, opposite
 from offbook.evidence.store import Store
+from offbook.hashing import seed_from
 from offbook.models import open_model
 from offbook.models.pack import ModelPack
 from offbook.stats.intervals import wilson
@@ -66,8 +67,10 @@ def main() -> None:
     parser.add_argument("--base-url")
     parser.add_argument("--store", type=Path, default=Path(".offbook"))
     parser.add_argument("--data", type=Path, default=FOLDER, help="The labelled files' folder")
+    parser.add_argument("--pairs", type=int, help="Only the first so many, in a fixed shuffle")
     options = parser.parse_args()
     rows = read("llmbar_pairwise.jsonl", None, options.data)
+    rows = sorted(rows, key=lambda row: seed_from("pairwise", row["id"]))[: options.pairs]
     pairs = [
         Pair(exchanges=(Exchange(ask=row["prompt"], first=row["a"], second=row["b"]),))
         for row in rows
@@ -82,7 +85,7 @@ def main() -> None:
     judged = list(zip(rows, decisions, strict=True))
     lines = [
         line_of(subset, [each for each in judged if each[0]["subset"] == subset])
-        for subset in dict.fromkeys(row["subset"] for row in rows)
+        for subset in sorted({row["subset"] for row in rows})
     ]
     for line in (COLUMNS, ["---"] * len(COLUMNS), *lines, line_of("all", judged)):
         print(f"| {' | '.join(map(str, line))} |")
