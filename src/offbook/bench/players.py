@@ -141,11 +141,13 @@ class SystemPlayer:
         info = self._app.info
         details = info.details | {"app": info.name, "app version": info.version or ""}
         details = {name: value for name, value in details.items() if value}
-        about = _about_model(*self._model, details) if self._model else {}
+        about: dict[str, Any] = {"model": info.name, "details": details}
+        if self._model:
+            about = _about_model(*self._model, details)
         return Description(
             track="system",
             identity=info.version and digest(self._build),
-            **{"model": info.name, "details": details} | about,
+            **about,
         )
 
     def request(self, thread: Thread) -> tuple[str, Request]:

@@ -10,7 +10,9 @@ from offbook.bench.corpus.schema import Corpus, Selection
 from offbook.bench.job import BenchJob, Plan
 from offbook.bench.players import CorePlayer, Player, SystemPlayer
 from offbook.bench.results import Track
-from offbook.config.file import Config
+from offbook.checks.calibration.shelf import DEFAULT_FOLDER as CALIBRATIONS
+from offbook.checks.calibration.shelf import Shelf
+from offbook.config.file import Config, read_config
 from offbook.config.options import Options
 from offbook.config.resolving import resolve_app, resolve_pack
 from offbook.errors import ConfigError
@@ -54,7 +56,11 @@ def resolve_bench(plan: Plan, config: Config, options: Options, resume: str | No
     )
 
 
-def bench_pack(config: Config, options: Options) -> ModelPack:
+def calibrations(config: str | Path | None) -> Shelf:
+    return Shelf(read_config(config).path.parent / CALIBRATIONS)
+
+
+def _bench_pack(config: Config, options: Options) -> ModelPack:
     pack = resolve_pack(config, options)
     if pack.name or options.get("max_tokens"):
         return pack
@@ -74,7 +80,7 @@ def open_player(
     elif route.track == "system":
         from offbook.adapters.own import open_own_app
 
-        pack = bench_pack(config, options)
+        pack = _bench_pack(config, options)
         with open_own_app(pack, resolve_app(config, options), purse) as own:
             yield SystemPlayer(corpus, own, (own.model_info, pack))
     elif options.get("app"):
@@ -83,7 +89,7 @@ def open_player(
             "or leave out --app."
         )
     else:
-        pack = bench_pack(config, options)
+        pack = _bench_pack(config, options)
         with closing(open_model(pack, purse)) as model:
             yield CorePlayer(corpus, model, pack)
 

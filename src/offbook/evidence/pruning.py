@@ -15,6 +15,9 @@ from offbook.evidence.spent import Spent, find_spent
 from offbook.evidence.store import Store, Tables
 
 _UNUSED_REPLIES = """
+DELETE FROM bench_turns WHERE bench NOT IN (SELECT id FROM benches);
+DELETE FROM bench_findings
+WHERE first NOT IN (SELECT name FROM benches) OR second NOT IN (SELECT name FROM benches);
 DELETE FROM gate_runs WHERE gate NOT IN (SELECT id FROM gates);
 DELETE FROM gradings WHERE run NOT IN (SELECT id FROM runs);
 DELETE FROM grades WHERE grading NOT IN (SELECT id FROM gradings);
@@ -26,7 +29,7 @@ DELETE FROM trials WHERE reply NOT IN (SELECT reply FROM turns) AND NOT EXISTS (
 );
 -- A recent one that no run uses is an interview's or a writer's.
 DELETE FROM replies WHERE created <= ? AND id NOT IN (
-    SELECT reply FROM turns UNION SELECT reply FROM trials
+    SELECT reply FROM turns UNION SELECT reply FROM trials UNION SELECT reply FROM bench_turns
     UNION SELECT value FROM trials, json_each(setup)
 ) AND (key = x'' OR NOT EXISTS (
     SELECT 1 FROM replies AS older WHERE older.key = replies.key
@@ -75,6 +78,7 @@ class Pruned:
     """Their grades stay in reports, but no run can find them again."""
     runs_kept: int
     gates_kept: int
+    benches_kept: int
     bytes_before: int
     bytes_after: int
 
@@ -114,6 +118,7 @@ def prune_store(folder: Path, asked: Pruning, secure_grades: Callable[[Tables], 
                 trials_forgotten=forgotten,
                 runs_kept=draft.count("runs"),
                 gates_kept=draft.count("gates"),
+                benches_kept=draft.count("benches"),
                 bytes_before=bytes_before,
                 bytes_after=copy.size(),
             )
@@ -128,7 +133,7 @@ class _Draft(Tables):
         spent = find_spent(
             self._database, older_than_days=asked.older_than_days, latest_too=asked.latest_too
         )
-        for table, names in (("runs", spent.runs), ("gates", spent.gates)):
+        for table, names in spent._asdict().items():
             self._database.rows(
                 f"DELETE FROM {table} WHERE name IN (SELECT value FROM json_each(?))",
                 json.dumps(names),
@@ -165,7 +170,7 @@ class _Draft(Tables):
         self._execute(_UNUSED_PROMPTS)
         return len(erased)
 
-    def count(self, table: Literal["runs", "gates", "replies"]) -> int:
+    def count(self, table: Literal["runs", "gates", "benches", "replies"]) -> int:
         return int(self._database.value(f"SELECT count(*) FROM {table}"))
 
     def _execute(self, statements: str, cutoff: float = 0) -> None:

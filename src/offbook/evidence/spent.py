@@ -1,4 +1,4 @@
-"""Which runs and gates are no longer of use."""
+"""Which runs, gates and bench runs are no longer of use."""
 
 import time
 from collections.abc import Callable, Hashable, Iterable
@@ -33,6 +33,7 @@ class Spent(NamedTuple):
 
     runs: tuple[str, ...]
     gates: tuple[str, ...]
+    benches: tuple[str, ...] = ()
 
 
 def find_spent(database: Database, *, older_than_days: float, latest_too: bool) -> Spent:
@@ -54,7 +55,20 @@ def find_spent(database: Database, *, older_than_days: float, latest_too: bool) 
     return Spent(
         tuple(run.name for run in runs if run.name not in kept_runs),
         tuple(gate.name for gate in gates if gate.name not in kept_gates),
+        _spent_benches(database, cutoff, latest_too=latest_too),
     )
+
+
+def _spent_benches(database: Database, cutoff: float, *, latest_too: bool) -> tuple[str, ...]:
+    """The latest under each set of conditions stays, as does any that people have voted on."""
+    rows = database.rows(
+        "SELECT name FROM benches WHERE worked <= ?1 AND (?2 OR ("
+        "worked < (SELECT max(worked) FROM benches AS b WHERE b.fingerprint = benches.fingerprint) "
+        "AND NOT EXISTS (SELECT 1 FROM bench_findings WHERE kind = 'votes' "
+        "AND name IN (first, second)))) ORDER BY worked",
+        *(cutoff, latest_too),
+    )
+    return tuple(name for (name,) in rows)
 
 
 def _useful(runs: list[_Run], gates: list[_Gate]) -> set[str]:

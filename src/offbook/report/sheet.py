@@ -12,7 +12,7 @@ Part = str | tuple[str, str]
 
 _ASCII = str.maketrans(
     {"…": "...", "·": "-", "×": "x", "“": '"', "”": '"', "‘": "'", "’": "'", "—": "--", "–": "-"}
-    | {"✓": "+", "✗": "x", "«": "<<", "»": ">>", "→": "->", "↑": "^"}
+    | {"✓": "+", "✗": "x", "«": "<<", "»": ">>", "→": "->", "↑": "^", "−": "-"}
     | dict(zip("▁▂▃▄▅▆▇", "__.--^^", strict=True))
 )
 _WIDEST = 120  # Longer lines are hard to follow, however wide the window.

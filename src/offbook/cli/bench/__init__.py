@@ -2,7 +2,7 @@
 
 import click
 
-from offbook.cli.bench import judge, plan, review, run, stored, votes
+from offbook.cli.bench import compare, demo, judge, plan, review, run, stored, votes
 
 
 class _InOrder(click.Group):
@@ -15,10 +15,12 @@ bench = _InOrder(
     short_help="Choose a model: run a fixed corpus of characters, and compare runs.",
     help="Which model plays characters best? Start with `offbook bench demo`.",
     commands=[
+        demo.demo,
         plan.validate,
         plan.plan,
         run.run,
         stored.report,
+        compare.compare,
         judge.judge,
         review.review,
         votes.votes,

@@ -7,9 +7,9 @@ import click
 
 from offbook.cli import options
 from offbook.cli.bench import flags
-from offbook.cli.bench.showing import present_run
+from offbook.cli.bench.showing import present_run, stored_run
 from offbook.cli.output import INTERRUPTED, console, warn
-from offbook.errors import CostLimitError
+from offbook.errors import CostLimitError, ModelError
 
 
 @click.command(short_help="Play the corpus on a model or an app, and grade its mechanics.")
@@ -39,6 +39,9 @@ from offbook.errors import CostLimitError
 @click.option("--fresh", is_flag=True, help="Draw new replies instead of reusing stored ones.")
 @options.store
 @options.keep
+@click.option(
+    "--judge", metavar="SPEC", help="Then score the free text by rubric, with this model."
+)
 @options.max_cost
 @options.html
 @options.as_json
@@ -55,10 +58,13 @@ def run(
     Each reply is stored as it arrives, so the same command continues a run that was stopped.
     Without a pack, --max-tokens is 512.
     """
+    from offbook.bench.loading import open_evidence
+    from offbook.bench.quality.judging import Sitting
     from offbook.bench.running import require_an_answer, run_bench
     from offbook.config.benching import Route, open_player, resolve_bench, resolve_plan
     from offbook.config.file import read_config
     from offbook.config.options import checked
+    from offbook.config.resolving import resolve_judging
     from offbook.models.spending import Purse
     from offbook.report.benches.progress import BenchProgress
 
@@ -66,19 +72,31 @@ def run(
     chosen = checked(given)
     config = read_config(chosen.get("config"))
     job, purse = resolve_bench(plan, config, chosen, resume), Purse(chosen.get("max_cost"))
+    judging = resolve_judging(config, chosen)
     progress = BenchProgress(console(stderr=True), plan.replies)
+
+    def show(name: str) -> None:
+        present_run(*stored_run(job.store, name, given["config"]), as_json=as_json, html=html)
+
     try:
         with (
             progress.meter.counting("Opening the model", "replies"),
             open_player(plan.corpus, Route(track, adapter), config, chosen, purse) as player,
         ):
             played = run_bench(job, player, progress)
-    except (KeyboardInterrupt, CostLimitError) as stop:
+        require_an_answer(played)
+        if chosen.get("judge"):
+            sitting = Sitting(judging=judging, purse=purse, retry_errors=job.retry_errors)
+            with (
+                open_evidence(job.store) as store,
+                progress.meter.counting("Judging", "prompts") as judged,
+            ):
+                sitting.score(store, played, judged)
+    except (KeyboardInterrupt, CostLimitError, ModelError) as stop:
         if progress.run:
-            present_run(job.store, progress.run, as_json=as_json, html=html)
-        if isinstance(stop, CostLimitError):
+            show(progress.run)
+        if not isinstance(stop, KeyboardInterrupt):
             raise
         warn("Stopped. The replies so far are stored.")
         raise SystemExit(INTERRUPTED) from None
-    present_run(job.store, played.name, as_json=as_json, html=html)
-    require_an_answer(played)
+    show(played.name)

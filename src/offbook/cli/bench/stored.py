@@ -6,18 +6,21 @@ import click
 
 from offbook.cli import options
 from offbook.cli.bench import flags
-from offbook.cli.bench.showing import present_run
+from offbook.cli.bench.showing import present_run, stored_run
 from offbook.cli.output import console, print_json, say, warn
 
 
 @click.command(short_help="Show a stored run again.")
 @flags.run
 @options.store
+@options.config
 @options.html
 @options.as_json
-def report(run: str | None, store: Path | None, html: Path | None, as_json: bool) -> None:
+def report(
+    run: str | None, store: Path | None, config: Path | None, html: Path | None, as_json: bool
+) -> None:
     """RUN is a run's name or its end, or part of a model's name. The default is the latest."""
-    present_run(store, run, as_json=as_json, html=html)
+    present_run(*stored_run(store, run, config), as_json=as_json, html=html)
 
 
 @click.command(short_help="Grade a run's stored replies again.")
@@ -39,7 +42,7 @@ def regrade(
     edited = read_corpus(corpus) if corpus else None
     with open_evidence(store) as evidence:
         regraded, changed = regrading.regrade(evidence, run, edited)
-    present_run(store, regraded.name, as_json=as_json, html=html, changed=changed)
+    present_run(*stored_run(store, regraded.name), as_json=as_json, html=html, changed=changed)
     warn(f"\nReplies whose grades changed: {changed:,}.")
 
 
@@ -50,15 +53,13 @@ def regrade(
 @options.as_json
 def export(run: str | None, out: Path | None, store: Path | None, as_json: bool) -> None:
     """Write manifest.json, responses.jsonl and responses.csv for RUN, or for the latest run."""
-    from offbook.bench.loading import load_run, open_evidence
     from offbook.bench.pairing import require_text
-    from offbook.report.benches.as_json import run_json
     from offbook.report.benches.exporting import export_run
+    from offbook.report.benches.reports import report_json
 
-    with open_evidence(store) as evidence:
-        found = load_run(evidence, run)
+    found, scores = stored_run(store, run)
     require_text(found)
-    paths = [str(path) for path in export_run(found, run_json(found), out or Path(found.name))]
+    paths = list(map(str, export_run(found, report_json(found, scores), out or Path(found.name))))
     if as_json:
         print_json({"run": found.name, "scripted": found.conditions.scripted, "files": paths})
     else:

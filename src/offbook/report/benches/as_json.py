@@ -44,7 +44,7 @@ def run_json(run: BenchRun) -> Fields:
             "planned": sum(mechanics.statuses.values()),
             "generated": run.generated,
             "reused": stored - run.generated,
-            **mechanics.statuses,
+            **{str(status): count for status, count in mechanics.statuses.items()},
         },
         "free_text_units": {
             "planned": len(run.free_text),

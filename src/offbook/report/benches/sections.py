@@ -10,7 +10,7 @@ from offbook.report.sheet import Sheet
 from offbook.stats.clusters import Estimate
 
 _GAP = 2
-_NARROWEST_LAST_COLUMN = 16
+_NARROWEST_LAST_COLUMN = 11
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

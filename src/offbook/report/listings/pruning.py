@@ -14,10 +14,15 @@ def pruning_json(pruned: Pruned) -> dict[str, object]:
         "removed": {
             "runs": pruned.removed.runs,
             "gates": pruned.removed.gates,
+            "benches": pruned.removed.benches,
             "replies": pruned.replies_removed,
         },
         "erased": {"replies": pruned.replies_erased, "trials_forgotten": pruned.trials_forgotten},
-        "kept": {"runs": pruned.runs_kept, "gates": pruned.gates_kept},
+        "kept": {
+            "runs": pruned.runs_kept,
+            "gates": pruned.gates_kept,
+            "benches": pruned.benches_kept,
+        },
         "bytes": {
             "before": pruned.bytes_before,
             "after": pruned.bytes_after,
@@ -33,15 +38,16 @@ def pruning_text(pruned: Pruned) -> str:
         if dry_run
         else ("Removed", "Erased", "Kept", "Freed")
     )
-    runs, gates = pruned.removed
+    runs, gates, benches = pruned.removed
     amounts = (
         (len(gates), "gate", None),
         (len(runs), "run", None),
+        (len(benches), "bench run", None),
         (pruned.replies_removed, "reply", "replies"),
     )
     gone = [counted(*amount) for amount in amounts if amount[0]]
     lines = [f"{remove} {listed(gone)}." if gone else "No run or gate to remove."]
-    names = (*gates, *runs)
+    names = (*gates, *runs, *benches)
     lines += [f"  {name}" for name in names[:_NAMED]]
     if len(names) > _NAMED:
         lines.append(f"  and {len(names) - _NAMED:,} more, which --json lists")
@@ -53,8 +59,11 @@ def pruning_text(pruned: Pruned) -> str:
             f"The next run must draw {counted(pruned.trials_forgotten, 'trial')} again: those "
             "with setup turns that an earlier release stored can be found only by their text."
         )
+    kept = [counted(pruned.gates_kept, "gate"), counted(pruned.runs_kept, "run")]
+    if pruned.benches_kept:
+        kept.append(counted(pruned.benches_kept, "bench run"))
     lines += [
-        f"{keep} {counted(pruned.gates_kept, 'gate')} and {counted(pruned.runs_kept, 'run')}.",
+        f"{keep} {listed(kept)}.",
         f"{free} {decimal(pruned.bytes_freed)} of {decimal(pruned.bytes_before)}.",
     ]
     if dry_run:
