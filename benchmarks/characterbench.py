@@ -242,8 +242,8 @@ def main() -> int:
             run = load_run(store, name)
         if run.corpus.data_hash != corpus.selected(run.conditions.suite).data_hash:
             raise InputError(f"{run.name} is a run of another corpus.")
-        if not run.has_text:
-            raise InputError(f"{run.name} has lost the text of its replies. Run it again.")
+        if not (run.has_text and any(each.reply for _, each in run.played())):
+            raise InputError(f"{run.name} has no replies, or has lost their text. Run it again.")
         unexplained += compare_run(f"Stored run of {run.conditions.model}", reference, run)
     if given.scripted:
         run, sent = scripted_run(given.checkout, corpus, given.scripted)
