@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from offbook import limits
 from offbook.cartridge.memory import Memories, Memory, users_in
-from offbook.cartridge.memory.log import Log
+from offbook.cartridge.memory.log import Log, mark_of
 from offbook.cartridge.memory.record import line_of
 from offbook.errors import CartridgeError, StoreError
 from offbook.hashing import digest
@@ -211,6 +211,14 @@ def test_nothing_is_written_through_a_link(sam, tmp_path, linked):
     with pytest.raises(CartridgeError):
         sam.add("I keep bees.")
     assert list(outside.iterdir()) == []
+
+
+def test_the_saved_mark_of_a_forgotten_memory_still_tells_it():
+    marks = Log(SAMPLE.with_name("forgotten-v1"), "Sam").forgotten()
+
+    told = [each.content for each in Log(SAMPLE, "Sam").read() if mark_of("Sam", each) in marks]
+
+    assert told == ["My dog died yesterday."]
 
 
 def test_the_saved_sample_opens_and_its_turns_are_known(cartridge, tmp_path):
