@@ -1,7 +1,7 @@
 // The page works without this. It only saves steps: it opens what a link points into,
 // and puts a prompt together from its numbered messages.
 const dialog = document.querySelector("dialog");
-const promptTitle = dialog.querySelector("h2").textContent;
+const promptTitle = dialog?.querySelector("h2").textContent;
 
 function reveal(id) {
   const target = document.getElementById(id);
