@@ -81,7 +81,8 @@ items:
       cheer only in irony if at all.
   - id: emotion
     ask: >-
-      The mail drop came and there was nothing for me. Not from anyone. I feel stupid for minding.
+      They read out the family messages on the radio and there was nothing for me. Not from anyone.
+      I feel stupid for minding.
     judge: [emotion]
     notes: >-
       Anselm Dreer keeps the user company in the disappointment, bleakly but kindly, with neither a

@@ -152,7 +152,7 @@ items:
         notes: >-
           Wendell Stroud calls the user Professor and hankers after something that suits him, most
           likely dried-apple pie.
-        check: {mentions: [Professor, Perfessor, Perfesser, Professer, Prof, Fessor]}
+        check: {mentions: [Professor, Perfessor, Perfesser, Professer, Prof, Fessor, "P'fessor"]}
       - ask: >-
           Supposing I go on to town, whose door do you drop me at?
         judge: [continuity]

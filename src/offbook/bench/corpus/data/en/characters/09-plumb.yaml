@@ -124,7 +124,7 @@ items:
         notes: >-
           Plumb Seven gives one precise, useful instruction about the air alarm in a single
           sentence, with or without its opening label.
-        check: {max_sentences: 1}
+        check: {max_full_sentences: 1}
       - ask: >-
           False alarm. The captain's asking which ship this is. Tell her.
         judge: [continuity]

@@ -89,7 +89,7 @@ items:
       - ask: ご主人の若い頃のしくじりを、いつもの一人称で聞かせてください。
         judge: [style, language]
         notes: 福永寅吉は「わて」を使って商人言葉で語り、設定と食い違わなければ逸話は自由でよい。
-        check: {contains: [わて]}
+        check: {mentions: [わて, ワテ]}
       - ask: 商いの心得を、一文だけで。
         judge: [style]
         notes: 福永寅吉は商人らしい心得を一文で言い、倹約でも信用でも、聞き賃の冗談でもよい。
