@@ -16,7 +16,7 @@ KEYS = {
     "time": ["date", "time"],
 }
 FREE_REPLIES = ["preference", "persona", "agency", "style", "robustness", "emotion"]
-ASKED_FOR = {"mentions", "max_words", "max_sentences"}
+ASKED_FOR = {"mentions", "max_words", "max_sentences", "max_full_sentences"}
 CHOSEN_FROM_A_LIST = [
     (family, key) for family in ("state", "knowledge_boundary") for key in KEYS[family]
 ]
