@@ -106,6 +106,9 @@ def test_each_measure_has_its_own_verdict_and_there_is_no_ranking(bench):
     }
     assert (found["measures"][0]["difference"]["value"], found["intervals"]) == (-1, 5)
     assert "verdict" not in found
+    page = (bench.folder / "page.html").read_text()
+    assert page.count('<tr class="stressed">') == 2
+    assert re.findall(r'<circle cx="(\d+)', page) == ["5", "5", "85", "85", "85"]
     shown = bench.run("bench", "compare", "bad", "good").stdout
     assert re.search(r"diagnostics +0% +100% +\+100 .* 12/12 +B higher", shown)
 
@@ -137,6 +140,27 @@ def test_runs_under_other_terms_are_refused(bench, flags, edit, term):
     run_bench(bench, "bad", *flags)
 
     assert term in bench.run("bench", "compare", "good", "bad", exit_code=2).stderr
+
+
+def test_runs_graded_by_unlike_checks_are_refused_until_regraded(bench, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr("offbook.bench.running.GRADER", "0.0")
+        run_bench(bench, "good")
+    run_bench(bench, "bad")
+
+    assert "bench regrade" in bench.run("bench", "compare", "good", "bad", exit_code=2).stderr
+    bench.run("bench", "regrade", "good")
+    bench.run("bench", "compare", "good", "bad")
+
+
+@pytest.mark.parametrize(("judge", "compared"), [("openai:one", True), ("openai:other", False)])
+def test_rubric_scores_are_compared_only_if_one_judge_gave_both(bench, judge, compared):
+    run_bench(bench, "good", "--suite", "smoke", "--judge", "openai:one")
+    run_bench(bench, "bad", "--suite", "smoke", "--judge", judge)
+
+    found = bench.json("bench", "compare", "good", "bad")
+
+    assert any(each["group"] == "quality" for each in found["measures"]) == compared
 
 
 def test_unlike_samplers_are_compared_and_named(bench):

@@ -1,3 +1,4 @@
+import itertools
 import json
 import time
 
@@ -224,6 +225,90 @@ def test_more_repeats_reuse_the_first_and_fresh_draws_anew_and_is_stayed_with(be
     assert run_bench(bench)["run"] == fresh["run"]
 
 
+def test_fresh_continues_a_stopped_run_only_if_that_was_itself_fresh(bench, monkeypatch):
+    def stop(self, doing, done):
+        if done == 7:
+            raise KeyboardInterrupt
+
+    with monkeypatch.context() as patch:
+        patch.setattr("offbook.report.benches.progress.BenchProgress.advanced", stop)
+        plain = run_bench(bench, exit_code=130)
+        fresh = run_bench(bench, "scripted", "--fresh", exit_code=130)
+
+    assert plain["run"] != fresh["run"] == run_bench(bench, "scripted", "--fresh")["run"]
+
+
+def test_replies_that_fresh_replaced_do_not_come_back_under_another_plan(bench):
+    bench.server.script = lambda body: "Stranger."
+    run_bench(bench), run_bench(bench, "scripted", "--repeats", 2), run_bench(bench, "other")
+    bench.server.script = lambda body: "Traveller."
+    run_bench(bench, "scripted", "--fresh")
+
+    for repeats in (2, 3):
+        report = run_bench(bench, "scripted", "--repeats", repeats)
+        assert report["constraints"][0]["passed"] == 2 * repeats
+        assert report["replies"]["generated"] == 10
+    assert run_bench(bench, "other")["replies"]["generated"] == 0
+
+
+def test_a_command_stops_once_another_has_taken_its_run(bench, monkeypatch):
+    numbers, others = itertools.count(), []
+    bench.server.script = lambda body: f"Reply {next(numbers)}."
+
+    def interfere(self, doing, done):
+        if doing == "Turn 2" and not others:
+            others.append(doing)
+            others.append(run_bench(bench))
+
+    monkeypatch.setattr("offbook.report.benches.progress.BenchProgress.advanced", interfere)
+    write_corpus(bench.folder / "corpus")
+    stopped = bench.run("bench", "run", "--corpus", "corpus", *bench.model, exit_code=4)
+
+    assert "has taken over" in stopped.stderr
+    assert bench.json("bench", "report") == others[1]
+
+
+def test_a_pack_that_changes_its_prompts_is_run_again_and_one_that_gains_prices_is_not(bench):
+    write_corpus(bench.folder / "corpus")
+
+    def run_with(line):
+        pack = f'[models.p]\nmodel = "openai:p"\nbase_url = "{bench.server.url}"\n{line}'
+        (bench.folder / "offbook.toml").write_text(pack)
+        return bench.json("bench", "run", "--corpus", "corpus", "--model", "p")
+
+    assert run_with("")["usage"]["dollars"] is None
+    priced = run_with("prices = { input = 0, output = 1000000 }")
+    assert priced["replies"]["generated"] == 0
+    assert priced["usage"]["dollars"] == priced["usage"]["reply_tokens"]
+    assert run_with('turns = "no_system"')["replies"]["generated"] == 10
+
+
+def test_what_is_right_is_also_counted_of_all_that_was_asked(bench):
+    right = '{"late": 5, "time": "23:40"}'
+    bench.server.script = lambda body: Answer(
+        right, finish="stop" if "Orla" in prompt_text(body) else "length"
+    )
+
+    strict = run_bench(bench)["diagnostics"]["strict"]
+
+    assert (strict["rate"], strict["passed"], strict["asked"]) == (1, 1, 2)
+    shown = bench.run("bench", "report").stdout
+    assert "Of all 2 asked, 1 unscored among them: 1 right, 1 leniently." in shown
+    assert "Of all 8 planned, 4 unscored among them: 2 kept every constraint." in shown
+
+
+def test_a_fresh_run_whose_judging_stops_says_how_not_to_pay_for_it_again(bench, monkeypatch):
+    def stop(*_):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr("offbook.bench.quality.judging.Sitting.score", stop)
+    write_corpus(bench.folder / "corpus")
+    command = ("bench", "run", "--corpus", "corpus", *bench.model, "--judge", "openai:j")
+
+    assert "--resume in place of" in bench.run(*command, "--fresh", exit_code=130).stderr
+    assert bench.json(*command, "--resume", exit_code=130)["replies"]["generated"] == 0
+
+
 def test_a_prompt_that_the_server_cut_is_unscored(bench):
     corpus = write_corpus(bench.folder / "corpus")
     for path in (corpus / "characters").iterdir():
@@ -292,6 +377,7 @@ def test_a_run_in_which_every_request_fails_could_not_run(bench):
     [
         (["--keep", "none"], "Add --keep all"),
         (["--app", "sillytavern"], "Add --track system"),
+        (["--user", "Ann"], "--user is for a card and its suite"),
         (["--resume"], "holds no bench run"),
         (["--adapter", "app.py:App"], "--model has no effect with --adapter"),
         (["--repeats", 100_000], "Lower --repeats"),

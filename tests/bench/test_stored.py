@@ -8,7 +8,7 @@ import pytest
 
 from tests.support.benches import run_bench
 from tests.support.private import stored_bytes
-from tests.support.scripted_server import last_turn
+from tests.support.scripted_server import Answer, last_turn
 
 ORLA = "corpus/characters/01-orla.yaml"
 
@@ -74,6 +74,23 @@ def test_a_reply_stays_text_in_the_page(bench):
     assert "&lt;script&gt;alert(1)&lt;/script&gt;\\x1b[2J" in page
     assert "<script" not in page
     assert "SCRIPTED" not in page
+
+
+def test_what_gets_shared_names_no_folder_of_the_machine(bench):
+    failure = Answer("Cannot open /home/ann/cache/slot.bin", status=400)
+    bench.server.script = lambda body: failure if "far" in last_turn(body) else "In /usr/bin/x."
+
+    flags = ("--suite", "smoke", "--judge", "openai:/home/ann/judge.gguf", "--html", "page.html")
+    run_bench(bench, "/home/ann/v1.2 models/tiny.gguf", *flags)
+    bench.run("bench", "export", "--out", "out")
+
+    page, rows = bench.folder / "page.html", bench.folder / "out" / "responses.jsonl"
+    for path in (page, *rows.parent.iterdir()):
+        assert "tiny.gguf" in path.read_text()
+        assert "/ann" not in path.read_text()
+    for path in (page, rows):
+        assert "slot.bin" in path.read_text()
+        assert "In /usr/bin/x." in path.read_text()
 
 
 def test_a_run_is_found_by_its_name_its_end_or_its_model(bench):

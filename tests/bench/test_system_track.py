@@ -46,7 +46,10 @@ def test_each_item_has_a_session_of_its_own_and_the_version_keys_the_evidence(be
             "bench", "run", "--corpus", "corpus", "--adapter", app.spec, "--resume", exit_code=2
         ).stderr
     )
-    assert run_app(bench, app)["replies"]["generated"] == 10
+    later = run_app(bench, app)
+    assert later["replies"]["generated"] == 10
+    found = bench.json("bench", "compare", report["run"], later["run"])
+    assert found["notices"] == ["The app versions differ: 1 and 2."]
 
 
 def test_with_no_version_nothing_is_reused(bench):
@@ -103,6 +106,7 @@ def test_offbooks_own_runtime_records_its_prompts_and_is_never_merged_with_core(
     core = run_bench(bench, "scripted", "--suite", "smoke")
 
     assert [json.loads(row)["messages"] in sent for row in rows] == [True] * 5
+    assert system["conditions"]["details"]["app profile"] == "plain"
     assert sent[0][0]["content"].startswith("You are Orla")
     assert (system["replies"]["ok"], core["replies"]["generated"]) == (5, 5)
     refusal = bench.run("bench", "compare", system["run"], core["run"], exit_code=2)

@@ -58,7 +58,11 @@ class OwnApp:
             name=NAME,
             version=version,
             accepts_history=True,
-            details={"model": info.name, "app": app.name, "embedding": DEFAULT_EMBEDDING_MODEL},
+            details={
+                "model": info.name,
+                "app profile": app.name,
+                "embedding": DEFAULT_EMBEDDING_MODEL,
+            },
             notices=info.notices,
         )
 

@@ -14,6 +14,7 @@ from offbook.bench.results import BenchRun, Played, Unit
 from offbook.bench.voting.agreement import Standing, standing
 from offbook.bench.voting.tally import Tally, stored_votes
 from offbook.checks.calibration.shelf import Shelf
+from offbook.errors import InputError
 from offbook.evidence.store import Tables
 from offbook.stats.clusters import Estimate, clustered_difference
 
@@ -42,6 +43,8 @@ class Measure:
     pairs: Sequence[Pair]
     unscored_as: Literal["not_passed", "against", "absent"] = "not_passed"
     """In the second look that a verdict must survive. `against`: lost by whichever run leads."""
+    handicap: float = 0
+    """Where the pairs are a sample, how far from 0 its interval must stay for a verdict."""
     advisory: bool = False
 
 
@@ -78,6 +81,11 @@ def compare_runs(
     store: Tables, first: BenchRun, second: BenchRun, shelf: Shelf | None = None
 ) -> Comparison:
     units = paired_units(first, second)
+    if first.grader != second.grader:
+        raise InputError(
+            f"Runs {first.name} and {second.name} were graded by different versions of Offbook's "
+            "checks. Run `offbook bench regrade` on each; it needs no model."
+        )
     scores = stored_scores(store, first, shelf), stored_scores(store, second, shelf)
     judged, votes = stored_ab(store, first, second), stored_votes(store, first, second)
     ab = (judged, standing(store, judged)) if judged else None
@@ -112,7 +120,9 @@ def _contrast(measure: Measure, alpha: float) -> Contrast:
     ]
     difference = clustered_difference(by_character((unit, b - a) for unit, a, b in scored), alpha)
     verdict = _verdict(difference)
-    stands = verdict == "cannot_tell" or verdict == _verdict(_second_look(measure, verdict, alpha))
+    stands = verdict == "cannot_tell" or verdict == _verdict(
+        _second_look(measure, verdict, alpha), measure.handicap
+    )
     return Contrast(
         group=measure.group,
         name=measure.name,
@@ -139,10 +149,10 @@ def _second_look(measure: Measure, leader: Verdict, alpha: float) -> Estimate:
     return clustered_difference(by_character(differences), alpha)
 
 
-def _verdict(difference: Estimate) -> Verdict:
-    if difference.low is None or difference.high is None or difference.low <= 0 <= difference.high:
-        return "cannot_tell"
-    return "second" if difference.low > 0 else "first"
+def _verdict(difference: Estimate, handicap: float = 0) -> Verdict:
+    if difference.is_above(handicap):
+        return "second"
+    return "first" if difference.is_below(-handicap) else "cannot_tell"
 
 
 def _mean(clusters: Sequence[Sequence[float]]) -> float | None:
@@ -216,4 +226,5 @@ def _by_preference(
             name="blind votes",
             pairs=[shared(unit, shares.get(unit.key)) for unit in units],
             unscored_as="absent",
+            handicap=votes.handicap,
         )

@@ -6,7 +6,7 @@ from dataclasses import fields
 from offbook.bench.grading import GRADER
 from offbook.bench.job import BenchJob
 from offbook.bench.loading import find_bench, record_of
-from offbook.bench.players import Player
+from offbook.bench.players import TURNS, Player
 from offbook.bench.protocol import protocol_of
 from offbook.bench.records import BenchRecord
 from offbook.bench.results import Conditions
@@ -17,6 +17,7 @@ from offbook.hashing import digest
 from offbook.version import __version__
 
 DATA_HASH = "data hash"
+_OF_THE_PLAN = ("suite", DATA_HASH, "protocol", "repeats")
 _NO_VERSION = (
     "The app reports no version, so nothing is reused, and a stopped run cannot be continued."
 )
@@ -44,6 +45,7 @@ def record_for(job: BenchJob, player: Player) -> BenchRecord:
         "weights or version": about.identity,
         "context": about.context_tokens,
         **(about.sampler or {}),
+        **{name: about.details[name] for name in (TURNS,) if name in about.details},
     }
     return BenchRecord(
         conditions=conditions,
@@ -61,16 +63,25 @@ def begin_or_continue(
     if job.resume is not None:
         return _reopened(store, _to_resume(store, job, record))
     fingerprint, benches = digest(record.terms), store.benches.all()
-    last = next((each for each in reversed(benches) if each.fingerprint == fingerprint), None)
+    # Replies that --fresh replaced must not come back with more repeats, or an edited corpus.
+    draw = max((each.draw for each in benches if _same_player(record_of(each), record)), default=0)
+    alike = [each for each in benches if each.fingerprint == fingerprint]
+    if alike and alike[-1].finished:
+        alike = [each for each in alike if each.draw == draw]
+    last = alike[-1] if alike else None
     if last and record.conditions.identity and _has_text(store, last):
         # --fresh continues only a run that was itself begun fresh.
         unfinished = not last.finished and (last.draw > 0 or not job.fresh)
         if unfinished or (last.started >= reusable_since and not job.fresh):
             return _reopened(store, last)
-    draw = last.draw if last else 0
     if job.fresh:
         draw = max((each.draw for each in benches), default=0) + 1
     return store.benches.begin(fingerprint, draw, record.model_dump_json())
+
+
+def _same_player(one: BenchRecord, other: BenchRecord) -> bool:
+    names = (one.terms | other.terms).keys() - _OF_THE_PLAN
+    return all(one.terms.get(name) == other.terms.get(name) for name in names)
 
 
 def _to_resume(store: Tables, job: BenchJob, record: BenchRecord) -> StoredBench:

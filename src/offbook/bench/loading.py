@@ -79,6 +79,7 @@ def load_run(store: Tables, named: str | None) -> BenchRun:
         seconds=bench.seconds,
         generated=sum(turn.drawn_in == bench.worked for turn in turns.values()),
         notices=record.notices,
+        grader=record.grader,
     )
 
 

@@ -33,6 +33,10 @@ class Score:
     estimate: Estimate
     """Items weigh the same, and are clustered by character."""
 
+    @property
+    def asked(self) -> int:
+        return self.scored + self.unscored
+
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Family:

@@ -16,6 +16,9 @@ from offbook.models.seam import Message, Model, ModelInfo, Reply, Request, Watch
 from offbook.prompt.setting import DEFAULT_USER
 from offbook.run.reuse import model_key, reusable_since
 
+TURNS = "turns"
+"""The detail that holds a pack's own layout of roles, which changes every prompt."""
+
 
 @dataclass(slots=True, kw_only=True)
 class Thread:
@@ -202,7 +205,8 @@ class SystemPlayer:
 
 
 def _about_model(info: ModelInfo, pack: ModelPack, more: dict[str, str]) -> dict[str, Any]:
-    stated = {"quantisation (stated by the pack)": pack.quantisation} if pack.quantisation else {}
+    given = {"quantisation (stated by the pack)": pack.quantisation, TURNS: pack.turns}
+    stated = {name: value for name, value in given.items() if value}
     return {
         "model": pack.label,
         "sampler": asdict(info.sampler),

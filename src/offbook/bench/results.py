@@ -115,6 +115,8 @@ class BenchRun:
     generated: int = 0
     """By the last command that worked on it."""
     notices: tuple[str, ...] = ()
+    grader: str = ""
+    """The version of the code that gave its grades."""
 
     @property
     def free_text(self) -> tuple[Unit, ...]:

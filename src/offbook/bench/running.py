@@ -1,8 +1,8 @@
 """A bench run from start to finish. Each reply is stored, with its grades, as it arrives."""
 
 import time
-from collections.abc import Sequence
-from contextlib import closing
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager
 from dataclasses import replace
 
 from offbook.bench.continuing import begin_or_continue, record_for
@@ -12,7 +12,7 @@ from offbook.bench.loading import ends_dialogue, load_run, record_of
 from offbook.bench.players import Player, Thread
 from offbook.bench.records import stored_grades
 from offbook.bench.results import BenchRun
-from offbook.errors import ModelError
+from offbook.errors import ModelError, StoreError
 from offbook.evidence.benches import BenchTurn, Place
 from offbook.evidence.replies import StoredReply
 from offbook.evidence.store import Store
@@ -70,7 +70,7 @@ class _Sitting:
             )
             for item in self._corpus.items
         ]
-        with self._store.transaction():
+        with self._writing():
             threads = [thread for thread in threads if self._follow_evidence(thread)]
         for thread in threads:
             if not self._player.can_continue(thread):
@@ -83,7 +83,7 @@ class _Sitting:
         """A server may have refused a setting by now, or shown more of itself."""
         record = record_of(self._bench)
         about, then = self._player.describe(), record.conditions
-        conditions = then
+        conditions = then = replace(then, prices=about.prices or then.prices)
         if any(turn.drawn_in == self._bench.worked for turn in self._turns.values()):
             conditions = replace(then, sampler=about.sampler, details=then.details | about.details)
         notices = list(record.notices)
@@ -94,10 +94,21 @@ class _Sitting:
             )
         changes = {"conditions": conditions, "grader": GRADER, "notices": tuple(notices)}
         record = record.model_copy(update=changes)
-        with self._store.transaction():
+        with self._writing():
             finished = self._bench._replace(finished=True, record=record.model_dump_json())
             self._store.benches.save(finished)
         return self._bench.name
+
+    @contextmanager
+    def _writing(self) -> Iterator[None]:
+        """Two commands on one run would splice their dialogues, so the later one has it."""
+        with self._store.transaction():
+            if not self._store.benches.is_held(self._bench):
+                raise StoreError(
+                    f"Another command has taken over run {self._bench.name}, so this one stops. "
+                    "The replies so far are stored, and the other goes on from them."
+                )
+            yield
 
     def _follow_evidence(self, thread: Thread) -> bool:
         """Takes it as far as stored replies go. False if that is its end."""
@@ -124,7 +135,7 @@ class _Sitting:
         self._played_again += thread.number - 1
         self._done -= thread.number - 1
         thread.history = ()
-        with self._store.transaction():
+        with self._writing():
             self._store.benches.drop_turns(self._bench.id, _place(thread))
 
     def _draw(self, threads: Sequence[Thread]) -> list[Thread]:
@@ -138,7 +149,7 @@ class _Sitting:
         with closing(self._player.play(threads)) as answers:
             for at, answer in answers:
                 thread, reply = threads[at], answer.reply
-                with self._store.transaction():
+                with self._writing():
                     key, request = self._player.request(thread)
                     stored = self._store.replies.add(key, request, reply, answer.prompt)
                     turn = BenchTurn(
@@ -177,7 +188,7 @@ class _Sitting:
             turn = self._turns[_place(thread)]
             reply = self._player.reconsider(request, turn.stored.reply)
             if reply.finish != turn.stored.reply.finish:
-                with self._store.transaction():
+                with self._writing():
                     stored = self._store.replies.add(key, request, reply)
                     self._store.benches.drop_turns(self._bench.id, _place(thread))
                     withdrawn = turn._replace(stored=stored, grades=None)

@@ -71,6 +71,11 @@ class Benches:
             *(bench.fingerprint, bench.worked, bench.finished, bench.record, bench.id),
         )
 
+    def is_held(self, bench: StoredBench) -> bool:
+        """False once a later command has begun to work on it."""
+        worked = self._database.value("SELECT worked FROM benches WHERE id = ?", bench.id)
+        return bool(worked == bench.worked)
+
     def note_seconds(self, bench: int, seconds: float) -> None:
         self._database.rows("UPDATE benches SET seconds = ? WHERE id = ?", seconds, bench)
 

@@ -21,6 +21,12 @@ class Estimate:
     items: int
     clusters: int
 
+    def is_above(self, bound: float) -> bool:
+        return self.low is not None and self.low > bound
+
+    def is_below(self, bound: float) -> bool:
+        return self.high is not None and self.high < bound
+
 
 def clustered_mean(clusters: Clusters, alpha: float = 0.05) -> Estimate:
     """Of values from 0 to 1: Wilson's interval, on as many values as the clusters are worth."""

@@ -57,6 +57,7 @@ def test_the_hash_follows_what_is_asked_and_graded_not_how_it_is_saved(folder):
         (ORLA, '{late: 5, time: "23:40"}', "five", ['item "time"', '`expect` is "five"']),
         (ORLA, "name: Orla\n", "", ["`name` is missing"]),
         (ORLA, "name: Orla", "name: [Orla", ["not valid YAML"]),
+        ("corpus.yaml", "language: en", "language: Japanese", ["line 4", "such as en or ja"]),
         ("corpus.yaml", "version: 1", "version: 2", ["line 1", "Upgrade Offbook"]),
         ("corpus.yaml", "max_chars: 80", "max_chars: many", ["line 8", "`max_chars`"]),
     ],

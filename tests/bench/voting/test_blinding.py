@@ -92,15 +92,15 @@ def test_units_that_are_not_whole_are_left_out_and_counted(bench):
     review = deal(whole, stopped)
 
     assert sorted(item.unit for item in review.key.items) == ["c0.q0/0", "c1.q0/0"]
-    assert (review.pairs.missing, review.pairs.failed) == (1, 1)
-    assert "0 missing, 1 failed" in bench.run("bench", "review", "zephyr", "boreas").output
+    assert review.pairs.missing == 2
+    assert "1 missing: not whole" in bench.run("bench", "review", "zephyr", "boreas").output
 
 
 def test_runs_with_nothing_to_show_are_refused(played):
     warm, cold = played[1]
     failed = [replace(u, turns=(replace(u.turns[0], status="failed"),)) for u in cold.units]
 
-    with pytest.raises(InputError, match="0 missing, 48 failed"):
+    with pytest.raises(InputError, match="48 missing"):
         deal(warm, replace(cold, units=tuple(failed)))
     with pytest.raises(InputError, match="erased"):
         deal(warm, replace(cold, has_text=False))

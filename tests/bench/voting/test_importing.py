@@ -13,6 +13,8 @@ from offbook.errors import InputError
 from offbook.evidence.database import Database
 from offbook.evidence.store import Store
 from offbook.report.benches.heading import SCRIPTED
+from tests.support.benches import run_bench
+from tests.support.scripted_server import Answer, last_turn
 from tests.support.voting import STORE, Sitting, corpus_of, play, play_both, saying
 
 SAMPLES = Path(__file__).parents[2] / "samples"
@@ -75,6 +77,16 @@ def test_reviewers_may_disagree_and_a_unit_counts_once(sitting, runs):
     assert "2 evaluated, 0 missing, 0 failed, 1 skipped, 45 not voted on; order-sensitive" in said
     assert "two agree 67% of the time" in said
     assert "cannot tell" in said
+
+
+def test_votes_on_repeats_of_an_item_count_as_one_item(bench):
+    for model in ("zephyr", "boreas"):
+        run_bench(bench, model, "--repeats", 2)
+    sitting = Sitting(bench)
+
+    people = sitting.take(sitting.votes("Ann", dict.fromkeys(sitting.items, "tie")))["people"]
+
+    assert (people["evaluated"], people["preference"]["items"]) == (8, 4)
 
 
 def test_the_same_file_changes_nothing_and_a_fuller_one_adds(sitting, runs):
@@ -182,6 +194,26 @@ def test_votes_on_replies_that_changed_are_refused_or_left_out(sitting, runs):
     assert f"Ben.json, item {sitting.items[TWO]['item']}: the replies of {TWO}" in said
     people = sitting.take(sitting.votes("Ben", {ONE: warm}))["people"]
     assert (people["values"], people["stale"]) == ({ONE: -1}, 1)
+    assert [people[word] for word in ("failed", "missing", "not_voted")] == [1, 0, 46]
+
+
+@pytest.mark.parametrize(("cut_off", "verdict"), [("0", "second"), ("01", "cannot_tell")])
+def test_a_run_cannot_win_the_vote_by_having_its_bad_replies_cut_off(bench, cut_off, verdict):
+    def trailing(body):
+        is_cut = any(f"Question {number}" in last_turn(body) for number in cut_off)
+        return Answer("Cold", finish="length" if is_cut else "stop")
+
+    corpus = corpus_of(12, singles=3)
+    play(bench.server, "zephyr", saying("Warm"), corpus)
+    cold = play(bench.server, "boreas", trailing, corpus)
+    sitting = Sitting(bench)
+
+    people = sitting.take(sitting.votes("Ann", dict.fromkeys(sitting.items, cold)))["people"]
+
+    assert (people["missing"], people["failed"]) == (12 * len(cut_off), 0)
+    assert people["preferred"] == {"second": "second", "cannot_tell": "leans_second"}[verdict]
+    votes = bench.json("bench", "compare", "zephyr", "boreas")["measures"][-1]
+    assert (votes["name"], votes["verdict"]) == ("blind votes", verdict)
 
 
 def test_votes_outlive_the_text_and_comments_stay_out_of_evidence(sitting, runs):

@@ -49,7 +49,7 @@ def read_head(
         if as_count(keys.needed(given, "version"), "version", 1) > VERSION:
             raise BadValueError("a newer Offbook wrote this format. Upgrade Offbook.", "version")
         refuse_unknown_keys(given, _HEAD_KEYS, HEAD)
-        language = re.split("[-_]", needed_label(given, "language").lower())[0]
+        language = _language(needed_label(given, "language"))
         usual = {"name": folder.resolve().name, "revision": "1", "origin": "Not stated."}
         if "rules" not in given and (rules := usual_rules(language)):
             usual["rules"] = rules
@@ -59,6 +59,15 @@ def read_head(
         head |= {"language": language, "rules": needed_text(usual | given, "rules")}
         with under("check"):
             return head, keys.as_check(given.get("check", {}))
+
+
+def _language(typed: str) -> str:
+    """It chooses rubrics and calibrations, which "Japanese" would silently miss."""
+    if not (code := re.fullmatch(r"([a-z]{2,3})(?:[-_][a-z0-9]+)*", typed.lower())):
+        raise BadValueError(
+            f"`language` is {shown(typed)}. Give its code, such as en or ja.", "language"
+        )
+    return code[1]
 
 
 def _character_files(folder: Path) -> list[Path]:

@@ -55,7 +55,7 @@ def deal(first: BenchRun, second: BenchRun, sample: int | None = None) -> Review
     if not pairs.whole:
         raise InputError(
             f"Runs {first.name} and {second.name} have no free-text unit that is whole in both "
-            f"({pairs.missing:,} missing, {pairs.failed:,} failed). `offbook bench report` "
+            f"({pairs.missing:,} missing). `offbook bench report` "
             "says why."
         )
     luck, review = secrets.SystemRandom(), secrets.token_hex(8)

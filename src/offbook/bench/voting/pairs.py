@@ -12,24 +12,15 @@ class Pairs:
     whole: dict[str, tuple[Unit, Unit]]
     """By `Unit.key`."""
     missing: int
-    """A run was stopped before it had finished them."""
-    failed: int
-    """A reply failed, was cut off or filtered, or broke its dialogue off."""
+    """Not whole in both runs: a reply is absent, cut off, filtered or failed."""
 
 
 def free_text_pairs(first: BenchRun, second: BenchRun) -> Pairs:
-    whole, missing, failed = {}, 0, 0
-    for ours, theirs in paired_units(first, second):
-        if not ours.item.is_free_text:
-            continue
-        faults = {played.status for played in ours.turns + theirs.turns} - {"ok"}
-        if not faults:
-            whole[ours.key] = ours, theirs
-        elif faults == {"missing"}:
-            missing += 1
-        else:
-            failed += 1
-    return Pairs(whole=whole, missing=missing, failed=failed)
+    units = [both for both in paired_units(first, second) if both[0].item.is_free_text]
+    whole = {
+        ours.key: (ours, theirs) for ours, theirs in units if ours.is_whole and theirs.is_whole
+    }
+    return Pairs(whole=whole, missing=len(units) - len(whole))
 
 
 def replies_of(unit: Unit) -> list[str]:

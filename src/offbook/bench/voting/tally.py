@@ -5,16 +5,15 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import combinations
 from statistics import fmean
-from typing import Literal
 
+from offbook.bench.mechanics import by_character
+from offbook.bench.quality.summaries import Preferred
 from offbook.bench.results import BenchRun
 from offbook.bench.voting.formats import person
 from offbook.bench.voting.ledger import Ballot, stored_ballots
 from offbook.bench.voting.pairs import free_text_pairs
 from offbook.evidence.store import Tables
 from offbook.stats.clusters import Estimate, clustered_difference, clustered_mean
-
-Preferred = Literal["first", "second", "cannot_tell"]
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -39,11 +38,13 @@ class Tally:
     values: dict[str, float]
     """By `Unit.key`: the mean of its votes, from -1 for `first` to 1 for `second`."""
     preference: Estimate
-    """The mean of those, so a unit counts once however many people voted on it."""
+    """The mean of those, so an item counts once however many votes and repeats it has."""
     skipped: int
     not_voted: int
     missing: int
+    """Not whole in both runs."""
     failed: int
+    """Whole, but all their votes are stale."""
     stale: int
     """Votes that are left out, since their replies have changed."""
     votes: Count
@@ -56,11 +57,18 @@ class Tally:
         return len(self.values)
 
     @property
+    def handicap(self) -> float:
+        """The lead among whole units that the missing ones would cancel, were they all lost."""
+        whole = self.evaluated + self.skipped + self.not_voted + self.failed
+        return self.missing / max(whole, 1)
+
+    @property
     def preferred(self) -> Preferred:
-        low, high = self.preference.low, self.preference.high
-        if low is None or high is None or low <= 0 <= high:
-            return "cannot_tell"
-        return "second" if low > 0 else "first"
+        if self.preference.is_above(0):
+            return "second" if self.preference.is_above(self.handicap) else "leans_second"
+        if self.preference.is_below(0):
+            return "first" if self.preference.is_below(-self.handicap) else "leans_first"
+        return "cannot_tell"
 
 
 def stored_votes(store: Tables, first: BenchRun, second: BenchRun) -> Tally | None:
@@ -88,15 +96,17 @@ def stored_votes(store: Tables, first: BenchRun, second: BenchRun) -> Tally | No
         if len(each) > 1
     }
     seen = len({ballot.unit for ballot in ballots})
+    voted_on = len(pairs.whole.keys() & {ballot.unit for ballot in stored})
+    by_item = by_character((pairs.whole[unit][0], value) for unit, value in values.items())
     return Tally(
         first=first,
         second=second,
         values=values,
-        preference=clustered_difference(_by_character(values, first)),
+        preference=clustered_difference(by_item),
         skipped=seen - len(values),
-        not_voted=len(pairs.whole) - seen,
+        not_voted=len(pairs.whole) - voted_on,
         missing=pairs.missing,
-        failed=pairs.failed,
+        failed=voted_on - seen,
         stale=len(stored) - len(ballots),
         votes=_count(ballots, first, second),
         reviewers={each[0].reviewer: _count(each, first, second) for each in by_person.values()},

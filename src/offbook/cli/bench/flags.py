@@ -1,9 +1,29 @@
 """Flags that the bench's commands share."""
 
+from collections.abc import Callable
+from typing import Any
+
 import click
 
 from offbook import limits
 from offbook.cli import options
+
+
+def _refuse(_context: click.Context, flag: click.Parameter, typed: str | None) -> None:
+    if typed is not None:
+        raise click.UsageError(
+            f"{flag.opts[0]} is for a card and its suite. A bench's corpus fixes the characters, "
+            "the user and every turn, so that runs can be compared. For fewer items use "
+            "--suite smoke; for others, --corpus DIR."
+        )
+
+
+def not_for_a_corpus(command: Callable[..., Any]) -> Callable[..., Any]:
+    """Other commands that call a model take these, so the refusal says why."""
+    for name in ("--depths", "--probe", "--user", "--greeting", "--lore"):
+        command = click.option(name, hidden=True, expose_value=False, callback=_refuse)(command)
+    return command
+
 
 run = click.argument("run", required=False)
 corpus = click.option(

@@ -43,6 +43,7 @@ from offbook.errors import CostLimitError, ModelError
     "--judge", metavar="SPEC", help="Then score the free text by rubric, with this model."
 )
 @options.max_cost
+@flags.not_for_a_corpus
 @options.html
 @options.as_json
 def run(
@@ -56,7 +57,6 @@ def run(
     """Play every item of the corpus, and report diagnostics and literal constraints.
 
     Each reply is stored as it arrives, so the same command continues a run that was stopped.
-    Without a pack, --max-tokens is 512.
     """
     from offbook.bench.loading import open_evidence
     from offbook.bench.quality.judging import Sitting
@@ -78,6 +78,7 @@ def run(
     def show(name: str) -> None:
         present_run(*stored_run(job.store, name, given["config"]), as_json=as_json, html=html)
 
+    is_judging = False
     try:
         with (
             progress.meter.counting("Opening the model", "replies"),
@@ -85,7 +86,7 @@ def run(
         ):
             played = run_bench(job, player, progress)
         require_an_answer(played)
-        if chosen.get("judge"):
+        if is_judging := bool(chosen.get("judge")):
             sitting = Sitting(judging=judging, purse=purse, retry_errors=job.retry_errors)
             with (
                 open_evidence(job.store) as store,
@@ -95,8 +96,15 @@ def run(
     except (KeyboardInterrupt, CostLimitError, ModelError) as stop:
         if progress.run:
             show(progress.run)
+        if is_judging and job.fresh:
+            warn("The run is whole. To go on judging it, give --resume in place of --fresh.")
         if not isinstance(stop, KeyboardInterrupt):
             raise
         warn("Stopped. The replies so far are stored.")
         raise SystemExit(INTERRUPTED) from None
     show(played.name)
+
+
+for _flag in run.params:
+    if isinstance(_flag, click.Option) and _flag.name == "max_tokens":
+        _flag.help = "The longest reply.  [default: 512, or a named pack's]"

@@ -29,10 +29,17 @@ def report(
     "--corpus", type=options.PATH, metavar="DIR", help="With corrected answers, checks or notes."
 )
 @options.store
+@options.config
 @options.html
 @options.as_json
 def regrade(
-    run: str | None, corpus: Path | None, store: Path | None, html: Path | None, as_json: bool
+    run: str | None,
+    *,
+    corpus: Path | None,
+    store: Path | None,
+    config: Path | None,
+    html: Path | None,
+    as_json: bool,
 ) -> None:
     """Grade RUN's replies with today's checks, and with those of an edited corpus if given."""
     from offbook.bench import regrading
@@ -42,7 +49,9 @@ def regrade(
     edited = read_corpus(corpus) if corpus else None
     with open_evidence(store) as evidence:
         regraded, changed = regrading.regrade(evidence, run, edited)
-    present_run(*stored_run(store, regraded.name), as_json=as_json, html=html, changed=changed)
+    present_run(
+        *stored_run(store, regraded.name, config), as_json=as_json, html=html, changed=changed
+    )
     warn(f"\nReplies whose grades changed: {changed:,}.")
 
 
@@ -50,14 +59,17 @@ def regrade(
 @flags.run
 @click.option("--out", type=options.PATH, metavar="DIR", help="[default: the run's name]")
 @options.store
+@options.config
 @options.as_json
-def export(run: str | None, out: Path | None, store: Path | None, as_json: bool) -> None:
+def export(
+    run: str | None, out: Path | None, store: Path | None, config: Path | None, as_json: bool
+) -> None:
     """Write manifest.json, responses.jsonl and responses.csv for RUN, or for the latest run."""
     from offbook.bench.pairing import require_text
     from offbook.report.benches.exporting import export_run
     from offbook.report.benches.reports import report_json
 
-    found, scores = stored_run(store, run)
+    found, scores = stored_run(store, run, config)
     require_text(found)
     paths = list(map(str, export_run(found, report_json(found, scores), out or Path(found.name))))
     if as_json:

@@ -1,12 +1,14 @@
 """A bench run as JSON. Fields are only ever added."""
 
 from dataclasses import asdict
+from typing import Any
 
 from offbook.bench.corpus.schema import Corpus
 from offbook.bench.mechanics import Family, Score, mechanics_of
 from offbook.bench.protocol import protocol_of
 from offbook.bench.provenance import expense_of, provenance_of
 from offbook.bench.results import BenchRun
+from offbook.report.benches.heading import model_of, without_folders
 
 Fields = dict[str, object]
 
@@ -25,7 +27,7 @@ def heading_json(run: BenchRun) -> Fields:
     conditions = run.conditions
     return {
         "run": run.name,
-        "model": conditions.model,
+        "model": model_of(run),
         "scripted": conditions.scripted,
         "track": conditions.track,
         "suite": conditions.suite,
@@ -60,21 +62,31 @@ def run_json(run: BenchRun) -> Fields:
             for each in mechanics.constraints
         ],
         "conditions": {
-            **asdict(provenance_of(run)),
+            **shareable(run, asdict(provenance_of(run))),
             "identity": conditions.identity,
             "sampler": conditions.sampler,
             "seed": conditions.seed,
             "context_tokens": conditions.context_tokens,
-            "details": conditions.details,
+            "details": shareable(run, conditions.details),
             "offbook_version": conditions.offbook_version,
         },
         "usage": asdict(expense_of(run)) | {"seconds": run.seconds},
-        "notices": run.notices,
+        "notices": shareable(run, run.notices),
     }
+
+
+def shareable(run: BenchRun, value: Any) -> Any:
+    """With no folder of the machine in any of its text."""
+    if isinstance(value, dict):
+        return {name: shareable(run, inner) for name, inner in value.items()}
+    if isinstance(value, list | tuple):
+        return [shareable(run, inner) for inner in value]
+    return without_folders(run, value) if isinstance(value, str) else value
 
 
 def _score(score: Score) -> Fields:
     return {
+        "asked": score.asked,
         "passed": score.passed,
         "scored": score.scored,
         "unscored": score.unscored,

@@ -6,7 +6,7 @@ from dataclasses import asdict
 from offbook.bench.comparing import ALPHA, Comparison, Contrast
 from offbook.bench.mechanics import mechanics_of
 from offbook.bench.quality.summaries import preference_in
-from offbook.report.benches.as_json import Fields, heading_json
+from offbook.report.benches.as_json import Fields, heading_json, shareable
 from offbook.report.benches.heading import model_of, setting
 from offbook.report.benches.quality import ab_json, scores_json
 from offbook.report.benches.reports import Report
@@ -14,7 +14,7 @@ from offbook.report.benches.runs import status_line
 from offbook.report.benches.sections import Section
 from offbook.report.benches.voting import standing_line, votes_json
 from offbook.report.paths import Redactor
-from offbook.report.phrases import counted, percent
+from offbook.report.phrases import counted, percent, shortened
 
 _VERDICTS = {"first": "A higher", "second": "B higher", "cannot_tell": "cannot tell"}
 _HEADER = ("", "A", "B", "B − A, points", "pairs", "verdict")
@@ -50,8 +50,10 @@ def comparison_json(found: Comparison) -> Fields:
         "alpha": ALPHA,
         "intervals": found.intervals,
         "measures": [asdict(each) for each in found.contrasts],
-        "rubric": [scores and scores_json(scores) for scores in found.scores],
-        "ab": found.ab and ab_json(*found.ab),
+        "rubric": [
+            scores and shareable(found.first, scores_json(scores)) for scores in found.scores
+        ],
+        "ab": found.ab and shareable(found.first, ab_json(*found.ab)),
         "votes": found.votes and votes_json(found.votes),
         "notices": list(_unlike_conditions(found)),
     }
@@ -72,7 +74,15 @@ def _table(title: str, contrasts: Sequence[Contrast], notes: list[str]) -> Secti
     ]
     if any(each.hangs_on_unscored for each in contrasts):
         notes = ["* The scored pairs differ, but the unscored ones could explain that.", *notes]
-    return Section(title=title, header=_HEADER, rows=rows, notes=notes)
+    return Section(
+        title=title,
+        header=_HEADER,
+        rows=rows,
+        notes=notes,
+        bars=[each.difference for each in contrasts],
+        signed=True,
+        stressed={at for at, each in enumerate(contrasts) if each.verdict != "cannot_tell"},
+    )
 
 
 def _difference(contrast: Contrast) -> str:
@@ -98,6 +108,11 @@ def _unlike_conditions(found: Comparison) -> Iterator[str]:
         ]
         if unlike:
             yield f"The samplers differ, which is part of what is compared: {', '.join(unlike)}."
+    for name in ("app profile", "app version"):
+        one, other = ours.details.get(name), theirs.details.get(name)
+        # Offbook's own version is a hash that differs with the model.
+        if one and other and one != other and (name == "app profile" or not ours.sampler):
+            yield f"The {name}s differ: {shortened(one, 40)} and {shortened(other, 40)}."
     for side, run in zip("AB", (found.first, found.second), strict=True):
         if not run.finished:
             yield f"{side} was stopped before its end."

@@ -11,6 +11,7 @@ from offbook.checks.calibration.sheets import sheet_text
 from offbook.errors import InputError
 from offbook.files import write_whole
 from offbook.report.benches.as_json import Fields
+from offbook.report.benches.heading import model_of, without_folders
 
 VERSION = 1
 FORMAT = "offbook-bench"
@@ -60,11 +61,11 @@ def _as_json(value: object, indent: int | None = None) -> str:
 
 def _row(run: BenchRun, unit: Unit, played: Played) -> Fields:
     reply, item = played.reply, unit.item
-    from_reply = ("text", "reasoning", "finish", "problem", "prompt_tokens", "reply_tokens")
+    from_reply = ("text", "reasoning", "finish", "prompt_tokens", "reply_tokens")
     return {
         "version": VERSION,
         "run": run.name,
-        "model": run.conditions.model,
+        "model": model_of(run),
         "scripted": run.conditions.scripted,
         "item": item.id,
         "character": item.character,
@@ -77,6 +78,7 @@ def _row(run: BenchRun, unit: Unit, played: Played) -> Fields:
         "messages": [asdict(message) for message in played.prompt],
         "seed": played.seed,
         **{name: getattr(reply, name, None) for name in from_reply},
+        "problem": reply and without_folders(run, reply.problem),
         "seconds": played.seconds,
         "expected": played.turn.expect,
         "strict": strict(played),

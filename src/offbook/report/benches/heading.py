@@ -1,7 +1,7 @@
 """How every report names a bench run."""
 
 from offbook.bench.results import BenchRun
-from offbook.report.paths import file_name
+from offbook.report.paths import Redactor, file_name
 from offbook.report.phrases import counted
 
 SCRIPTED = "SCRIPTED: a program wrote these replies to show the workflow. They measure no model."
@@ -9,8 +9,15 @@ SCRIPTED = "SCRIPTED: a program wrote these replies to show the workflow. They m
 
 def model_of(run: BenchRun) -> str:
     """A model's folder is its owner's business, so only the last part of a path is shown."""
-    backend, colon, name = run.conditions.model.partition(":")
-    return f"{backend}{colon}{file_name(name)}" if name[:1] in ("/", "~") else run.conditions.model
+    return without_folders(run, run.conditions.model)
+
+
+def without_folders(run: BenchRun, text: str) -> str:
+    """For what Offbook, a server or an app says of the run; never for a reply."""
+    name = run.conditions.model.partition(":")[2]
+    if name[:1] in ("/", "~"):
+        text = text.replace(name, file_name(name))
+    return Redactor()(text)
 
 
 def setting(run: BenchRun) -> str:

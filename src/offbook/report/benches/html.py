@@ -1,7 +1,7 @@
 """A bench's report as one HTML file, with every reply in it."""
 
 from offbook.bench.results import Played
-from offbook.report.benches.heading import model_of
+from offbook.report.benches.heading import model_of, without_folders
 from offbook.report.benches.reports import Report
 from offbook.report.benches.runs import STATUS_WORDS
 from offbook.report.page import asset, page_environment
@@ -11,7 +11,7 @@ _PACKAGE = "offbook.report.benches"
 
 def render_page(report: Report) -> str:
     environment = page_environment(_PACKAGE, asset(_PACKAGE, "bench.css"))
-    environment.filters.update(model=model_of, faults=_faults)
+    environment.filters.update(model=model_of, faults=_faults, without_folders=without_folders)
     rows = list(zip(*(run.units for run in report.runs), strict=True))
     by_role = [
         (role, [units for units in rows if units[0].role.id == role.id])

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from offbook.bench.mechanics import mechanics_of
 from offbook.bench.quality.results import RubricScores
 from offbook.bench.results import BenchRun
-from offbook.report.benches.as_json import Fields, run_json
+from offbook.report.benches.as_json import Fields, run_json, shareable
 from offbook.report.benches.heading import SCRIPTED, model_of, setting
 from offbook.report.benches.quality import scores_json, scores_section
 from offbook.report.benches.runs import conditions_section, mechanical_sections
@@ -30,7 +30,7 @@ class Report:
 
 
 def report_json(run: BenchRun, scores: RubricScores | None) -> Fields:
-    return run_json(run) | {"rubric": scores and scores_json(scores)}
+    return run_json(run) | {"rubric": scores and shareable(run, scores_json(scores))}
 
 
 def run_report(run: BenchRun, scores: RubricScores | None) -> Report:

@@ -7,11 +7,12 @@ from dataclasses import asdict
 from offbook.bench.mechanics import Family, Mechanics, Score
 from offbook.bench.provenance import expense_of, provenance_of
 from offbook.bench.results import BenchRun, Status
-from offbook.report.benches.heading import model_of
+from offbook.report.benches.heading import model_of, without_folders
 from offbook.report.benches.sections import Section, with_interval
 from offbook.report.phrases import counted, duration, shortened
 
 UNMEASURED = "unmeasured"
+_OF_AN_APP = ("app", "app profile")
 STATUS_WORDS: dict[Status, str] = {
     "ok": "scored",
     "cut_off": "cut off",
@@ -23,7 +24,7 @@ STATUS_WORDS: dict[Status, str] = {
 
 
 def status_line(mechanics: Mechanics) -> str:
-    return " · ".join(
+    return ", ".join(
         f"{count:,} {STATUS_WORDS[status]}" for status, count in mechanics.statuses.items()
     )
 
@@ -49,14 +50,14 @@ def conditions_section(run: BenchRun) -> Section:
     latency = usage = None
     if expense.median_seconds is not None and expense.slowest_tenth_seconds is not None:
         latency = (
-            f"median {duration(expense.median_seconds)}, nine in ten within "
-            f"{duration(expense.slowest_tenth_seconds)}, with other requests under way"
+            f"median {_wait(expense.median_seconds)}, nine in ten within "
+            f"{_wait(expense.slowest_tenth_seconds)}, with any other requests under way"
         )
     if expense.prompt_tokens is not None and expense.reply_tokens is not None:
         usage = f"{expense.prompt_tokens:,} tokens in, {expense.reply_tokens:,} out"
     facts = {
         "model": model_of(run),
-        **{name: conditions.details[name] for name in ("app",) if name in conditions.details},
+        **{name: conditions.details[name] for name in _OF_AN_APP if name in conditions.details},
         **({"app version": conditions.details.get("app version")} if _is_app(run) else {}),
         **{name.replace("_", " "): fact for name, fact in asdict(provenance_of(run)).items()},
         "sampler": ", ".join(f"{name} {value:g}" for name, value in sampler.items()),
@@ -68,8 +69,13 @@ def conditions_section(run: BenchRun) -> Section:
         "hashes": f"data {run.corpus.data_hash[:12]}, protocol {conditions.protocol[:12]}",
         "corpus": run.corpus.origin,
     }
-    rows = [(name, str(fact or UNMEASURED)) for name, fact in facts.items()]
-    return Section(title="Conditions", rows=rows, notes=run.notices)
+    rows = [(name, without_folders(run, str(fact or UNMEASURED))) for name, fact in facts.items()]
+    notes = [without_folders(run, notice) for notice in run.notices]
+    return Section(title="Conditions", rows=rows, notes=notes)
+
+
+def _wait(seconds: float) -> str:
+    return f"{seconds * 1000:.0f} ms" if seconds < 1 else duration(seconds)
 
 
 def _is_app(run: BenchRun) -> bool:
@@ -79,11 +85,13 @@ def _is_app(run: BenchRun) -> bool:
 def _about_unscored(run: BenchRun, mechanics: Mechanics) -> Iterator[str]:
     counts = mechanics.statuses
     if counts["cut_off"]:
-        yield "A reply that is cut off is kept, but not scored. Raise --max-tokens to see it end."
+        limit = "--max-tokens" if run.conditions.sampler else "the app's token limit"
+        yield f"A reply that is cut off is kept, but not scored. Raise {limit} to see it end."
     if counts["failed"]:
         reply = next(each.reply for _, each in run.played() if each.status == "failed")
-        cause = f"The first failure: {shortened(reply.problem, 160)} " if reply else ""
-        yield f"{cause if run.has_text else ''}--retry-errors asks again."
+        if reply and reply.problem:
+            yield f"The first failure: {shortened(without_folders(run, reply.problem), 160)}"
+        yield "--retry-errors asks again for the replies that failed."
     if counts["skipped"]:
         yield "A dialogue ends at an unscored or empty reply, and its later turns are skipped."
     if counts["missing"]:
@@ -103,15 +111,24 @@ def _diagnostics(run: BenchRun, mechanics: Mechanics) -> Section:
         lenient = f"{family.lenient.passed:,}/{family.lenient.scored:,}"
         return family.name, *_figures(family.strict), lenient, f"{family.strict.unscored:,}"
 
+    families = (*mechanics.families, mechanics.diagnostics)
     notes = ["Lenient allows text around the JSON, other keys, and slips of case, spacing or type."]
     if problems := mechanics.diagnostics.problems:
         notes.insert(0, f"Not one bare JSON object: {_tallied(problems)}.")
+    strict, lenient = mechanics.diagnostics.strict, mechanics.diagnostics.lenient
+    if strict.unscored:
+        notes.insert(
+            0,
+            f"Of all {strict.asked:,} asked, {strict.unscored:,} unscored among them: "
+            f"{strict.passed:,} right, {lenient.passed:,} leniently.",
+        )
     if len(run.corpus.characters) == 1:
         notes.append("One character gives no interval.")
     return Section(
         title="Diagnostics, as strict JSON",
         header=("", "right", "rate (95%)", "lenient", "unscored"),
-        rows=[row(family) for family in (*mechanics.families, mechanics.diagnostics)],
+        rows=[row(family) for family in families],
+        bars=[family.strict.estimate for family in families],
         notes=notes,
     )
 
@@ -141,9 +158,18 @@ def _constraints(mechanics: Mechanics) -> Section:
         )
         for each in mechanics.constraints
     ]
+    scores = [each.kept_all for each in mechanics.constraints]
+    notes = ["These say nothing of a reply's quality. Turns differ in their constraints."]
+    if unscored := sum(score.unscored for score in scores):
+        notes.insert(
+            0,
+            f"Of all {sum(score.asked for score in scores):,} planned, {unscored:,} unscored "
+            f"among them: {sum(score.passed for score in scores):,} kept every constraint.",
+        )
     return Section(
         title="Literal constraints",
         header=("", "all kept", "rate (95%)", "unscored", "broken"),
         rows=rows,
-        notes=["These say nothing of a reply's quality. Turns differ in their constraints."],
+        bars=[score.estimate for score in scores],
+        notes=notes,
     )

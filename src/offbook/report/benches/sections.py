@@ -1,6 +1,6 @@
 """A report as titled tables of plain text, which a terminal and a page both show."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from rich.text import Text
@@ -19,6 +19,12 @@ class Section:
     header: Sequence[str] = ()
     rows: Sequence[Sequence[str]] = ()
     notes: Sequence[str] = ()
+    bars: Sequence[Estimate] = ()
+    """One for each row, which a page draws."""
+    signed: bool = False
+    """Whether they run from -1 to 1, and not from 0."""
+    stressed: Collection[int] = ()
+    """The rows that a page makes stand out."""
 
 
 def with_interval(estimate: Estimate) -> str:
@@ -61,5 +67,5 @@ def _print_stacked(section: Section, sheet: Sheet) -> None:
     for label, *cells in section.rows:
         names = section.header[1:] or [""] * len(cells)
         named = (f"{name} {cell}".strip() for name, cell in zip(names, cells, strict=True) if cell)
-        sheet.line(label, lead="  ")
+        sheet.line(label.strip(), lead="  ")
         sheet.line(" · ".join(named), lead="    ")

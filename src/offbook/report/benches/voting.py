@@ -30,6 +30,8 @@ def print_votes(tally: Tally, sheet: Sheet) -> None:
     answer = {
         "first": f"{first} is preferred",
         "second": f"{second} is preferred",
+        "leans_first": f"they lean to {first}, but the missing units could overturn that",
+        "leans_second": f"they lean to {second}, but the missing units could overturn that",
         "cannot_tell": "cannot tell which is preferred",
     }[tally.preferred]
     sheet.line((f"Blind votes of {people}: {answer}.", "bold"))

@@ -18,6 +18,7 @@ from offbook.report.benches.voting import (
     standing_line,
     votes_json,
 )
+from offbook.report.paths import Redactor
 from offbook.report.phrases import counted, listed, shortened
 from offbook.report.sheet import Sheet
 
@@ -38,10 +39,8 @@ def print_review(review: Review, page: Path, key: Path, sheet: Sheet) -> None:
     if review.blind.scripted:
         sheet.line((SCRIPTED, "bold yellow"))
     drawn = f", drawn at random from {len(pairs.whole):,}" if shown < len(pairs.whole) else ""
-    sheet.line(
-        f"{counted(shown, 'item')} to review{drawn}. Left out: {pairs.missing:,} missing, "
-        f"{pairs.failed:,} failed."
-    )
+    missing = f"{pairs.missing:,} missing: not whole in both runs." if pairs.missing else ""
+    sheet.line(f"{counted(shown, 'item')} to review{drawn}. {missing}".strip())
     sheet.line(f"The page is {page}. Open it in a browser, or send it to each reviewer.")
     sheet.line(f"The key is {key}. It names the sides, so keep it from them.")
     _suggest("With their votes, run:", f"votes VOTES.json --key {shlex.quote(str(key))}", sheet)
@@ -57,7 +56,6 @@ def review_json(review: Review, page: Path, key: Path) -> dict[str, object]:
         "items": len(review.key.items),
         "whole": len(review.pairs.whole),
         "missing": review.pairs.missing,
-        "failed": review.pairs.failed,
         "self_named": [asdict(each) for each in review.giveaways],
     }
 
@@ -90,7 +88,7 @@ def print_import(done: Imported, tally: Tally | None, judged: Judged | None, she
     sheet.gap()
     if judged:
         counts = ", ".join(f"{n:,} {word}" for word, n in _judge_counts(judged[0]).items())
-        name = shortened(judged[0].judge.model, 80)
+        name = shortened(Redactor()(judged[0].judge.model), 80)
         sheet.line((f"A/B judge {name}: ", "bold"), f"{counts.replace('_', '-')}.")
         sheet.line(standing_line(judged[1]), lead="  ")
     else:
