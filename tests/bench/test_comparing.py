@@ -1,11 +1,14 @@
 import json
 import random
 import re
+from types import SimpleNamespace
 
 import pytest
 
 from offbook.bench.comparing import Measure, Pair, contrast_all
 from offbook.bench.corpus.schema import Item, Role
+from offbook.bench.quality.results import Match
+from offbook.bench.quality.summaries import preference_in
 from offbook.bench.results import Unit
 from tests.support.benches import run_bench, write_corpus
 from tests.support.scripted_server import last_turn
@@ -169,3 +172,17 @@ def test_unlike_samplers_are_compared_and_named(bench):
     (notice,) = bench.json("bench", "compare", "good", "bad")["notices"]
 
     assert "temperature 0.8 and 0.2" in notice
+
+
+def test_a_judge_that_repeats_itself_gives_no_narrower_an_interval():
+    def preference(repeats):
+        matches = [
+            Match(unit=f"{unit.item.id}/{repeat}", character=unit.role.id, picks=(pick, pick))
+            for units in UNITS
+            for unit, pick in zip(units, ["first"] * 4 + ["second"] * 2, strict=True)
+            for repeat in range(repeats)
+        ]
+        return preference_in(SimpleNamespace(matches=matches))
+
+    assert preference(10).share == preference(1).share
+    assert (preference(10).stable, preference(10).evaluated) == (720, 720)

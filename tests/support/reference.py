@@ -9,13 +9,21 @@ from offbook.cli import offbook
 PAGE = Path(__file__).parents[2] / "docs" / "commands.md"
 
 
+def commands():
+    for name, command in offbook.commands.items():
+        inner = getattr(command, "commands", {})
+        yield from [(f"{name} {word}", inner[word]) for word in inner] or [(name, command)]
+
+
 def reference():
     """A flag that several commands share is described once, at the end."""
     root = click.Context(offbook, info_name="offbook")
     meanings, sections = {}, []
-    for name, command in offbook.commands.items():
+    for name, command in commands():
         context = click.Context(command, parent=root, info_name=name)
-        flags = [flag for flag in command.params if isinstance(flag, click.Option)]
+        flags = [
+            flag for flag in command.params if isinstance(flag, click.Option) and not flag.hidden
+        ]
         for flag in flags:
             usage, meaning = flag.get_help_record(context)
             meanings.setdefault(usage.replace("|", r"\|"), " ".join(meaning.split()))

@@ -3,11 +3,10 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from statistics import fmean
 from typing import get_args
 
 from offbook.bench.results import BenchRun, Played, Status, Unit
-from offbook.stats.clusters import Estimate, clustered_mean
+from offbook.stats.clusters import Estimate, clustered_mean, item_means
 
 Reading = Callable[[Played], bool | None]
 _Replies = Sequence[tuple[Unit, Played]]
@@ -81,11 +80,7 @@ def mechanics_of(run: BenchRun) -> Mechanics:
 
 
 def by_character(values: Iterable[tuple[Unit, float]]) -> list[list[float]]:
-    """Each item's mean. Its repeats and turns share a prompt, so they are not separate items."""
-    held: dict[str, dict[str, list[float]]] = defaultdict(lambda: defaultdict(list))
-    for unit, value in values:
-        held[unit.item.character][unit.item.id].append(value)
-    return [[fmean(item) for item in items.values()] for items in held.values()]
+    return item_means((unit.item.character, unit.item.id, value) for unit, value in values)
 
 
 def _score(replies: _Replies, read: Reading) -> Score:

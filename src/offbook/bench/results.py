@@ -101,6 +101,10 @@ class Unit:
         return all(played.status == "ok" for played in self.turns)
 
 
+def item_of(unit_key: str) -> str:
+    return unit_key.rpartition("/")[0]
+
+
 @dataclass(frozen=True, slots=True, kw_only=True)
 class BenchRun:
     name: str

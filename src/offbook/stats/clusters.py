@@ -1,6 +1,7 @@
 """Means and paired differences, where values come in a few clusters that move together."""
 
 import math
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache
@@ -26,6 +27,14 @@ class Estimate:
 
     def is_below(self, bound: float) -> bool:
         return self.high is not None and self.high < bound
+
+
+def item_means(values: Iterable[tuple[str, str, float]]) -> list[list[float]]:
+    """From (cluster, item, value). An item's repeats share a prompt, so they count as one."""
+    held: dict[str, dict[str, list[float]]] = defaultdict(lambda: defaultdict(list))
+    for cluster, item, value in values:
+        held[cluster][item].append(value)
+    return [[fmean(item) for item in items.values()] for items in held.values()]
 
 
 def clustered_mean(clusters: Clusters, alpha: float = 0.05) -> Estimate:

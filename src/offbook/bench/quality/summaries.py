@@ -1,15 +1,16 @@
 """What a judge's results come to, with characters as the clusters."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal, get_args
 
 from offbook.bench.corpus.schema import Dimension
-from offbook.bench.quality.results import AbOutcome, AbResult, MarkStatus, RubricScores
+from offbook.bench.quality.results import AbOutcome, AbResult, Mark, MarkStatus, Match, RubricScores
+from offbook.bench.results import item_of
 from offbook.checks.calibration.trust import Trust
 from offbook.checks.judges.pairwise.seam import PICKS
-from offbook.stats.clusters import Estimate, clustered_mean
+from offbook.stats.clusters import Estimate, clustered_mean, item_means
 
 Preferred = Literal["first", "second", "leans_first", "leans_second", "cannot_tell"]
 """`leans_…`: the stable units say so, but the other units could overturn it."""
@@ -39,9 +40,13 @@ class Preference:
     """Had each gone to the first."""
 
     @property
+    def stable(self) -> int:
+        return sum(self.counts[pick] for pick in PICKS)
+
+    @property
     def evaluated(self) -> int:
         """Judged in both orders, whether or not they agree."""
-        return self.share.items + self.counts["order_sensitive"]
+        return self.stable + self.counts["order_sensitive"]
 
     @property
     def preferred(self) -> Preferred:
@@ -58,7 +63,7 @@ def by_dimension(scores: RubricScores) -> list[DimensionScore]:
     for dimension, trust in scores.trust.items():
         marks = [mark for mark in scores.marks if mark.dimension == dimension]
         statuses = Counter(mark.status for mark in marks)
-        score = _mean((mark.character, mark.score) for mark in marks)
+        score = _mean((mark, mark.score) for mark in marks)
         counts = {status: statuses[status] for status in get_args(MarkStatus)}
         found.append(DimensionScore(dimension=dimension, score=score, counts=counts, trust=trust))
     return found
@@ -66,21 +71,21 @@ def by_dimension(scores: RubricScores) -> list[DimensionScore]:
 
 def preference_in(ab: AbResult) -> Preference:
     def share(unsettled: float | None) -> Estimate:
-        return _mean(
-            (match.character, _FOR_FIRST.get(match.outcome, unsettled)) for match in ab.matches
-        )
+        return _mean((match, _FOR_FIRST.get(match.outcome, unsettled)) for match in ab.matches)
 
     outcomes = Counter(match.outcome for match in ab.matches)
     counts: dict[AbOutcome, int] = {each: outcomes[each] for each in (*PICKS, *_UNSETTLED)}
     return Preference(counts=counts, share=share(None), least=share(0), most=share(1))
 
 
-def _mean(values: Iterable[tuple[str, float | None]]) -> Estimate:
-    by_character = defaultdict(list)
-    for character, value in values:
-        if value is not None:
-            by_character[character].append(value)
-    return clustered_mean(by_character.values())
+def _mean(values: Iterable[tuple[Mark | Match, float | None]]) -> Estimate:
+    return clustered_mean(
+        item_means(
+            (each.character, item_of(each.unit), value)
+            for each, value in values
+            if value is not None
+        )
+    )
 
 
 def _is_above_even(share: Estimate) -> bool:

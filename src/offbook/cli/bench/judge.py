@@ -84,13 +84,17 @@ def judge(
 def _present(
     runs: list["BenchRun"], fields: dict[str, Any], section: "Section", *, as_json: bool
 ) -> None:
-    from offbook.report.benches.as_json import heading_json
+    from offbook.report.benches.as_json import heading_json, shareable
     from offbook.report.benches.heading import SCRIPTED, about
     from offbook.report.benches.sections import print_sections
     from offbook.report.sheet import Sheet
 
     scripted = any(run.conditions.scripted for run in runs)
     if as_json:
+        for run in runs:
+            fields = {
+                name: v if name == "labels" else shareable(run, v) for name, v in fields.items()
+            }
         print_json({"runs": [heading_json(run) for run in runs], "scripted": scripted} | fields)
         return
     sheet = Sheet(console())

@@ -94,7 +94,7 @@ def labels_section(path: Path, rows: int) -> Section:
 def ab_section(ab: AbResult, standing: Standing | None = None) -> Section:
     """Plain strings, for a terminal or a page. With no `standing`, the judge only advises."""
     found, (first, second) = preference_in(ab), _names(ab)
-    counts, stable = found.counts, found.share.items
+    counts, stable = found.counts, found.stable
     advisory = " (advisory)" if standing is None or standing.advisory else ""
     rows = [
         ("verdict", _verdict(found, first, second) + advisory),
@@ -140,7 +140,7 @@ def ab_json(ab: AbResult, standing: Standing | None = None) -> dict[str, object]
         "advisory": standing is None or standing.advisory,
         "standing": standing and standing_json(standing),
         "evaluated": found.evaluated,
-        "stable": found.share.items,
+        "stable": found.stable,
         **{each: found.counts[each] for each in ("order_sensitive", "missing", "failed")},
         "outcomes": found.counts,
         "share_for_first": asdict(found.share),
@@ -184,7 +184,7 @@ def _about_preference(found: Preference) -> Iterator[str]:
         yield "Order-sensitive: the verdict changed when the sides did. That is not a tie."
     if found.share.clusters == 1:
         yield "One character gives no interval."
-    if 0 < found.share.items < found.least.items:
+    if 0 < found.stable < sum(found.counts.values()):
         yield (
             "Had the other units all gone one way, the preference would be "
             f"{with_interval(found.least)} or {with_interval(found.most)}."
