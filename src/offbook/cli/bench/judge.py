@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 @click.option(
     "--labels",
     type=options.PATH,
-    metavar="FILE",
+    metavar="ROWS",
     help="Judge nothing, but write RUN's replies as rows to label for `offbook calibrate`.",
 )
 @click.option("--retry-errors", is_flag=True, help="Ask again where the judge gave no answer.")
