@@ -22,7 +22,6 @@ from offbook.models import open_model
 from offbook.models.pack import ModelPack, Sampler
 from offbook.models.seam import Message, Reply, Request
 
-
 Played = tuple[float, dict[tuple[str, int], Reply]]
 
 
