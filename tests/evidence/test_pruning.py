@@ -38,7 +38,7 @@ def test_an_old_run_goes_with_all_that_only_it_used(bench):
 
     pruned = bench.json("prune")
 
-    assert pruned["removed"] == {"runs": [old["run"]], "gates": [], "replies": 12}
+    assert pruned["removed"] == {"runs": [old["run"]], "gates": [], "benches": [], "replies": 12}
     assert pruned["bytes"]["freed"] == size - FILE.stat().st_size > 0
     assert b"beekeeper" not in stored_bytes()
     assert bench.json("report", "--replies") == whole
@@ -80,7 +80,7 @@ def test_the_draw_in_use_and_the_attempts_outlive_every_run(bench):
     bench.test(*SMALL, "--fresh")
     first, fresh = ({body["seed"] for body in bench.server.requests[n : n + 12]} for n in (0, 12))
 
-    assert bench.json("prune", "--all")["kept"] == {"runs": 0, "gates": 0}
+    assert bench.json("prune", "--all")["kept"] == {"runs": 0, "gates": 0, "benches": 0}
 
     bench.test(*SMALL)
     assert {body["seed"] for body in bench.server.requests[24:]} == fresh
@@ -180,7 +180,7 @@ class Shelf:
         return self.run(version, for_a_gate=True, **more)
 
     def prune(self, **asked):
-        return prune_store(self.folder, Pruning(**asked), lambda _: 0).removed
+        return prune_store(self.folder, Pruning(**asked), lambda _: 0).removed[:2]
 
 
 @pytest.fixture

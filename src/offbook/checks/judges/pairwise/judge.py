@@ -1,11 +1,11 @@
 """Judging pairs in both orders. Nothing is judged twice."""
 
-import time
 from collections.abc import Callable, Sequence
 from contextlib import closing
 from dataclasses import asdict, astuple
 from functools import cached_property
 
+from offbook.checks.judges.identity import epoch_of, weights_of
 from offbook.checks.judges.pairwise.methods import Chosen, Prompt, Written
 from offbook.checks.judges.pairwise.seam import (
     PICKS,
@@ -15,12 +15,11 @@ from offbook.checks.judges.pairwise.seam import (
     Verdict,
     opposite,
 )
-from offbook.checks.judges.rubric.judge import _served
 from offbook.evidence.judgements import StoredJudgement
 from offbook.evidence.keeping import Keep
 from offbook.evidence.store import Tables
 from offbook.hashing import digest
-from offbook.models.seam import NAME_ONLY_SECONDS, Model, WeighsOptions
+from offbook.models.seam import Model, WeighsOptions
 
 Progress = Callable[[int, int], None]
 """Hears how many of the new verdicts have been given, and of how many."""
@@ -37,7 +36,7 @@ class PairJudge:
     @cached_property
     def id(self) -> PairJudgeId:
         model = self._model
-        weights = model.fingerprint() if isinstance(model, WeighsOptions) else _served(model.info)
+        weights = weights_of(model)
         return PairJudgeId(model=model.info.name, weights=weights, prompt=self._method.name)
 
     def decide(
@@ -62,7 +61,12 @@ class PairJudge:
     def _verdicts(
         self, prompts: Sequence[Prompt], owners: Sequence[int | None], progress: Progress
     ) -> list[Verdict]:
-        basis = [asdict(self.id), self._model.info.identity, self._method.settings, self._epoch()]
+        basis = [
+            asdict(self.id),
+            self._model.info.identity,
+            self._method.settings,
+            epoch_of(self._model.info, self._store),
+        ]
         keys = [digest(basis, [astuple(message) for message in prompt]) for prompt in prompts]
         known: dict[str, Verdict] = {}
         failures: dict[int, int] = {}
@@ -98,19 +102,6 @@ class PairJudge:
             stored = stored._replace(reason=verdict.reason, answers=(verdict.answer,))
         with self._store.transaction():
             self._store.judgements.add(key, stored, reply)
-
-    def _epoch(self) -> float | None:
-        """Behind a mere name the model can change, so its verdicts all expire together."""
-        info = self._model.info
-        if info.weights_known:
-            return None
-        key, now = digest("pair epoch", info.identity), time.time()
-        known = self._store.judgements.find(key)
-        if known and known.score and now - known.score < NAME_ONLY_SECONDS:
-            return known.score
-        with self._store.transaction():
-            self._store.judgements.add(key, StoredJudgement(None, now), None)
-        return now
 
 
 def _verdict_of(stored: StoredJudgement) -> Verdict:

@@ -1,12 +1,11 @@
 """Asking a chat model to grade replies by a rubric. docs/rubrics.md gives the method."""
 
-import time
 from collections.abc import Generator, Sequence
 from contextlib import closing
 from dataclasses import asdict, astuple, replace
 from functools import cached_property
-from pathlib import PureWindowsPath
 
+from offbook.checks.judges.identity import epoch_of, weights_of
 from offbook.checks.judges.rubric.addressing import unaddressed
 from offbook.checks.judges.rubric.chosen import Chosen
 from offbook.checks.judges.rubric.method import Method
@@ -19,9 +18,7 @@ from offbook.evidence.store import Tables
 from offbook.hashing import digest
 from offbook.models.seam import (
     CHECK_TOKENS,
-    NAME_ONLY_SECONDS,
     Model,
-    ModelInfo,
     Request,
     WeighsOptions,
 )
@@ -42,9 +39,7 @@ class RubricJudge:
         return JudgeId(
             kind="rubric",
             model=model.info.name,
-            weights=model.fingerprint()
-            if isinstance(model, WeighsOptions)
-            else _served(model.info),
+            weights=weights_of(model),
             prompt=self._settled[0].name,
         )
 
@@ -93,19 +88,7 @@ class RubricJudge:
 
     @cached_property
     def _epoch(self) -> float | None:
-        """Behind a mere name the model can change, so its judgements all expire together.
-
-        Otherwise a baseline could keep the grades of one judge, and a candidate get another's.
-        """
-        if self._model.info.weights_known or not self._store:
-            return None
-        key, now = digest("epoch", self._model.info.identity), time.time()
-        known = self._store.judgements.find(key)
-        if known and known.score and now - known.score < NAME_ONLY_SECONDS:
-            return known.score
-        with self._store.transaction():
-            self._store.judgements.add(key, StoredJudgement(None, now), None)
-        return now
+        return epoch_of(self._model.info, self._store)
 
     @cached_property
     def _settled(self) -> tuple[Method, str | None]:
@@ -133,13 +116,3 @@ class RubricJudge:
                         self._store.judgements.add(key, found, None)
                 return Written(model, weighted=bool(reply.tokens)), None
         return by_runs, failure_of(reply)
-
-
-def _served(info: ModelInfo) -> str:
-    """Unlike `identity`, it holds no address, path or time."""
-    told = info.details
-    file = PureWindowsPath(told.get("weights", "")).name  # It splits at either kind of slash.
-    # Where the weights are known, the name is only this server's alias for them.
-    name = None if told.get("digest") or told.get("size") else info.name
-    build = [told.get(key) for key in ("digest", "size", "quantisation", "provider")]
-    return digest(name, file, build)
