@@ -180,6 +180,7 @@ class Shelf:
         return self.run(version, for_a_gate=True, **more)
 
     def prune(self, **asked):
+        """The runs and the gates that went."""
         return prune_store(self.folder, Pruning(**asked), lambda _: 0).removed[:2]
 
 
@@ -230,7 +231,7 @@ def test_an_age_spares_what_is_newer_and_only_all_takes_the_latest(shelf):
     first, second, _ = shelf.run("a"), shelf.run("b"), shelf.run("c")
     shelf.gate("straddling", shelf.side("d"), shelf.side("e"))
 
-    assert shelf.prune(older_than_days=4.5).runs == (first,)
-    assert shelf.prune(older_than_days=3.5, latest_too=True).runs == (lone, second)
-    assert len(shelf.prune(older_than_days=0.5, latest_too=True).runs) == 1
-    assert shelf.prune(latest_too=True).gates == ("straddling",)
+    assert shelf.prune(older_than_days=4.5)[0] == (first,)
+    assert shelf.prune(older_than_days=3.5, latest_too=True)[0] == (lone, second)
+    assert len(shelf.prune(older_than_days=0.5, latest_too=True)[0]) == 1
+    assert shelf.prune(latest_too=True)[1] == ("straddling",)
