@@ -39,6 +39,9 @@ class Request:
     temperature: float | None = None
     """In place of the pack's, as is `top_p`. For live chat: evidence is keyed by the pack's."""
     top_p: float | None = None
+    schema: str | None = None
+    """A JSON Schema, as JSON, that the reply is held to where `Capabilities.json_schema` says so.
+    Elsewhere the request goes without it, so the prompt must ask for the shape too."""
 
     def sampler(self, usual: Sampler) -> Sampler:
         """The model's, with this request's own values in their places."""
