@@ -26,6 +26,10 @@ class Pieces:
         text = split_reasoning(output)[0].rstrip(_HALF_A_CHARACTER)
         return self._beyond_shown(_TAG_BEGUN.sub("", text).rstrip())
 
+    def verbatim(self, output: str) -> str:
+        """As `next`, for an output that cannot hold reasoning, whatever tags it quotes."""
+        return self._beyond_shown(output.rstrip(_HALF_A_CHARACTER))
+
     def last(self, reply: Reply) -> str:
         """Whatever was held back."""
         return "" if reply.finish in ("error", "filtered") else self._beyond_shown(reply.text)

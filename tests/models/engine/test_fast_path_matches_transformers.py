@@ -77,7 +77,7 @@ class Bench:
             prompts.append(Prompt(np.array(tokens, dtype=np.int32), own, limit))
             trials += [(tokens, [], []) for _ in own]
 
-        def ending(prompt, trial, tokens):
+        def ending(prompt, trial, tokens, guide):
             _, reply, scores = trials[trial.index]
             reply[:] = tokens
             scores.append(self.latest.scores[self.latest.tokens.argsort()])

@@ -69,11 +69,14 @@ class Chat:
 
     def encode_reply(self, text: str) -> Tokens:
         """A whole reply with no reasoning, as it would follow a prompt."""
+        end = min(self._hidden.intersection(self.stop_tokens), default=0)
+        return np.array([*self.no_reasoning(), *self._as_text(text), end], dtype=np.int32)
+
+    def no_reasoning(self) -> Tokens:
+        """What closes the reasoning block that the template leaves open, if it does."""
         tag = self._reasoning_opener.strip()
         closing = f"</{tag[1:]}\n\n" if tag else ""
-        no_reasoning = self._tokeniser.encode(closing, add_special_tokens=False)
-        end = min(self._hidden.intersection(self.stop_tokens), default=0)
-        return np.array([*no_reasoning, *self._as_text(text), end], dtype=np.int32)
+        return np.array(self._tokeniser.encode(closing, add_special_tokens=False), dtype=np.int32)
 
     def decode(self, tokens: Sequence[int]) -> tuple[str, str]:
         """(reply, reasoning)."""
@@ -81,9 +84,14 @@ class Chat:
 
     def output(self, tokens: Sequence[int]) -> str:
         """With its reasoning, in a block that is opened even if the prompt did that."""
+        return self._reasoning_opener + self.verbatim(tokens)
+
+    def verbatim(self, tokens: Sequence[int]) -> str:
         shown = [token for token in tokens if token not in self._hidden]
-        output = self._tokeniser.backend_tokenizer.decode(shown, skip_special_tokens=False)
-        return self._reasoning_opener + str(output)
+        return str(self._tokeniser.backend_tokenizer.decode(shown, skip_special_tokens=False))
+
+    def tokeniser_json(self) -> str:
+        return str(self._tokeniser.backend_tokenizer.to_str())
 
     def _as_text(self, text: str) -> list[int]:
         encoding = self._tokeniser(

@@ -10,9 +10,10 @@ import torch
 
 from offbook.models.engine.batches import PrefixBatch, Tail, TailBatch
 from offbook.models.engine.budget import Budget
+from offbook.models.engine.guidance import Guide
 from offbook.models.engine.network import Network
 from offbook.models.engine.prefixes import PrefixTree, Segment
-from offbook.models.engine.sampling import Candidates, shortlist
+from offbook.models.engine.sampling import Candidates, forbid, shortlist
 from offbook.models.engine.sharing import Sitting, schedule
 from offbook.models.engine.trial import Draw, Ending, Prompt, Tokens, Trial
 from offbook.models.pack import Sampler
@@ -29,6 +30,7 @@ class _Row:
     prompt: Prompt
     trials: list[Trial]
     tail: Tail
+    guide: Guide | None
 
     @property
     def reply(self) -> list[int]:
@@ -93,7 +95,8 @@ class FastPath:
             now, later = prompt.trials[: self._budget.rows], prompt.trials[self._budget.rows :]
             if later:
                 waiting.appendleft((replace(prompt, trials=later), length))
-            rows.append(_Row(prompt, now, Tail(prefix, prompt.tokens[prefix.end :].tolist())))
+            tail = Tail(prefix, prompt.tokens[prefix.end :].tolist())
+            rows.append(_Row(prompt, now, tail, prompt.guide))
             trials += len(now)
             unread += rows[-1].tail.unread
 
@@ -129,7 +132,7 @@ class FastPath:
         """One forward pass. Gives the candidates of each tail that it reads to the end."""
         free = _free_slots(rows, pool.shape[1])
         room = self._budget.pass_tokens
-        work, samplers = [], []
+        work, samplers, guides = [], [], []
         reading = sum(bool(row.tail.slots) for row in rows)
         for row in rows:
             if not row.tail.slots:
@@ -141,9 +144,11 @@ class FastPath:
                 row.tail.slots += [free.pop() for _ in range(count)]
                 work.append((row.tail, count))
                 samplers.append(row.prompt.sampler or self._sampler)
+                guides.append(row.guide)
                 room -= count
         batch = TailBatch(work, pool)
         logits = self._network.predict(batch, batch.last_tokens)
+        forbid(logits, guides)
         lists = {sampler: shortlist(logits, sampler) for sampler in set(samplers)}
         return {
             tail: lists[samplers[at]][at] for at, (tail, _) in enumerate(work) if not tail.unread
@@ -162,14 +167,17 @@ def _advance(
         reply = row.reply
         going_on = defaultdict(list)
         tokens = candidates[row.tail].draw([trial.seed for trial in row.trials], len(reply))
+        steps = {token: row.prompt.follow(row.guide, len(reply), token) for token in set(tokens)}
         for trial, token in zip(row.trials, tokens, strict=True):
-            finished = ending(row.prompt, trial, [*reply, token])
+            added, guide = steps[token]
+            finished = ending(row.prompt, trial, [*reply, *added], guide)
             yield trial.index, finished
             if not finished:
                 going_on[token].append(trial)
         for token, trials in going_on.items():
-            tail = Tail(row.tail.prefix, [*row.tail.tokens, token], [*row.tail.slots])
-            next_rows.append(_Row(row.prompt, trials, tail))
+            added, guide = steps[token]
+            tail = Tail(row.tail.prefix, [*row.tail.tokens, *added], [*row.tail.slots])
+            next_rows.append(_Row(row.prompt, trials, tail, guide))
     return next_rows
 
 

@@ -13,6 +13,7 @@ from offbook.errors import ModelError
 from offbook.hashing import digest
 from offbook.models.engine.architecture import read_architecture
 from offbook.models.engine.chat import Chat
+from offbook.models.engine.guidance import Guide, Guides
 from offbook.models.engine.hardware import Hardware
 from offbook.models.engine.quiet import first_line
 from offbook.models.engine.source import find_source
@@ -37,6 +38,7 @@ class EmbeddedModel:
         self._chat = chat = Chat(source)
         self._stop_tokens = architecture.stop_tokens | chat.stop_tokens
         self._path: Path | None = None
+        self._guides: Guides | None = None
         plain = (
             f"{source.name} ({architecture.name}) runs on the engine's plain path, one reply at a "
             "time. Llama, Gemma and Qwen models run many times faster."
@@ -53,7 +55,7 @@ class EmbeddedModel:
             sampler=pack.sampler.filled(),
             turns=pack.turns or chat.turns,
             exact_tokens=True,
-            capabilities=Capabilities(seeds=True, streaming=True),
+            capabilities=Capabilities(seeds=True, streaming=True, json_schema=True),
             details={
                 "architecture": architecture.name,
                 "revision": source.revision,
@@ -69,13 +71,17 @@ class EmbeddedModel:
         return self._chat.count(text)
 
     def generate(self, requests: Sequence[Request]) -> Generator[tuple[int, Reply], None, None]:
-        alike: dict[tuple[tuple[Message, ...], Sampler], list[Trial]] = defaultdict(list)
+        alike: dict[tuple[tuple[Message, ...], Sampler, str | None], list[Trial]] = defaultdict(
+            list
+        )
         for index, request in enumerate(requests):
             trial = Trial(index, request.seed, request.within)
-            alike[request.messages, request.sampler(self.info.sampler)].append(trial)
+            alike[request.messages, request.sampler(self.info.sampler), request.schema].append(
+                trial
+            )
         prompts = []
-        for (messages, sampler), trials in alike.items():
-            prompt = self._prepare(messages, trials, sampler)
+        for (messages, sampler, schema), trials in alike.items():
+            prompt = self._prepare(messages, trials, sampler, schema)
             if isinstance(prompt, Reply):
                 yield from ((trial.index, prompt) for trial in trials)
             else:
@@ -88,21 +94,27 @@ class EmbeddedModel:
 
     def stream(self, request: Request) -> Generator[str | Reply, None, None]:
         trials = [Trial(0, request.seed, request.within)]
-        prompt = self._prepare(request.messages, trials, request.sampler(self.info.sampler))
+        sampler = request.sampler(self.info.sampler)
+        prompt = self._prepare(request.messages, trials, sampler, request.schema)
         if isinstance(prompt, Reply):
             yield prompt
             return
         pieces, drawn = Pieces(), list[int]()
 
-        def ending(prompt: Prompt, trial: Trial, tokens: Sequence[int]) -> Reply | None:
+        def ending(
+            prompt: Prompt, trial: Trial, tokens: Sequence[int], guide: Guide | None
+        ) -> Reply | None:
             drawn[:] = tokens
-            return self._ending(prompt, trial, tokens)
+            return self._ending(prompt, trial, tokens, guide)
 
         with self._running() as path, closing(path.run([prompt], ending)) as draws:
             for _, reply in draws:
-                yield pieces.last(reply) if reply else pieces.next(self._chat.output(drawn))
                 if reply:
-                    yield reply
+                    yield from (pieces.last(reply), reply)
+                elif prompt.guide:
+                    yield pieces.verbatim(self._chat.verbatim(drawn))
+                else:
+                    yield pieces.next(self._chat.output(drawn))
 
     def weigh(self, choice: Choice) -> tuple[float, ...] | Reply:
         prompt = self._prepare(choice.messages, [], self.info.sampler)
@@ -123,10 +135,14 @@ class EmbeddedModel:
         return digest(self._source.fingerprint(), self._chat.template)
 
     def close(self) -> None:
-        self._path = None
+        self._path = self._guides = None
 
     def _prepare(
-        self, messages: Sequence[Message], trials: list[Trial], sampler: Sampler
+        self,
+        messages: Sequence[Message],
+        trials: list[Trial],
+        sampler: Sampler,
+        schema: str | None = None,
     ) -> Prompt | Reply:
         """The prompt, or the reply that says why there can be none."""
         try:
@@ -134,12 +150,26 @@ class EmbeddedModel:
         except (TemplateError, ValueError) as cause:
             problem = f"The chat template refused these messages: {first_line(cause)}."
             return Reply("", "error", problem=problem)
+        guide = None if schema is None else self._guide(schema)
+        if isinstance(guide, Reply):
+            return guide
+        if guide:
+            tokens = np.concatenate((tokens, self._chat.no_reasoning()))
         limit, context = sampler.max_tokens, self.info.context_tokens
         if context is None:
-            return Prompt(tokens, trials, limit, sampler)
+            return Prompt(tokens, trials, limit, sampler, guide)
         if len(tokens) >= context:
             return _too_long(len(tokens), context)
-        return Prompt(tokens, trials, min(limit, context - len(tokens)), sampler)
+        return Prompt(tokens, trials, min(limit, context - len(tokens)), sampler, guide)
+
+    def _guide(self, schema: str) -> Guide | Reply:
+        try:
+            if self._guides is None:
+                self._guides = Guides(self._chat.tokeniser_json(), self._stop_tokens)
+            guide = self._guides.start(schema)
+        except ValueError as cause:
+            return _off_schema(first_line(cause))
+        return _off_schema(guide.problem) if guide.problem else guide
 
     def _run(self, prompts: list[Prompt]) -> Generator[tuple[int, Reply], None, None]:
         with self._running() as path, closing(path.run(prompts, self._ending)) as draws:
@@ -164,11 +194,17 @@ class EmbeddedModel:
                 f"({first_line(cause)}). If memory ran out, choose a smaller model or context."
             ) from cause
 
-    def _ending(self, prompt: Prompt, trial: Trial, tokens: Sequence[int]) -> Reply | None:
-        stopped, full = tokens[-1] in self._stop_tokens, len(tokens) >= prompt.reply_limit
+    def _ending(
+        self, prompt: Prompt, trial: Trial, tokens: Sequence[int], guide: Guide | None
+    ) -> Reply | None:
+        if guide and guide.problem:
+            return _off_schema(guide.problem)
+        said = tokens[:-1] if tokens[-1] in self._stop_tokens else tokens
+        stopped = len(said) < len(tokens) or bool(guide and guide.ended)
+        full = len(tokens) >= prompt.reply_limit
         if not stopped and not full and trial.within is None:
             return None
-        text, reasoning = self._chat.decode(tokens[:-1] if stopped else tokens)
+        text, reasoning = (self._chat.verbatim(said), "") if guide else self._chat.decode(said)
         finish: Finish
         if stopped:
             finish = "stop"
@@ -181,6 +217,10 @@ class EmbeddedModel:
         return Reply(
             text, finish, reasoning, prompt_tokens=len(prompt.tokens), reply_tokens=len(tokens)
         )
+
+
+def _off_schema(why: str) -> Reply:
+    return Reply("", "error", problem=f"The reply cannot be held to its JSON schema: {why}.")
 
 
 def _too_long(tokens: int, context: int) -> Reply:

@@ -6,7 +6,8 @@ from typing import Any
 
 import torch
 
-from offbook.models.engine.sampling import Candidates, shortlist
+from offbook.models.engine.guidance import Guide
+from offbook.models.engine.sampling import Candidates, forbid, shortlist
 from offbook.models.engine.trial import Draw, Ending, Prompt, Tokens
 from offbook.models.pack import Sampler
 
@@ -18,16 +19,25 @@ class PlainPath:
     def run(self, prompts: Sequence[Prompt], ending: Ending) -> Generator[Draw, None, None]:
         for prompt in prompts:
             sampler = prompt.sampler or self._sampler
-            first, after_prompt = self._read(prompt.tokens.tolist(), None, sampler)
+            first, after_prompt = self._read(prompt.tokens.tolist(), None, sampler, prompt.guide)
             for trial in prompt.trials:
                 cache = copy.deepcopy(after_prompt)
-                reply = first.draw([trial.seed], 0)
-                while not (finished := ending(prompt, trial, reply)):
+                candidates, guide, reply = first, prompt.guide, list[int]()
+                while True:
+                    [token] = candidates.draw([trial.seed], len(reply))
+                    added, guide = prompt.follow(guide, len(reply), token)
+                    reply += added
+                    if finished := ending(prompt, trial, reply, guide):
+                        break
                     yield trial.index, None
-                    # A model that keeps no cache has to read everything again.
-                    unread = reply[-1:] if cache is not None else prompt.tokens.tolist() + reply
-                    candidates, cache = self._read(unread, cache, sampler)
-                    reply += candidates.draw([trial.seed], len(reply))
+                    if cache is None:  # A model that keeps none has to read everything again.
+                        candidates, _ = self._read(
+                            [*prompt.tokens.tolist(), *reply], None, sampler, guide
+                        )
+                        continue
+                    # Recurrent models go on from their cache by only one token at a time.
+                    for token in added:
+                        candidates, cache = self._read([token], cache, sampler, guide)
                 yield trial.index, finished
 
     @torch.no_grad()
@@ -37,7 +47,11 @@ class PlainPath:
         return list(output.logits[0, -1, list(among)].tolist())
 
     @torch.no_grad()
-    def _read(self, tokens: list[int], cache: Any, sampler: Sampler) -> tuple[Candidates, Any]:
+    def _read(
+        self, tokens: list[int], cache: Any, sampler: Sampler, guide: Guide | None
+    ) -> tuple[Candidates, Any]:
         inputs = torch.tensor([tokens], device=self._model.device)
         output = self._model(inputs, cache=cache, use_cache=True, logits_to_keep=1)
-        return shortlist(output.logits[:, -1], sampler)[0], output.get("cache")
+        logits = output.logits[:, -1]
+        forbid(logits, [guide])
+        return shortlist(logits, sampler)[0], output.get("cache")

@@ -11,6 +11,7 @@ import torch
 from numpy.typing import NDArray
 
 from offbook.errors import ModelError
+from offbook.models.engine.guidance import Guide
 from offbook.models.pack import Sampler
 
 NOT_A_NUMBER = (
@@ -34,6 +35,13 @@ class Candidates:
             int(self.tokens[np.argmax(self.scores + gumbel_noise(seed, position, self.tokens))])
             for seed in seeds
         ]
+
+
+def forbid(logits: torch.Tensor, guides: Sequence[Guide | None]) -> None:
+    """Rule out what each row's schema does. It comes before top-k, which might leave nothing."""
+    for row, guide in zip(logits, guides, strict=True):
+        if guide:
+            row.masked_fill_(torch.from_numpy(guide.forbidden(len(row))).to(row.device), -torch.inf)
 
 
 def shortlist(logits: torch.Tensor, sampler: Sampler) -> list[Candidates]:

@@ -7,6 +7,7 @@ from typing import Protocol
 import numpy as np
 from numpy.typing import NDArray
 
+from offbook.models.engine.guidance import Guide
 from offbook.models.pack import Sampler
 from offbook.models.seam import Reply
 
@@ -29,9 +30,17 @@ class Prompt:
     """The most tokens that a reply may have."""
     sampler: Sampler | None = None
     """In place of the path's."""
+    guide: Guide | None = None
+    """Where its replies start, if they are held to a schema."""
+
+    def follow(
+        self, guide: Guide | None, length: int, token: int
+    ) -> tuple[list[int], Guide | None]:
+        """What drawing `token` adds to a reply of `length` tokens, and where that leaves it."""
+        return guide.after(token, self.reply_limit - length) if guide else ([token], None)
 
 
-Ending = Callable[[Prompt, Trial, Sequence[int]], Reply | None]
+Ending = Callable[[Prompt, Trial, Sequence[int], Guide | None], Reply | None]
 """The finished reply, if a trial ends with these tokens."""
 
 Draw = tuple[int, Reply | None]
