@@ -2,7 +2,7 @@
 
 OffbookError
 ├── InputError (exit 2): CardError (CartridgeError), SuiteError, ConfigError, PromptError,
-│   BaselineError, LabelError, CorpusError
+│   BaselineError, LabelError, CorpusError, PersonaError
 └── RunError (exit 4): ModelError, StoreError, MissingExtraError, CostLimitError (exit 3)
 """
 
@@ -49,6 +49,10 @@ class LabelError(InputError):
 
 class CorpusError(InputError):
     """A bench's corpus that cannot be run as written."""
+
+
+class PersonaError(InputError):
+    """A reviewer's container, or a skill, that cannot be used as written."""
 
 
 class RunError(OffbookError):

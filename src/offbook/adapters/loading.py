@@ -20,20 +20,24 @@ class UnusableError(Exception):
 
 
 def find_factory(source: str, name: str) -> Callable[[], object]:
-    sys.path.insert(0, str(Path.cwd()))
-    is_file = source.lower().endswith(".py")
-    module = _run_file(Path(source).resolve()) if is_file else _import(source)
-    try:
-        factory: object = reduce(getattr, name.split("."), module)
-    except AttributeError:
-        own = [key for key, value in vars(module).items() if _is_defined_in(module, value)]
-        has = f" It has {', '.join(own[:10])}." if own else ""
-        raise UnusableError(f"{source} has no {name}.{has}") from None
+    factory: object = find_named(source, name)
     if not callable(factory):
         raise UnusableError(f"{name} is not a class or a function. Name one that gives the app.")
     if inspect.isclass(factory) or inspect.isfunction(factory):
         _require_fit(name, factory, (), (), f"{name}()")
     return factory
+
+
+def find_named(source: str, name: str) -> Any:
+    sys.path.insert(0, str(Path.cwd()))
+    is_file = source.lower().endswith(".py")
+    module = _run_file(Path(source).resolve()) if is_file else _import(source)
+    try:
+        return reduce(getattr, name.split("."), module)
+    except AttributeError:
+        own = [key for key, value in vars(module).items() if _is_defined_in(module, value)]
+        has = f" It has {', '.join(own[:10])}." if own else ""
+        raise UnusableError(f"{source} has no {name}.{has}") from None
 
 
 class Method:

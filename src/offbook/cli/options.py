@@ -17,7 +17,7 @@ _INPUT_SUFFIXES = (*CARD_SUFFIXES, *PROSE_SUFFIXES, ".toml")
 _REPORT_OPENINGS = (b"<!doctype html", b"<?xml", b"<!-- offbook-gate")
 
 
-def _together(*decorators: Decorator) -> Decorator:
+def together(*decorators: Decorator) -> Decorator:
     def apply(command: Callable[..., Any]) -> Callable[..., Any]:
         for decorator in reversed(decorators):
             command = decorator(command)
@@ -89,7 +89,7 @@ adapter = click.option(
 max_cost = click.option(
     "--max-cost", type=float, metavar="DOLLARS", help="Stop before spending more than this."
 )
-pack = _together(
+pack = together(
     base_url,
     context_tokens,
     max_tokens,
@@ -97,16 +97,16 @@ pack = _together(
     click.option("--concurrency", type=int, metavar="N", help="Requests in flight to a server."),
     config,
 )
-model = _together(click.option("--model", metavar="SPEC", help=f"{_MODELS}."), pack)
+model = together(click.option("--model", metavar="SPEC", help=f"{_MODELS}."), pack)
 
-setting = _together(
+setting = together(
     app,
     user,
     click.option("--greeting", type=int, metavar="N", help="0 is the main one, 1 the next."),
     lore,
     click.option("--seed", type=int, metavar="N", help="The run's seed.  [default: 0]"),
 )
-scene = _together(
+scene = together(
     setting,
     suite,
     click.option("--probe", "probes", multiple=True, metavar="ID", help="Only this; repeatable."),
@@ -126,7 +126,7 @@ def depths(meaning: str) -> Decorator:
 
 
 def _trials(repeats: str) -> Decorator:
-    return _together(
+    return together(
         depths("Override the suite's."),
         click.option("--repeats", type=int, metavar="N", help=repeats),
         store,
@@ -140,7 +140,7 @@ def _trials(repeats: str) -> Decorator:
     )
 
 
-job = _together(model, scene, _trials("Trials a cell; overrides the suite's."))
+job = together(model, scene, _trials("Trials a cell; overrides the suite's."))
 
 
 def profile(default: str) -> Decorator:
@@ -152,7 +152,7 @@ def profile(default: str) -> Decorator:
 
 
 def gate(default_profile: str) -> Decorator:
-    return _together(
+    return together(
         click.option(
             "--against",
             metavar="FILE_OR_GIT_REF",
@@ -179,7 +179,7 @@ def gate(default_profile: str) -> Decorator:
     )
 
 
-gate_reports = _together(
+gate_reports = together(
     html,
     click.option(
         "--junit", type=PATH, metavar="FILE", callback=_page, help="Also write JUnit XML."

@@ -15,6 +15,7 @@ from offbook.errors import ConfigError
 from offbook.evidence.keeping import Keep
 from offbook.gate.profile import PROFILES, GateProfile
 from offbook.models.pack import ModelPack, Prices, Sampler, Turns
+from offbook.panel.persona import TIERS
 from offbook.prompt.apps import APPS, AppProfile
 from offbook.suite.dimensions import dimension_named
 
@@ -32,6 +33,7 @@ class _File(BaseModel):
     models: dict[str, dict[str, Any]] = {}
     apps: dict[str, dict[str, Any]] = {}
     gates: dict[str, dict[str, Any]] = {}
+    panel: dict[str, Any] = {}
 
 
 class _Prices(BaseModel):
@@ -79,6 +81,8 @@ class Config:
     gate_tables: Mapping[str, dict[str, Any]] = field(default_factory=dict)
     keep: Keep = "all"
     judge: str | None = None
+    panel: Mapping[str, str] = field(default_factory=dict)
+    """The model or pack of each cost tier."""
     found: bool = False
     """Whether there was a file to read."""
 
@@ -113,6 +117,7 @@ def parse_config(data: bytes, path: Path) -> Config:
         tables.gates,
         tables.keep,
         tables.judge,
+        _tiers(tables.panel, path),
         found=True,
     )
 
@@ -158,6 +163,11 @@ def _gate(name: str, table: dict[str, Any], path: Path) -> GateProfile:
         raise ConfigError(f"{place}: 'floors' names one dimension twice. Keep one.")
     given |= {"floors": floors, "usual_budget": None if "budget" in table else usual}
     return GateProfile(name=name, **given)
+
+
+def _tiers(table: dict[str, Any], path: Path) -> dict[str, str]:
+    hyphenated = {key.replace("_", "-"): value for key, value in table.items()}
+    return _validated(dict[str, str], hyphenated, TIERS, f"{path}, [panel]")
 
 
 def _validated(

@@ -98,7 +98,7 @@ def resolve_second_pack(
     pack = named_pack(config, model, flag)
     takes_url = pack.backend == _served_at_base_url(config, options, pack)
     if pack.backend == "openai" or alone:
-        return _with_overrides(pack, options if takes_url else options | {"base_url": None})
+        return with_overrides(pack, options if takes_url else options | {"base_url": None})
     return replace(pack, **_given(options, "base_url")) if takes_url else pack
 
 
@@ -122,10 +122,10 @@ def resolve_pack(config: Config, options: Options) -> ModelPack:
             "--base-url is for a server, but the model is an embedded one. "
             "Name the server's model too, as in --model openai:NAME."
         )
-    return _with_overrides(pack, options)
+    return with_overrides(pack, options)
 
 
-def _with_overrides(pack: ModelPack, options: Options) -> ModelPack:
+def with_overrides(pack: ModelPack, options: Options) -> ModelPack:
     sampler = replace(pack.sampler, **_given(options, "max_tokens", "temperature"))
     overrides = _given(options, "base_url", "context_tokens", "concurrency")
     return replace(pack, sampler=sampler, **overrides)

@@ -190,8 +190,9 @@ def without_text(reply: Reply) -> Reply:
 def request_key(model: str, request: Request) -> bytes:
     prompt_hash = _opening_hashes(request.messages)[-1]
     # Only where set, so that replies from before there were schemas keep their keys.
-    held_to = f":{request.max_tokens}:{request.schema}" if request.schema else ""
-    return hashlib.sha256(prompt_hash + f"{model}:{request.seed}{held_to}".encode()).digest()[:16]
+    held_to = request.schema and f":{request.max_tokens}:{request.temperature}:{request.schema}"
+    asked = f"{model}:{request.seed}{held_to or ''}"
+    return hashlib.sha256(prompt_hash + asked.encode()).digest()[:16]
 
 
 @lru_cache(maxsize=1024)

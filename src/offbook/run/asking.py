@@ -1,6 +1,6 @@
 """Asking a model outside a run. Evidence still sees to it that nothing is paid for twice."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import closing
 
 from offbook.evidence.store import Tables
@@ -19,7 +19,9 @@ class Asker:
         self._since = reusable_since(model.info)
         self.generated = self.reused = 0
 
-    def __call__(self, requests: Sequence[Request]) -> list[Reply]:
+    def __call__(
+        self, requests: Sequence[Request], progressed: Callable[[], None] = lambda: None
+    ) -> list[Reply]:
         replies = {request: found for request in requests if (found := self._stored(request))}
         self.reused += len(replies)
         if owed := [request for request in dict.fromkeys(requests) if request not in replies]:
@@ -28,6 +30,7 @@ class Asker:
                     replies[owed[at]] = reply
                     self._keep(owed[at], reply)
                     self.generated += 1
+                    progressed()
         return [replies[request] for request in requests]
 
     def _stored(self, request: Request) -> Reply | None:

@@ -1,0 +1,1 @@
+"""Isolated reviewer personas, who look for what the probes miss."""

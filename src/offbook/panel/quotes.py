@@ -1,0 +1,47 @@
+"""Verifying a quote: it must be in the part that was read, or in the character's replies."""
+
+from collections.abc import Sequence
+
+from offbook.checks.judges.rubric.fencing import as_data, find_quotation, is_substantial
+from offbook.panel.forms import Text
+from offbook.panel.results import Exchange, Quote
+from offbook.panel.seats import Seat
+from offbook.panel.splitting import Part
+from offbook.text import Span, sentence_spans
+
+_MOST_OFFERED = 250  # Services limit an enum's size.
+_OFFERED_CHARS = 14_000
+_QUOTE_CHARS = 400
+
+
+def quote_field(seat: Seat, part: Part, exchanges: Sequence[Exchange] = ()) -> Text:
+    """A local model chooses among the sentences, since small ones can seldom copy one."""
+    hint = "one sentence, copied exactly"
+    texts = [excerpt.text for excerpt in part] + [each.reply for each in exchanges]
+    sentences = (as_data(text[start:end]) for text in texts for start, end in sentence_spans(text))
+    offered = tuple(dict.fromkeys(sentences))
+    few_enough = len(offered) <= _MOST_OFFERED and sum(map(len, offered)) <= _OFFERED_CHARS
+    return Text(hint, _QUOTE_CHARS, offered if seat.local and few_enough else ())
+
+
+def verified(said: str, part: Part, exchanges: Sequence[Exchange] = ()) -> Quote | None:
+    """Case, spacing and quote marks may differ. A reviewer's own words do not count."""
+    for excerpt in part:
+        if span := _found(said, excerpt.text):
+            source = excerpt.source
+            start, end = (excerpt.start + at for at in span)
+            line = source.text.count("\n", 0, start) + 1
+            return Quote(
+                text=source.text[start:end], source=source.name, start=start, end=end, line=line
+            )
+    for count, exchange in enumerate(exchanges, start=1):
+        if span := _found(said, exchange.reply):
+            start, end = span
+            so_far = tuple(exchanges[:count])
+            return Quote(text=exchange.reply[start:end], start=start, end=end, exchanges=so_far)
+    return None
+
+
+def _found(said: str, text: str) -> Span | None:
+    span = find_quotation(said, text)
+    return span if span and is_substantial(span, text) else None

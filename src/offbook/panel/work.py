@@ -1,0 +1,50 @@
+"""Work that waits on models. It yields its requests, so that many pieces can share a batch."""
+
+from collections import defaultdict
+from collections.abc import Callable, Generator, Iterable
+from typing import NamedTuple, TypeVar
+
+from offbook.models.seam import Reply, Request
+from offbook.run.asking import Asker
+
+_Result = TypeVar("_Result")
+
+
+class Ask(NamedTuple):
+    asker: Asker
+    request: Request
+
+
+Work = Generator[list[Ask], list[Reply], _Result]
+
+
+def together(works: Iterable[Work[_Result]]) -> Work[list[_Result]]:
+    """Each gets the replies to its own requests, and no others."""
+    running = dict(enumerate(works))
+    results: dict[int, _Result] = {}
+    answered: dict[int, list[Reply] | None] = dict.fromkeys(running)
+    while True:
+        asking: dict[int, list[Ask]] = {}
+        for at, replies in answered.items():
+            try:
+                asking[at] = next(running[at]) if replies is None else running[at].send(replies)
+            except StopIteration as finished:
+                results[at] = finished.value
+        if not asking:
+            return [results[at] for at in running]
+        arrived = iter((yield [ask for asks in asking.values() for ask in asks]))
+        answered = {at: [next(arrived) for _ in asks] for at, asks in asking.items()}
+
+
+def drive(work: Work[_Result], progressed: Callable[[], None] = lambda: None) -> _Result:
+    try:
+        asks = next(work)
+        while True:
+            requests = defaultdict(list)
+            for asker, request in asks:
+                requests[asker].append(request)
+            arrived = {asker: iter(asker(batch, progressed)) for asker, batch in requests.items()}
+            asks = work.send([next(arrived[asker]) for asker, _ in asks])
+    except StopIteration as finished:
+        result: _Result = finished.value
+        return result
