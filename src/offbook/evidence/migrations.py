@@ -202,7 +202,21 @@ CREATE TABLE bench_findings (
 );
 """
 
-_STEPS = (_VERSION_1, _VERSION_2, _VERSION_3, _VERSION_4, _VERSION_5)
+_VERSION_6 = """
+-- `paths` is a JSON list. `record` is NULL if `keep` is 'none': the row is then there only so that
+-- an earlier panel is not taken for the latest.
+CREATE TABLE panels (
+    id INTEGER PRIMARY KEY,
+    name TEXT NOT NULL UNIQUE,
+    created REAL NOT NULL,
+    target_id TEXT NOT NULL,
+    paths TEXT NOT NULL,
+    keep TEXT NOT NULL,
+    record TEXT
+);
+"""
+
+_STEPS = (_VERSION_1, _VERSION_2, _VERSION_3, _VERSION_4, _VERSION_5, _VERSION_6)
 FORMAT_VERSION = len(_STEPS)
 
 

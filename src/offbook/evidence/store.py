@@ -8,6 +8,7 @@ from offbook.evidence.database import FILE_NAME, Database
 from offbook.evidence.gates import Gates
 from offbook.evidence.judgements import Judgements
 from offbook.evidence.notes import Notes
+from offbook.evidence.panels import Panels
 from offbook.evidence.replies import Replies
 from offbook.evidence.runs import Runs
 from offbook.evidence.trials import Trials
@@ -26,6 +27,7 @@ class Tables:
         self.runs = Runs(database)
         self.gates = Gates(database)
         self.benches = Benches(database)
+        self.panels = Panels(database)
         self.transaction = database.transaction
 
 
