@@ -73,3 +73,5 @@ PERSONA_LINES = 20  # In one list of a persona.
 LOOKUPS = 5  # By one reviewer, for one part of a target.
 TARGET_CHARS = 2_000_000  # That one panel reads.
 TARGET_TEXTS = 2_000  # Its files, or a character's fields and lore entries.
+SKILL_FILE_BYTES = 2 * MIB
+SKILL_PERSONAS = 50  # In one skill.

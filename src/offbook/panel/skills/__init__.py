@@ -1,0 +1,1 @@
+"""Saved review procedures, on probation until a person lets them graduate."""
