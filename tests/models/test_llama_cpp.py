@@ -1,13 +1,16 @@
 """Back ends against a real llama.cpp server, serving SmolLM2-135M."""
 
+import json
 import math
 from pathlib import Path
 
+import jsonschema
 import pytest
 
 from offbook.models.doctor import examine
 from offbook.models.pack import ModelPack, Sampler
 from offbook.models.seam import Message, Request
+from tests.support.json_schemas import one_of, record
 from tests.support.llama_server import find_llama_server, llama_server
 from tests.support.served import asking, opened, replies_to, streamed
 
@@ -122,6 +125,17 @@ def test_a_stream_is_the_whole_reply_in_pieces(url, spec):
     assert (reply.finish, reply.reply_tokens) == ("length", 4)
     assert reply.prompt_tokens == whole.prompt_tokens
     assert "--context-tokens" in too_long.problem
+
+
+def test_a_reply_is_held_to_its_schema(url):
+    quotes = {"type": "array", "items": one_of('"Aye"', "灯"), "minItems": 1, "maxItems": 1}
+    schema = record(z={"type": "string", "minLength": 1, "maxLength": 3}, a=quotes)
+    with opened(url, sampler=Sampler(max_tokens=60, temperature=0)) as model:
+        [reply] = replies_to(model, [Request((Message("user", "Hello."),), 1, schema=schema)])
+
+    jsonschema.validate(json.loads(reply.text), json.loads(schema))
+    assert (list(json.loads(reply.text)), reply.finish) == (["z", "a"], "stop")
+    assert (model.info.capabilities.json_schema, model.info.notices) == (True, ())
 
 
 def test_a_restart_keeps_the_identity_and_another_template_changes_it(url, gguf):

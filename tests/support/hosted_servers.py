@@ -12,10 +12,16 @@ from typing import ClassVar
 from tests.support.scripted_server import Answer, ScriptedServer, pieces_of
 
 KEY = "test-key-0123456789abcdef"
+_BOUND_REFUSED = re.compile(r'"(m..Length|maxItems|minItems(?!": [01]\b))":')
 
 
 def tokens_in(text):
     return len(text) // 4 + 1
+
+
+def _held_to(schema):
+    held = {"type": "json_schema", "json_schema": {"schema": schema}}
+    return {"response_format": held} if schema else {}
 
 
 class _Hosted(ScriptedServer):
@@ -88,7 +94,10 @@ class AnthropicServer(_Hosted):
             return self._fail(400, fault)
         usage, written = self._use_cache(blocks)
         messages = [{"role": role, "content": block["text"]} for role, block in blocks]
-        answer = self._chat({"messages": messages, "max_tokens": body["max_tokens"]})
+        answer = self._chat(
+            {"messages": messages, "max_tokens": body["max_tokens"]}
+            | _held_to(body.get("output_config", {}).get("format", {}).get("schema"))
+        )
         if answer.status != 200:
             return self._error(answer)
         # An entry can be read only once the request that wrote it has been answered.
@@ -142,10 +151,12 @@ class AnthropicServer(_Hosted):
         size = sum(tokens_in(block["text"]) for _, block in blocks)
         if (
             unknown := body.keys()
-            - {"model", "max_tokens", "messages", "system", "stream"}
+            - {"model", "max_tokens", "messages", "system", "stream", "output_config"}
             - sampler
         ):
             return f"{min(unknown)}: Extra inputs are not permitted"
+        if refused := _BOUND_REFUSED.search(json.dumps(body.get("output_config"))):
+            return f"output_config.format.schema: property '{refused[1]}' is not supported"
         if sampler and not self.takes_sampler:
             return f"`{min(sampler)}` is deprecated for this model."
         if roles != ["user", "assistant"] * (len(roles) // 2) + ["user"]:
@@ -231,6 +242,7 @@ class GeminiServer(_Hosted):
         found = max((end for end, p in enumerate(prefixes) if p in self._cached), default=0)
         answer = self._chat(
             {"messages": messages, "max_tokens": config["maxOutputTokens"], "seed": config["seed"]}
+            | _held_to(config.get("responseJsonSchema"))
         )
         if answer.status != 200:
             return self._error(answer)
@@ -257,6 +269,9 @@ class GeminiServer(_Hosted):
             return "Please ensure that multiturn requests alternate between user and model."
         if not all(message["content"] for message in messages):
             return "Unable to submit request because it must have a text parameter."
+        config = body["generationConfig"]
+        if "responseJsonSchema" in config and config.get("responseMimeType") != "application/json":
+            return "A response schema needs the mime type application/json."
         if not 0 <= body["generationConfig"].get("temperature", 1) <= 2:
             return "generation_config.temperature: temperature must be in the range [0.0, 2.0]."
         if _size(messages) > self.context:

@@ -26,6 +26,9 @@ from offbook.models.transport import Response, Transport
 Outcome = Reply | Failure | Literal["again"]
 """`again` means that the server's answer changed what should be sent."""
 
+Rigour = Literal["whole", "shape", "none"]
+"""How much of a request's schema is sent."""
+
 TICK = 0.2  # On Windows, Ctrl-C is noticed only between waits.
 FEWEST_BEGUN = 4
 """However low the concurrency, so that one bad prompt does not hold up the rest."""
@@ -41,6 +44,9 @@ class Sent:
     cap: int
     assembly: Assembly | None = None
     """Only if the answer is to be streamed."""
+    wanted: Request | None = None
+    """The caller's own, if it has a schema. `request` holds only as much of that as is sent."""
+    rigour: Rigour = "whole"
 
 
 class Server(Protocol):

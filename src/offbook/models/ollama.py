@@ -1,5 +1,6 @@
 """Ollama's own protocol, which unlike its /v1 routes can set the context and forbid cutting."""
 
+import json
 import os
 import re
 from dataclasses import replace
@@ -17,11 +18,14 @@ from offbook.models.templates import turns_accepted
 from offbook.models.transport import count_at, dig, list_at, text_at
 
 PORT = 11434
+CLOUD_HOST = "ollama.com"
 DEFAULT_CONTEXT = 8192
 """Ollama sets memory aside for the whole context, so the model's own may not fit."""
 
 
 class OllamaModel(ServedModel):
+    _counts_schemas = False
+
     def __init__(self, pack: ModelPack) -> None:
         endpoint = find_ollama(pack)
         self._root = re.sub(r"/(v1|api(/chat)?)?$", "", endpoint.url.path)
@@ -40,6 +44,9 @@ class OllamaModel(ServedModel):
         weights = text_at(stored, "digest")
         # A cloud model's digest is only that of a pointer to it.
         weights_known = bool(weights) and not dig(stored, "remote_host")
+        in_cloud = (
+            bool(dig(stored, "remote_host")) or self.transport.endpoint.url.host == CLOUD_HOST
+        )
         self.server_context, source = self._choose_context(shown.data)
         details = {
             "server": "Ollama",
@@ -60,7 +67,9 @@ class OllamaModel(ServedModel):
             turns=pack.turns
             or turns_accepted(text_at(shown.data, "template"), f"{family} {pack.model_name}"),
             exact_tokens=False,
-            capabilities=Capabilities(seeds=True, streaming=True, logprobs=True),
+            capabilities=Capabilities(
+                seeds=True, streaming=True, logprobs=True, json_schema=not in_cloud
+            ),
             details={key: tidy(value) for key, value in details.items() if value},
         )
 
@@ -93,6 +102,8 @@ class OllamaModel(ServedModel):
             },
             **self._logprobs.fields(request),
         }
+        if request.schema:
+            body["format"] = json.loads(request.schema)
         return Sent(request, f"{self._root}/api/chat", body, cap)
 
     def _as_stream(self, sent: Sent) -> Sent:

@@ -1,7 +1,6 @@
 """Any server that speaks OpenAI's chat protocol."""
 
 import json
-import logging
 import re
 from dataclasses import replace
 from functools import lru_cache
@@ -75,6 +74,7 @@ class OpenAIModel(ServedModel):
         by_name = () if found.weights_known else (address, pack.model_name, found.name)
         self.server_context = found.context_tokens or None
         self._program = found.program
+        self._counts_schemas = found.program in ("", "OpenRouter")
         self._starts_in_reasoning = may_open_block(found.template, found.name)
         context, source = smaller_context(pack, self.server_context, found.program or "the server")
         details = {"server": found.program, "address": address, "context from": source}
@@ -87,7 +87,9 @@ class OpenAIModel(ServedModel):
             sampler=self._choose_sampler(found),
             turns=pack.turns or turns_accepted(found.template, found.name),
             exact_tokens=self._can_tokenise(),
-            capabilities=Capabilities(seeds=complete, streaming=True, logprobs=complete),
+            capabilities=Capabilities(
+                seeds=complete, streaming=True, logprobs=complete, json_schema=complete
+            ),
             details={key: tidy(value) for key, value in (details | found.details).items() if value},
             notices=self._notices(found),
         )
@@ -156,6 +158,9 @@ class OpenAIModel(ServedModel):
             **{k: v for k, v in fields.items() if v is not None and k not in left_out},
             **self._logprobs.fields(request),
         }
+        if request.schema:
+            held = {"name": "reply", "strict": True, "schema": json.loads(request.schema)}
+            body["response_format"] = {"type": "json_schema", "json_schema": held}
         return Sent(request, f"{self._api}/chat/completions", body | self._own_fields(request), cap)
 
     def _as_stream(self, sent: Sent) -> Sent:
@@ -201,8 +206,10 @@ class OpenAIModel(ServedModel):
         status = status_of(response)
         complaint = f"{response.message} {text_at(response.data, 'error', 'param')}"
         if status == 404 and "requested parameters" in complaint:
-            # OpenRouter does not say which. Log-probabilities are given up before seeds are.
-            complaint = "" if "logprobs" in sent.body else "unsupported: seed"
+            # OpenRouter does not say which. Seeds are the last to be given up.
+            complaint = (
+                "" if sent.body.keys() & {"logprobs", "response_format"} else "unsupported: seed"
+            )
         elif status not in (400, 422) or TOO_LONG.search(complaint):
             return []
         elif faults := list_at(response.data, "detail"):
@@ -229,11 +236,6 @@ class OpenAIModel(ServedModel):
                 f"{url} refuses {name}, so it samples in its own way and not with {name} {value}.",
             )
         self._left_out.add(name)
-
-    def _announce(self, info: ModelInfo, notice: str) -> None:
-        self.info = replace(info, notices=(*info.notices, notice))
-        # The run has begun, so the notices have been shown already.
-        logging.getLogger("offbook").warning(notice)
 
 
 def _insisted_on(request: Request) -> set[str]:

@@ -19,6 +19,12 @@ def split_reasoning(output: str) -> tuple[str, str]:
     return reply.strip(), "\n".join(part.strip() for part in opened_in_prompt + thoughts).strip()
 
 
+def parting_at_end(output: str) -> tuple[str, str]:
+    """(up to the first tag that ends reasoning, and with it; the rest)."""
+    end = _LONE_END.search(output)
+    return (output[: end.end()], output[end.end() :]) if end else ("", output)
+
+
 def unopened_ends(output: str) -> int:
     """Each one shows that all before it was reasoning."""
     return len(_LONE_END.findall(_BLOCK.sub("", output)))

@@ -1,5 +1,6 @@
 """What back ends that talk to a server have in common, whatever the protocol."""
 
+import logging
 import re
 import threading
 import time
@@ -14,13 +15,14 @@ from offbook.models.caching import PromptCache
 from offbook.models.cutting import TOKENS_A_TURN, CutDetector
 from offbook.models.dispatch import TICK, Dispatch, Outcome, Sent
 from offbook.models.endpoint import Endpoint
-from offbook.models.events import Assembly
+from offbook.models.events import Assembly, read_json
 from offbook.models.failures import TRIED_AGAIN, Failure, diagnose, status_of
 from offbook.models.health import Health, back_off
 from offbook.models.logprobs import Logprobs
 from offbook.models.pack import ModelPack
 from offbook.models.pieces import Pieces, before_any_begun
 from offbook.models.reasoning import marks_reasoning, split_reasoning, unopened_ends
+from offbook.models.schemas import Schemas, blames_schema, split_json, unusable
 from offbook.models.seam import CHECK_TOKENS, Finish, Message, ModelInfo, Reply, Request, Token
 from offbook.models.spending import Meter, Purse
 from offbook.models.tokens import estimate_tokens
@@ -70,6 +72,8 @@ class ServedModel(ABC):
     """False if the server is known to refuse a prompt that is too long."""
     _starts_in_reasoning = False
     """Whether its prompts may open a reasoning block, so that nothing marks the output as such."""
+    _counts_schemas = True
+    """Whether a schema may be counted among the prompt's tokens, as hosted services do."""
 
     def __init__(self, pack: ModelPack, endpoint: Endpoint) -> None:
         self.pack = pack
@@ -84,6 +88,7 @@ class ServedModel(ABC):
         self.reported_model = ""
         self._cuts = CutDetector()
         self._logprobs = Logprobs()
+        self._schemas = Schemas()
         self._lowers_cap = True
         self._interpreting = threading.Lock()
         self._known_good = Request((Message("user", "Say hello."),), seed=1)
@@ -93,6 +98,7 @@ class ServedModel(ABC):
         except BaseException:
             self.close()
             raise
+        self._schemas.taken = self.info.capabilities.json_schema
 
     @abstractmethod
     def _survey(self) -> None:
@@ -125,7 +131,10 @@ class ServedModel(ABC):
         if self.cache:
             self.cache.expect(requests)
         order, together = self._order(requests)
-        dispatch = Dispatch(self, [(index, requests[index]) for index in order], together)
+        faulty = {index: reply for index in order if (reply := unusable(requests[index]))}
+        yield from faulty.items()
+        jobs = [(index, requests[index]) for index in order if index not in faulty]
+        dispatch = Dispatch(self, jobs, together)
         with closing(dispatch.replies()) as replies:
             for index, reply in replies:
                 yield index, self._mark_if_cut(reply, self._cuts)
@@ -133,7 +142,7 @@ class ServedModel(ABC):
     def stream(self, request: Request) -> Generator[str | Reply, None, None]:
         pieces, failures = Pieces(), 0
         while True:
-            outcome = yield from self._attempt(request, pieces)
+            outcome = unusable(request) or (yield from self._attempt(request, pieces))
             if isinstance(outcome, Reply):
                 yield pieces.last(outcome)
                 yield outcome
@@ -169,7 +178,10 @@ class ServedModel(ABC):
         cap = request.sampler(self.info.sampler).max_tokens
         if request.within is not None and self._lowers_cap:
             cap = min(cap, _tokens_for(request.within, request.messages))
-        return self._write(request, cap)
+        fitted, rigour = self._schemas.fit(request)
+        return replace(
+            self._write(fitted, cap), wanted=request if request.schema else None, rigour=rigour
+        )
 
     def compose_check(self) -> Sent:
         request = Request(self._known_good.messages, seed=1)
@@ -184,7 +196,9 @@ class ServedModel(ABC):
     def _attempt(self, request: Request, pieces: Pieces) -> Generator[str, None, Outcome]:
         # With no `within`, an answer never leads to asking again with a higher cap.
         sent = self.compose(replace(request, within=None))
-        sent = self._as_stream(sent) if self.info.capabilities.streaming else sent
+        # Only the whole of a JSON reply shows whether a tag in it is a quotation or reasoning.
+        if self.info.capabilities.streaming and not request.schema:
+            sent = self._as_stream(sent)
         changed = sent.assembly.changed if sent.assembly else threading.Event()
         hold = self.meter.wait_to_reserve(request, sent.cap)
         future = self.send(sent)
@@ -232,7 +246,10 @@ class ServedModel(ABC):
             if response.status == 200 or response.fault not in (None, "unreachable"):
                 self.meter.charge(sent.request, sent.cap, None)
             ways = (self._adapt, self._gives_up_streaming, self._asks_for_fewer_logprobs)
-            if any(changes(sent, response) for changes in ways):
+            if not blames_schema(sent, response) and any(way(sent, response) for way in ways):
+                self._schemas.start_again(sent)
+                return "again"
+            if self._schemas.gives_way(sent, response):
                 return "again"
             return self._diagnose(sent, response)
         reply = replace(self._as_reply(completion, sent), seconds=response.seconds)
@@ -242,7 +259,10 @@ class ServedModel(ABC):
             self.transport.tidy(completion.model), is_live=cuts is not self._cuts
         )
         self._known_good = sent.request
-        cuts.observe(sent.request.messages, completion.prompt_tokens)
+        self._note_schema(sent, reply)
+        # A count that a schema has swollen would make later prompts look cut.
+        swollen = sent.request.schema and self._counts_schemas
+        cuts.observe(sent.request.messages, None if swollen else completion.prompt_tokens)
         if self.cache:
             self.cache.note(sent.request.messages)
         reasoned = bool(reply.reasoning or completion.reasoning_tokens)
@@ -254,6 +274,19 @@ class ServedModel(ABC):
         if reasoned or fell_short:
             self._lowers_cap = False
         return "again" if fell_short else reply
+
+    def _note_schema(self, sent: Sent, reply: Reply) -> None:
+        held, shortfall = self._schemas.settle(sent, reply)
+        notice = f"{self.pack.model} {shortfall}."
+        if shortfall and notice not in self.info.notices:
+            able = self.info.capabilities
+            able = able if held else replace(able, json_schema=False)
+            self._announce(replace(self.info, capabilities=able), notice)
+
+    def _announce(self, info: ModelInfo, notice: str) -> None:
+        self.info = replace(info, notices=(*info.notices, notice))
+        # The run has begun, so the notices have been shown already.
+        logging.getLogger("offbook").warning(notice)
 
     def _gives_up_streaming(self, sent: Sent, response: Response) -> bool:
         complaint = f"{response.message} {text_at(response.data, 'error', 'param')}"
@@ -312,8 +345,12 @@ class ServedModel(ABC):
 
     def _as_reply(self, completion: Completion, sent: Sent) -> Reply:
         hide, within = self.transport.endpoint.hide_in_reply, sent.request.within
-        text, inline_reasoning = split_reasoning(hide(completion.content or ""))
+        output = hide(completion.content or "")
+        text, inline_reasoning = (split_json if sent.wanted else split_reasoning)(output)
         reasoning = f"{hide(completion.reasoning).strip()}\n{inline_reasoning}".strip()
+        # Where the template opens a block, a server may file the JSON itself as reasoning.
+        if sent.request.schema and not text and isinstance(read_json(reasoning), dict):
+            text, reasoning = reasoning, ""
         if completion.finish is None:
             used_up = _used_up(sent.cap, completion.reply_tokens, reasoning + text)
             finish: Finish = "length" if used_up else "stop"

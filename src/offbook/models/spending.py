@@ -97,7 +97,7 @@ class Meter:
         if purse.limit is not None and needed:
             # No tokeniser spends more than a token on a byte. Only a request that flies alone
             # may go on an estimate, so that errors in the estimate never add up.
-            size = sum(len(turn.content.encode("utf-8", "replace")) for turn in request.messages)
+            size = sum(len(text.encode("utf-8", "replace")) for text in _billed(request))
             most = max(needed, self._uncached(size + _template_tokens(request), cap))
             if any(purse.holds):
                 if not self._has_been_charged:
@@ -170,9 +170,13 @@ class MetersItself(Protocol):
     def spend_from(self, meter: Meter) -> None: ...
 
 
+def _billed(request: Request) -> list[str]:
+    """Hosted services put a schema into the prompt, and charge for it."""
+    return [*(turn.content for turn in request.messages), request.schema or ""]
+
+
 def _estimate(request: Request) -> int:
-    text = sum(estimate_tokens(turn.content) for turn in request.messages)
-    return text + _template_tokens(request)
+    return sum(map(estimate_tokens, _billed(request))) + _template_tokens(request)
 
 
 def _template_tokens(request: Request) -> int:

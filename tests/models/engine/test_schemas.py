@@ -11,18 +11,9 @@ from offbook.models.engine.budget import Budget
 from offbook.models.engine.network import Network
 from offbook.models.seam import Message, Request
 from tests.models.engine.test_replies import HELLO, embedded, replies
+from tests.support.json_schemas import one_of, record
 from tests.support.served import streamed
 from tests.support.tiny_models import CHATML, PLAIN
-
-
-def record(**properties):
-    shape = {"type": "object", "properties": properties, "required": [*properties]}
-    return json.dumps({**shape, "additionalProperties": False})
-
-
-def one_of(*values):
-    return {"type": "string", "enum": [*values]}
-
 
 WORDS = {"type": "string", "minLength": 2, "maxLength": 5}
 REVIEW = record(

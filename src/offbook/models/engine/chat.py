@@ -51,7 +51,8 @@ class Chat:
             if added.special
         }
         self._hidden = {token for token, text in special.items() if split_reasoning(text)[0]}
-        self.stop_tokens = {self._tokeniser.eos_token_id, self._end_of_turn()} & self._hidden
+        ends = {self._tokeniser.eos_token_id, self._end_of_turn()}
+        self.stop_tokens: set[int] = self._hidden.intersection(ends)
 
     def count(self, text: str) -> int:
         return len(self._as_text(text))
@@ -69,7 +70,7 @@ class Chat:
 
     def encode_reply(self, text: str) -> Tokens:
         """A whole reply with no reasoning, as it would follow a prompt."""
-        end = min(self._hidden.intersection(self.stop_tokens), default=0)
+        end = min(self.stop_tokens, default=0)
         return np.array([*self.no_reasoning(), *self._as_text(text), end], dtype=np.int32)
 
     def no_reasoning(self) -> Tokens:

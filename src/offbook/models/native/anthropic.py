@@ -1,11 +1,12 @@
 """Anthropic's Messages API."""
 
+import json
 import re
 from collections.abc import Awaitable
 from dataclasses import replace
 from typing import Any
 
-from anthropic import AsyncAnthropic
+from anthropic import AsyncAnthropic, transform_schema
 from pydantic import BaseModel
 
 from offbook.models.caching import as_block
@@ -59,6 +60,7 @@ class AnthropicModel(NativeModel):
             pinned=bool(name) and self.transport.endpoint.url.host == self.host,
             input_tokens=count_at(data, "max_input_tokens"),
             output_tokens=count_at(data, "max_tokens"),
+            json_schema=dig(data, "capabilities", "structured_outputs", "supported") is not False,
             details={"released": released},
             notices=(deprecated,) if text_at(data, "lifecycle") == "deprecated" else (),
         )
@@ -78,6 +80,10 @@ class AnthropicModel(NativeModel):
             # The SDK has no sampler fields, since only older models take them.
             "extra_body": request.sampler(self.info.sampler).in_effect(),
         }
+        if request.schema:
+            body["output_config"] = {
+                "format": {"type": "json_schema", "schema": _taken(request.schema)}
+            }
         return Sent(request, "", body | ({"system": blocks(system)} if system else {}), cap)
 
     def _as_stream(self, sent: Sent) -> Sent:
@@ -127,6 +133,15 @@ class AnthropicModel(NativeModel):
         if text_at(response.data, "error", "type") == "permission_error":
             return self.transport.endpoint.key_advice
         return None
+
+
+def _taken(text: str) -> object:
+    """The SDK moves the keywords that the service refuses, such as maxItems, into descriptions."""
+    schema = json.loads(text)
+    try:
+        return transform_schema(schema)
+    except (ValueError, TypeError, AttributeError):  # Beyond the SDK, so the service decides.
+        return schema
 
 
 class _MessageEvents(Assembly):

@@ -1,5 +1,6 @@
 """The Gemini Developer API."""
 
+import json
 import re
 import warnings
 from collections.abc import Awaitable
@@ -120,6 +121,9 @@ class GeminiModel(NativeModel):
             "automatic_function_calling": {"disable": True},
             "automatic_continuation": False,
         }
+        if request.schema:
+            config["response_mime_type"] = "application/json"
+            config["response_json_schema"] = json.loads(request.schema)
         contents = [
             {"role": "model" if role == "assistant" else "user", "parts": parts(turn)}
             for role, turn in chat

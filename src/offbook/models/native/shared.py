@@ -39,6 +39,7 @@ class Description:
     input_tokens: int | None
     output_tokens: int | None
     turns: Turns = "alternating"
+    json_schema: bool = True
     details: dict[str, str] = field(default_factory=dict)
     notices: tuple[str, ...] = ()
 
@@ -100,7 +101,9 @@ class NativeModel(ServedModel):
             sampler=Sampler(max_tokens=pack.sampler.max_tokens, **pack.sampler.in_effect()),  # type: ignore[arg-type]
             turns=pack.turns or found.turns,
             exact_tokens=False,
-            capabilities=Capabilities(seeds=self.takes_seeds, streaming=True),
+            capabilities=Capabilities(
+                seeds=self.takes_seeds, streaming=True, json_schema=found.json_schema
+            ),
             details={key: tidy(value) for key, value in details.items() if value},
             notices=tuple(map(tidy, found.notices)),
         )

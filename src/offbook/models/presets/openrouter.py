@@ -79,13 +79,16 @@ class OpenRouterModel(OpenAIModel):
         self.cache = PromptCache()
         seeds = _takes(self._offer, "seed")
         logprobs = _takes(self._offer, "logprobs") and _takes(self._offer, "top_logprobs")
+        schemas = _takes(self._offer, "structured_outputs")
         # With require_parameters, a field that the provider lacks would fail the request.
         if not seeds:
             self._left_out.add("seed")
         if not logprobs:
             self._logprobs.rivals = 0
         self._left_out |= {name for name in NO_EFFECT if not _takes(self._offer, name)}
-        capabilities = Capabilities(seeds=seeds, streaming=True, logprobs=logprobs)
+        capabilities = Capabilities(
+            seeds=seeds, streaming=True, logprobs=logprobs, json_schema=schemas
+        )
         self.info = replace(self.info, capabilities=capabilities)
 
     def _choose_sampler(self, found: Survey) -> Sampler:
