@@ -1,0 +1,1 @@
+"""What a panel found, in the terminal, as a page and as JSON."""
