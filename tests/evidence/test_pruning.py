@@ -14,6 +14,7 @@ from offbook.evidence.pruning import Pruning, prune_store
 from offbook.evidence.runs import StoredGrade, TurnKey
 from offbook.evidence.store import Store
 from offbook.models.seam import Message, Reply, Request
+from offbook.panel.records import record_of_failures
 from tests.support.gating import gate, verdicts
 from tests.support.private import stored_bytes
 from tests.support.scripted_server import Answer, last_turn
@@ -38,7 +39,13 @@ def test_an_old_run_goes_with_all_that_only_it_used(bench):
 
     pruned = bench.json("prune")
 
-    assert pruned["removed"] == {"runs": [old["run"]], "gates": [], "benches": [], "replies": 12}
+    assert pruned["removed"] == {
+        "runs": [old["run"]],
+        "gates": [],
+        "benches": [],
+        "panels": [],
+        "replies": 12,
+    }
     assert pruned["bytes"]["freed"] == size - FILE.stat().st_size > 0
     assert b"beekeeper" not in stored_bytes()
     assert bench.json("report", "--replies") == whole
@@ -80,7 +87,12 @@ def test_the_draw_in_use_and_the_attempts_outlive_every_run(bench):
     bench.test(*SMALL, "--fresh")
     first, fresh = ({body["seed"] for body in bench.server.requests[n : n + 12]} for n in (0, 12))
 
-    assert bench.json("prune", "--all")["kept"] == {"runs": 0, "gates": 0, "benches": 0}
+    assert bench.json("prune", "--all")["kept"] == {
+        "runs": 0,
+        "gates": 0,
+        "benches": 0,
+        "panels": 0,
+    }
 
     bench.test(*SMALL)
     assert {body["seed"] for body in bench.server.requests[24:]} == fresh
@@ -181,7 +193,9 @@ class Shelf:
 
     def prune(self, **asked):
         """The runs and the gates that went."""
-        return prune_store(self.folder, Pruning(**asked), lambda _: 0).removed[:2]
+        return prune_store(self.folder, Pruning(**asked), lambda _: 0, record_of_failures).removed[
+            :2
+        ]
 
 
 @pytest.fixture

@@ -42,17 +42,19 @@ def prune(
     store: Path | None,
     as_json: bool,
 ) -> None:
-    """Remove old runs and gates, and the replies that only they use.
+    """Remove old runs, gates and panels, and the replies that only they use.
 
-    The latest run and the latest gate of each card on each model stay, as do unfinished runs.
+    The latest run and the latest gate of each card on each model stay, as do unfinished runs
+    and the latest panel of each target.
     """
     from offbook.evidence.pruning import Pruning, prune_store
     from offbook.evidence.store import DEFAULT_FOLDER
+    from offbook.panel.records import record_of_failures
     from offbook.report.listings.pruning import pruning_json, pruning_text
     from offbook.run.securing import secure_grades
 
     asked = Pruning(older_than_days=older_than, latest_too=latest_too, keep=keep, dry_run=dry_run)
-    pruned = prune_store(store or DEFAULT_FOLDER, asked, secure_grades)
+    pruned = prune_store(store or DEFAULT_FOLDER, asked, secure_grades, record_of_failures)
     if as_json:
         print_json(pruning_json(pruned))
     else:

@@ -27,7 +27,7 @@ DELETE FROM trials WHERE reply NOT IN (SELECT reply FROM turns) AND NOT EXISTS (
     SELECT 1 FROM trials AS older WHERE older.identity = trials.identity
     AND older.reply < trials.reply AND +older.reply IN (SELECT reply FROM turns)
 );
--- A recent one that no run uses is an interview's or a writer's.
+-- A recent one that no run uses is an interview's, a writer's or a panel's.
 DELETE FROM replies WHERE created <= ? AND id NOT IN (
     SELECT reply FROM turns UNION SELECT reply FROM trials UNION SELECT reply FROM bench_turns
     UNION SELECT value FROM trials, json_each(setup)
@@ -76,9 +76,12 @@ class Pruned:
     """Their text and prompts went, and their grades stay."""
     trials_forgotten: int
     """Their grades stay in reports, but no run can find them again."""
+    panels_erased: int
+    """Their records lost conversations, or went whole."""
     runs_kept: int
     gates_kept: int
     benches_kept: int
+    panels_kept: int
     bytes_before: int
     bytes_after: int
 
@@ -87,10 +90,16 @@ class Pruned:
         return max(self.bytes_before - self.bytes_after, 0)
 
 
-def prune_store(folder: Path, asked: Pruning, secure_grades: Callable[[Tables], int]) -> Pruned:
+def prune_store(
+    folder: Path,
+    asked: Pruning,
+    secure_grades: Callable[[Tables], int],
+    only_failures: Callable[[str, Path], str],
+) -> Pruned:
     """Works on a copy in memory, so that all of it reaches the disk or none does.
 
     `secure_grades` is called before text is erased, and counts the trials that it cannot secure.
+    `only_failures` gives what that setting leaves of a panel's record.
     """
     if not Store.exists(folder):
         raise InputError(f"{folder}: there is no evidence here. Name the folder with --store.")
@@ -106,6 +115,7 @@ def prune_store(folder: Path, asked: Pruning, secure_grades: Callable[[Tables], 
                 removed = draft.remove_spent(asked)
                 forgotten = secure_grades(draft) if asked.keep else 0
                 erased = draft.strip(asked.keep) if asked.keep else 0
+                panels = draft.strip_panels(asked, lambda record: only_failures(record, folder))
             # This rebuilds every page, so that none holds a trace of what went.
             copy.rows("VACUUM")
             if not asked.dry_run:
@@ -116,9 +126,11 @@ def prune_store(folder: Path, asked: Pruning, secure_grades: Callable[[Tables], 
                 replies_removed=replies - draft.count("replies"),
                 replies_erased=erased,
                 trials_forgotten=forgotten,
+                panels_erased=panels,
                 runs_kept=draft.count("runs"),
                 gates_kept=draft.count("gates"),
                 benches_kept=draft.count("benches"),
+                panels_kept=draft.count("panels"),
                 bytes_before=bytes_before,
                 bytes_after=copy.size(),
             )
@@ -170,7 +182,19 @@ class _Draft(Tables):
         self._execute(_UNUSED_PROMPTS)
         return len(erased)
 
-    def count(self, table: Literal["runs", "gates", "benches", "replies"]) -> int:
+    def strip_panels(self, asked: Pruning, only_failures: Callable[[str], str]) -> int:
+        """Gives the panels that lost something."""
+        if not asked.keep:
+            return 0
+        rows, erased = self._database.rows, 0
+        fuller = rows("SELECT id, record FROM panels WHERE keep NOT IN (?, 'none')", asked.keep)
+        for panel, record in fuller:
+            left = only_failures(record) if asked.keep == "failures" else None
+            rows("UPDATE panels SET keep = ?, record = ? WHERE id = ?", asked.keep, left, panel)
+            erased += left != record
+        return erased
+
+    def count(self, table: Literal["runs", "gates", "benches", "panels", "replies"]) -> int:
         return int(self._database.value(f"SELECT count(*) FROM {table}"))
 
     def _execute(self, statements: str, cutoff: float = 0) -> None:

@@ -1,4 +1,4 @@
-"""Which runs, gates and bench runs are no longer of use."""
+"""Which runs, gates, bench runs and panels are no longer of use."""
 
 import time
 from collections.abc import Callable, Hashable, Iterable
@@ -34,6 +34,7 @@ class Spent(NamedTuple):
     runs: tuple[str, ...]
     gates: tuple[str, ...]
     benches: tuple[str, ...] = ()
+    panels: tuple[str, ...] = ()
 
 
 def find_spent(database: Database, *, older_than_days: float, latest_too: bool) -> Spent:
@@ -56,6 +57,7 @@ def find_spent(database: Database, *, older_than_days: float, latest_too: bool) 
         tuple(run.name for run in runs if run.name not in kept_runs),
         tuple(gate.name for gate in gates if gate.name not in kept_gates),
         _spent_benches(database, cutoff, latest_too=latest_too),
+        _spent_panels(database, cutoff, latest_too=latest_too),
     )
 
 
@@ -66,6 +68,16 @@ def _spent_benches(database: Database, cutoff: float, *, latest_too: bool) -> tu
         "worked < (SELECT max(worked) FROM benches AS b WHERE b.fingerprint = benches.fingerprint) "
         "AND NOT EXISTS (SELECT 1 FROM bench_findings WHERE kind = 'votes' "
         "AND name IN (first, second)))) ORDER BY worked",
+        *(cutoff, latest_too),
+    )
+    return tuple(name for (name,) in rows)
+
+
+def _spent_panels(database: Database, cutoff: float, *, latest_too: bool) -> tuple[str, ...]:
+    """The latest of each target stays."""
+    rows = database.rows(
+        "SELECT name FROM panels WHERE created <= ? AND "
+        "(? OR id NOT IN (SELECT max(id) FROM panels GROUP BY target_id)) ORDER BY id",
         *(cutoff, latest_too),
     )
     return tuple(name for (name,) in rows)

@@ -1,6 +1,5 @@
 """Finding a persona by the name that a user gives: in a file, the cast, or a stored panel."""
 
-import os
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -12,6 +11,7 @@ from offbook.panel.records import stored_panels
 from offbook.panel.results import Panel, Review
 
 _MOST_NAMED = 5
+_NO_PATH = (None, OWN_KNOWLEDGE)
 
 
 def find_member(name_or_file: str, home: Path, store: Path) -> Member:
@@ -19,7 +19,7 @@ def find_member(name_or_file: str, home: Path, store: Path) -> Member:
 
     `RUN:NAME` is the persona that sat in that panel.
     """
-    if os.path.isfile(name_or_file) or name_or_file.lower().endswith((".yaml", ".yml", ".json")):
+    if _is_a_path(name_or_file):
         return read_member(Path(name_or_file))
     known = [*read_cast(home), *map(starter, shipped_names())]
     for member in known:
@@ -28,9 +28,9 @@ def find_member(name_or_file: str, home: Path, store: Path) -> Member:
     panels = stored_panels(store)
     review = _sitting(name_or_file, panels, store, [member.persona.name for member in known])
     for member in known:
-        if member.persona.identity == review.persona.identity:
+        if (member.origin, member.persona.identity) == (review.origin, review.persona.identity):
             return member
-    if names_paths(review.persona):
+    if _names_paths(review.persona):
         raise PersonaError(
             f"{name_or_file}, slot `grounding`: its paths start from the persona's file, and the "
             "evidence does not say where that is. Give the file in place of the name."
@@ -38,12 +38,14 @@ def find_member(name_or_file: str, home: Path, store: Path) -> Member:
     return Member(review.persona, "synthesized" if review.origin == "synthesized" else "file")
 
 
-def names_paths(persona: Persona) -> bool:
+def _is_a_path(said: str) -> bool:
+    """By its spelling alone, so that a stray file never takes a persona's place."""
+    return any(mark in said.partition("@")[0] for mark in "./\\")
+
+
+def _names_paths(persona: Persona) -> bool:
     lookups = persona.grounding.lookups
     return bool(persona.grounding.files or (lookups and lookups.cartridge not in _NO_PATH))
-
-
-_NO_PATH = (None, OWN_KNOWLEDGE)
 
 
 def _sitting(said: str, panels: Sequence[Panel], store: Path, known: Sequence[str]) -> Review:

@@ -47,6 +47,14 @@ def stored_panels(folder: Path) -> list[Panel]:
     return [_parsed(record, folder) for record in records if record]
 
 
+def reviewed_paths(folder: Path) -> list[tuple[str, str]]:
+    """Each target's id, with each real path at which a panel has read it."""
+    if not Store.exists(folder):
+        return []
+    with Store(folder) as store:
+        return [(each.target_id, path) for each in store.panels.all() for path in each.paths]
+
+
 def record_of_failures(record: str, folder: Path) -> str:
     """What `keep: failures` would have stored in place of `record`."""
     return _text(only_failures(_parsed(record, folder)))

@@ -1,0 +1,178 @@
+"""Moving a persona into the project's cast, once the stored panels say that it has earned it."""
+
+import os
+from collections import Counter
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from offbook import files
+from offbook.errors import PersonaError
+from offbook.panel.containers import (
+    CAST,
+    LAST_READER,
+    SUFFIX,
+    Member,
+    parse_persona,
+    persona_text,
+    read_cast,
+    shipped_names,
+    starter,
+)
+from offbook.panel.lifecycle import find_member
+from offbook.panel.persona import OWN_KNOWLEDGE, TARGETS_TO_GRADUATE, Persona
+from offbook.panel.standing import Credit, Miss, Standing, read_standings
+
+_MISSES: dict[Miss, str] = {
+    "shared": "also made by another persona",
+    "minor": "only R",
+    "rejected": "rejected by the frontier pack",
+    "invalid_run": "in a run that a leaking stance made invalid",
+}
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Graduation:
+    persona: Persona
+    path: Path
+    written: bool
+    """False if it was in the cast already."""
+    caveats: tuple[str, ...] = ()
+    """Why its findings are weaker evidence than they could be."""
+    notices: tuple[str, ...] = ()
+
+
+def graduate(name_or_file: str, home: Path, store: Path, new_name: str | None = None) -> Graduation:
+    member = find_member(name_or_file, home, store)
+    cast = read_cast(home)
+    for each in cast:
+        if each.path and each.persona.identity == member.persona.identity:
+            return Graduation(persona=each.persona, path=each.path, written=False)
+    if not can_graduate(member.persona):
+        raise PersonaError(f"{name_or_file} cannot graduate: it is the frontier pack's own seat.")
+    standing = read_standings(store).get(member.persona.identity, Standing())
+    if standing.needs:
+        seat_it = "" if member.origin == "starter" else f" --persona {name_or_file}"
+        raise PersonaError(
+            f"{name_or_file} cannot graduate yet. {' '.join(shortfall(standing))} "
+            f"Run `offbook panel TARGET{seat_it}` on a target that is new to it."
+        )
+    persona = _graduated(member, standing, home / CAST, new_name)
+    path = home / CAST / f"{persona.name}{SUFFIX}"
+    _refuse_if_taken(persona, path, cast)
+    caveats = caveats_of(standing)
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise PersonaError(
+            f"{path.parent}: cannot keep the cast there ({error.strerror}). Check the path."
+        ) from error
+    comments = "".join(f"# {caveat}\n" for caveat in caveats)
+    files.write_whole(path, (comments + persona_text(persona)).encode())
+    return Graduation(
+        persona=persona, path=path, written=True, caveats=caveats, notices=_notices(member)
+    )
+
+
+def can_graduate(persona: Persona) -> bool:
+    return persona.identity != starter(LAST_READER).persona.identity
+
+
+def shortfall(standing: Standing) -> list[str]:
+    """Sentences that say what it lacks, and why its other findings do not supply it."""
+    if not standing.needs:
+        return []
+    has = f"one on {', '.join(standing.targets)} only" if standing.targets else "none"
+    sentences = [
+        "It needs an S or M finding that no other persona made on each of "
+        f"{TARGETS_TO_GRADUATE} distinct targets, and has {has}."
+    ]
+    if not standing.sittings:
+        sentences.append(
+            "It has sat on no stored panel with this lens, logic and output: editing any of "
+            "those makes it another persona."
+        )
+    if standing.repeats:
+        sentences.append("Another version or a copy of a target is not a distinct one.")
+    if misses := Counter(standing.misses):
+        reasons = (f"{misses[miss]:,} {words}" for miss, words in _MISSES.items() if misses[miss])
+        sentences.append(f"Findings that do not count: {'; '.join(reasons)}.")
+    return sentences
+
+
+def caveats_of(standing: Standing) -> tuple[str, ...]:
+    return tuple(
+        f"{credit.finding} of {credit.validation.run} {weakness}."
+        for credit in standing.credits
+        for weakness in _weaknesses(credit)
+    )
+
+
+def _weaknesses(credit: Credit) -> list[str]:
+    found = {
+        "was never ruled on by a frontier pack": not credit.ruled_on,
+        "rests on a stand-in model": credit.stand_in,
+        "was made in a panel in which no other persona reported": credit.unopposed,
+    }
+    return [weakness for weakness, holds in found.items() if holds]
+
+
+def _graduated(member: Member, standing: Standing, folder: Path, name: str | None) -> Persona:
+    validations = [credit.validation.model_dump() for credit in standing.credits]
+    fields = member.persona.model_dump() | {
+        "grounding": _grounding_from(folder, member),
+        "lifecycle": {"stage": "graduated", "validations": validations},
+    }
+    if name is not None:
+        fields["name"] = name
+    return parse_persona(fields, member.place if name is None else "--as", member.persona.name)
+
+
+def _grounding_from(folder: Path, member: Member) -> dict[str, Any]:
+    def moved(path: str) -> str:
+        if Path(path).is_absolute() or not member.path:
+            return path
+        real = (member.path.parent / path.replace("\\", "/")).resolve()
+        return Path(os.path.relpath(real, folder.resolve())).as_posix()
+
+    grounding = member.persona.grounding
+    fields: dict[str, Any] = {"files": [moved(path) for path in grounding.files]}
+    if lookups := grounding.lookups:
+        cartridge = lookups.cartridge
+        fields["lookups"] = {
+            "cartridge": moved(cartridge)
+            if cartridge and cartridge != OWN_KNOWLEDGE
+            else cartridge,
+            # Only a starter may go without its hook, and every panel seats the cast.
+            "hook": lookups.hook and member.origin != "starter",
+            "most": lookups.most,
+        }
+    return fields
+
+
+def _refuse_if_taken(persona: Persona, path: Path, cast: list[Member]) -> None:
+    for other in (*cast, *map(starter, shipped_names())):
+        is_namesake = other.persona.name.casefold() == persona.name.casefold()
+        if is_namesake and other.persona.identity != persona.identity:
+            holder = other.path if other.origin == "cast" else "a starter"
+            raise PersonaError(
+                f"{persona.name} is the name of another persona ({holder}). "
+                "Choose a new one with --as NAME."
+            )
+    if os.path.lexists(path):
+        raise PersonaError(f"{path} holds another persona. Choose a new name with --as NAME.")
+
+
+def _notices(member: Member) -> tuple[str, ...]:
+    persona, is_starter = member.persona, member.origin == "starter"
+    has_hook = bool(persona.grounding.lookups and persona.grounding.lookups.hook)
+    notices = {
+        "It takes the starter's seat, and its file is now yours to edit.": is_starter,
+        "The file has no `hook: true`, which would make every panel need --search-hook.": (
+            has_hook and is_starter
+        ),
+        "It has `hook: true`, so every panel now needs --search-hook.": has_hook and not is_starter,
+        "Only a synthesized persona is an Adversary, so this copy has no `checked_by`, and "
+        "`offbook panel ask` does not call on it as one.": persona.group == "adversary",
+    }
+    return tuple(notice for notice, holds in notices.items() if holds)
