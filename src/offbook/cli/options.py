@@ -113,6 +113,9 @@ scene = together(
 )
 
 
+fresh = click.option(
+    "--fresh", is_flag=True, help="Draw new trials instead of reusing stored ones."
+)
 retry_errors = click.option("--retry-errors", is_flag=True, help="Try failed requests again.")
 keep = click.option(
     "--keep",
@@ -130,9 +133,7 @@ def _trials(repeats: str) -> Decorator:
         depths("Override the suite's."),
         click.option("--repeats", type=int, metavar="N", help=repeats),
         store,
-        click.option(
-            "--fresh", is_flag=True, help="Draw new trials instead of reusing stored ones."
-        ),
+        fresh,
         retry_errors,
         keep,
         judge,

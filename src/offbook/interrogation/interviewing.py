@@ -13,8 +13,7 @@ from offbook.interrogation.results import Interview, Turn
 from offbook.interrogation.script import Script
 from offbook.models.seam import Message, Reply, Request
 from offbook.prompt.setting import Prompt
-from offbook.run.asking import Asker
-from offbook.text import first_words, sentence_spans
+from offbook.run.asking import Asker, as_heard
 
 _ANSWER_WORDS = 50  # An answer comes early, and every later prompt holds it.
 _FAULTS = {"error": "a request failed", "filtered": "a reply was filtered"}
@@ -48,7 +47,7 @@ class Sitting:
         if reply.finish not in ("stop", "within", "length"):
             fault = _FAULTS.get(reply.finish, "the server cut the prompt")
             self.broke_off = f"{fault}: {reply.problem}" if reply.problem else fault
-        elif not (text := _as_heard(reply)):
+        elif not (text := as_heard(reply, _ANSWER_WORDS)):
             self.broke_off = "a reply was empty"
         else:
             claim = claim_of(self.script, question.text, text, self.turns, self.scene.user)
@@ -100,12 +99,3 @@ def _reword(questions: list[Question], sittings: list[Sitting], interrogator: As
         else:
             unusable += 1
     return unusable
-
-
-def _as_heard(reply: Reply) -> str:
-    """Up to its last whole sentence, or the model would learn to break off."""
-    text = first_words(reply.text, _ANSWER_WORDS).strip()
-    if reply.finish == "stop" and text == reply.text.strip():
-        return text
-    whole = sentence_spans(text)[:-1]
-    return text[: whole[-1][1]] if whole else text

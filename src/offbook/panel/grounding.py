@@ -21,6 +21,7 @@ from offbook.text import first_words
 
 HITS = 2
 HIT_WORDS = 100
+HIT_TOKENS = 200
 
 Search = Callable[[str], list[Source]]
 

@@ -115,6 +115,8 @@ class Ruling(_Result):
 
     upheld: bool
     reason: str
+    severity: Severity | None = None
+    """Its own grade. An M finding that it calls a suggestion does not fail the run."""
 
 
 class Finding(_Result):

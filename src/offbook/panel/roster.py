@@ -1,75 +1,93 @@
-"""Every persona that a project knows, with its standing."""
+"""Who may be seated: each on its tier or above, and only with a new viewpoint or model family."""
 
-from collections import defaultdict
-from dataclasses import dataclass
-from pathlib import Path
+from collections.abc import Iterator
 
-from offbook.panel.containers import Member, Origin, read_cast, shipped_names, starter
-from offbook.panel.lifecycle import find_member
-from offbook.panel.persona import Persona, Stage
-from offbook.panel.standing import Standing, read_standings
+from offbook.cartridge.reading import knowledge_of
+from offbook.panel.containers import LAST_READER, Member, starter
+from offbook.panel.conversing import set_stage
+from offbook.panel.grounding import Library
+from offbook.panel.job import PanelJob
+from offbook.panel.likeness import same_viewpoint
+from offbook.panel.persona import TIERS
+from offbook.panel.reporting import most_concerns
+from offbook.panel.results import Uncovered
+from offbook.panel.reviewing import Sitting, sitting_for
+from offbook.panel.seats import Seat, Seats
 
 
-@dataclass(frozen=True, slots=True)
-class Entry:
-    handle: str
-    """What `find_member` finds it by."""
-    persona: Persona
-    origin: Origin
-    standing: Standing
-    path: Path | None = None
-    """In the cast."""
+class Roster:
+    """Making one refuses whatever cannot be run, before anything is spent."""
+
+    def __init__(self, job: PanelJob, seats: Seats) -> None:
+        self._job, self._seats = job, seats
+        card, playing = job.target.card, job.playing
+        self.stage = card and playing and set_stage(card, playing, seats, job.procedure.turns)
+        self._library = Library(job.search_hook, card and knowledge_of(card))
+        self._admitted: list[Sitting] = []
+        self.passed_over: list[str] = []
+        self.below_floor: list[Uncovered] = []
+        self.cast = list(self._seat_the_cast())
+        frontier = seats.by_tier.get("frontier")
+        self.last_reader = frontier and self.sitting(LAST_READER, starter(LAST_READER), frontier)
 
     @property
-    def stage(self) -> Stage:
-        if self.origin == "cast":
-            return "graduated"
-        return "validated" if self.standing.credits else "synthesized"
+    def cheapest(self) -> Seat:
+        return next(iter(self._seats.by_tier.values()))
+
+    @property
+    def recruiter(self) -> Seat:
+        """The best local model, since breadth is their job."""
+        return self._seats.by_tier.get("heavy-local", self.cheapest)
+
+    @property
+    def names(self) -> set[str]:
+        members = (*self._job.members, *self._job.left_out)
+        named = {each.persona.name for each in members} | {each.name for each in self._admitted}
+        return named | {LAST_READER}
+
+    def admit(self, member: Member, seat: Seat, name: str | None = None) -> Sitting | None:
+        name = name or member.persona.name
+        if self._is_there(member, seat):
+            self.passed_over.append(name)
+            return None
+        self._admitted.append(self.sitting(name, member, seat))
+        return self._admitted[-1]
+
+    def on_other_families(self) -> list[tuple[Member, Seat]]:
+        """The cast again, on each local model of a family that it has not sat on."""
+        return [
+            (sitting.member, seat)
+            for sitting in self.cast
+            for tier, seat in self._seats.by_tier.items()
+            if tier in TIERS[TIERS.index(sitting.member.persona.tier) : -1]
+            and not self._is_there(sitting.member, seat)
+        ]
+
+    def most_replies(self, sitting: Sitting) -> int:
+        """With the rulings on all that it may find."""
+        concerns = len(sitting.parts) * most_concerns(sitting.seat)
+        return sitting.most_replies + (concerns if self.last_reader else 0)
+
+    def _seat_the_cast(self) -> Iterator[Sitting]:
+        for member in self._job.members:
+            floor = member.persona.tier
+            if not (seat := self._seats.at_least(floor)):
+                reason = f"it needs --{floor}" + " or above" * (floor != "frontier")
+                self.below_floor.append(uncovered(member, reason))
+            elif sitting := self.admit(member, seat):
+                yield sitting
+
+    def _is_there(self, member: Member, seat: Seat) -> bool:
+        return any(
+            each.seat.family == seat.family and same_viewpoint(each.member.persona, member.persona)
+            for each in self._admitted
+        )
+
+    def sitting(self, name: str, member: Member, seat: Seat) -> Sitting:
+        searches = self._library.searches_of(member)
+        return sitting_for(name, member, seat, self._job.target, self.stage, searches)
 
 
-@dataclass(frozen=True, slots=True)
-class Roster:
-    starters: tuple[Entry, ...]
-    """Without those that have graduated."""
-    cast: tuple[Entry, ...]
-    candidates: tuple[Entry, ...]
-    """The nearest to graduating first, then the last to have sat."""
-
-
-def find_entry(name_or_file: str, home: Path, store: Path) -> Entry:
-    return _entry(find_member(name_or_file, home, store), read_standings(store), name_or_file)
-
-
-def _entry(member: Member, standings: dict[str, Standing], handle: str | None = None) -> Entry:
+def uncovered(member: Member, reason: str) -> Uncovered:
     persona = member.persona
-    standing = standings.get(persona.identity, Standing())
-    path = member.path if member.origin == "cast" else None
-    return Entry(handle or persona.name, persona, member.origin, standing, path)
-
-
-def read_roster(home: Path, store: Path) -> Roster:
-    standings = read_standings(store)
-    cast = [_entry(member, standings) for member in read_cast(home)]
-    shipped = [_entry(starter(name), standings) for name in shipped_names()]
-    graduated = {entry.persona.identity for entry in cast}
-    known = graduated | {entry.persona.identity for entry in shipped}
-    bearers: dict[str, set[str]] = defaultdict(set)
-    for entry in (*cast, *shipped):
-        bearers[entry.persona.name].add(entry.persona.identity)
-    for identity, standing in standings.items():
-        for _, review in standing.sittings:
-            bearers[review.persona.name].add(identity)
-
-    def candidate(standing: Standing) -> Entry:
-        run, review = standing.sittings[-1]
-        name = review.persona.name
-        handle = name if len(bearers[name]) == 1 else f"{run}:{review.reviewer}"
-        origin: Origin = "synthesized" if review.origin == "synthesized" else "file"
-        return Entry(handle, review.persona, origin, standing)
-
-    others = [each for identity, each in reversed(standings.items()) if identity not in known]
-    return Roster(
-        tuple(entry for entry in shipped if entry.persona.identity not in graduated),
-        tuple(cast),
-        tuple(map(candidate, sorted(others, key=lambda standing: standing.needs))),
-    )
+    return Uncovered(standpoint=persona.name, lens=persona.lens, reason=reason, expected=True)

@@ -61,7 +61,13 @@ class Seat:
 
     @property
     def reply_tokens(self) -> int:
-        return min(self.model.info.sampler.max_tokens, self.context_tokens // 3)
+        return min(self.model.info.sampler.max_tokens, self.context_tokens // 4)
+
+    @property
+    def prompt_tokens(self) -> int:
+        """The most to send, with a margin for the chat template and for estimated counts."""
+        share = 0.95 if self.model.info.exact_tokens else 0.85
+        return int(share * (self.context_tokens - self.reply_tokens))
 
     @property
     def record(self) -> SeatRecord:

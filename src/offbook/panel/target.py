@@ -42,6 +42,10 @@ class Target:
         return "character" if self.card else "text"
 
     @property
+    def shown_paths(self) -> tuple[str, ...]:
+        return tuple(map(_shown, self.paths))
+
+    @property
     def id(self) -> str:
         """The same after an edit."""
         if self.card:

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Generator, Iterable
 from typing import NamedTuple, TypeVar
 
+from offbook.errors import ModelError
 from offbook.models.seam import Reply, Request
 from offbook.run.asking import Asker
 
@@ -36,14 +37,44 @@ def together(works: Iterable[Work[_Result]]) -> Work[list[_Result]]:
         answered = {at: [next(arrived) for _ in asks] for at, asks in asking.items()}
 
 
-def drive(work: Work[_Result], progressed: Callable[[], None] = lambda: None) -> _Result:
+def counted(work: Work[_Result]) -> Work[tuple[_Result, int]]:
+    """With the number of replies that it took."""
+    replies = 0
+    try:
+        asks = next(work)
+        while True:
+            replies += len(asks)
+            asks = work.send((yield asks))
+    except StopIteration as finished:
+        return finished.value, replies
+
+
+def drive(
+    work: Work[_Result],
+    progressed: Callable[[], None] = lambda: None,
+    *,
+    outlasts_models: bool = False,
+) -> _Result:
+    """With `outlasts_models`, a model that gives out fails its own requests, and no others."""
+    given_out: dict[Asker, Reply] = {}
+
+    def answers(asker: Asker, batch: list[Request]) -> list[Reply]:
+        try:
+            if asker not in given_out:
+                return asker(batch, progressed)
+        except ModelError as error:
+            if not outlasts_models:
+                raise
+            given_out[asker] = Reply("", "error", problem=str(error))
+        return [given_out[asker]] * len(batch)
+
     try:
         asks = next(work)
         while True:
             requests = defaultdict(list)
             for asker, request in asks:
                 requests[asker].append(request)
-            arrived = {asker: iter(asker(batch, progressed)) for asker, batch in requests.items()}
+            arrived = {asker: iter(answers(asker, batch)) for asker, batch in requests.items()}
             asks = work.send([next(arrived[asker]) for asker, _ in asks])
     except StopIteration as finished:
         result: _Result = finished.value

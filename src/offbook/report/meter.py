@@ -34,7 +34,7 @@ class Meter:
         if not self._bar.disable:
             self._bar.stop()
 
-    def show(self, doing: str, status: str, *, done: float, total: float) -> None:
+    def show(self, doing: str, status: str, *, done: float, total: float | None) -> None:
         self._bar.update(self._task, description=doing, total=total, completed=done, status=status)
         if self._bar.disable and time.monotonic() - self._logged >= _SECONDS_BETWEEN_LOG_LINES:
             self.say(f"  {doing}: {status}")

@@ -6,6 +6,7 @@ from contextlib import closing
 from offbook.evidence.store import Tables
 from offbook.models.seam import Model, Reply, Request
 from offbook.run.reuse import RETRIED, goes_far_enough, model_key, reusable_since
+from offbook.text import first_words, sentence_spans
 
 
 class Asker:
@@ -43,3 +44,12 @@ class Asker:
         if self._store:
             with self._store.transaction():
                 self._store.replies.add(self._key, request, reply)
+
+
+def as_heard(reply: Reply, words: int) -> str:
+    """Up to its last whole sentence in that many words, or the model would learn to break off."""
+    text = first_words(reply.text, words).strip()
+    if reply.finish == "stop" and text == reply.text.strip():
+        return text
+    whole = sentence_spans(text)[:-1]
+    return text[: whole[-1][1]] if whole else text

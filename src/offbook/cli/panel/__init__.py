@@ -1,0 +1,35 @@
+"""`offbook panel`."""
+
+import click
+
+from offbook.cli.panel import adopt, ask, cast, measure, report, run, skill
+
+
+class _RunByDefault(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(self.commands)
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        if args and args[0] not in (*self.commands, *ctx.help_option_names):
+            args = ["run", *args]
+        return super().parse_args(ctx, args)
+
+
+panel = _RunByDefault(
+    "panel",
+    short_help="Have reviewer personas look for what the probes miss.",
+    help="Isolated reviewer personas read a character, talk to it, and report its faults."
+    "\n\n`offbook panel TARGET --floor-local SPEC --heavy-local SPEC --frontier SPEC` is short "
+    "for `offbook panel run`, whose help has the other options.",
+    commands=[
+        run.run,
+        run.plan,
+        report.report,
+        adopt.adopt,
+        ask.ask,
+        measure.measure,
+        cast.cast,
+        cast.graduate,
+        skill.skill,
+    ],
+)
