@@ -11,6 +11,7 @@ from offbook.errors import PersonaError
 from offbook.panel.containers import (
     CAST,
     LAST_READER,
+    STARTERS,
     SUFFIX,
     Member,
     parse_persona,
@@ -48,11 +49,12 @@ def graduate(name_or_file: str, home: Path, store: Path, new_name: str | None = 
     for each in cast:
         if each.path and each.persona.identity == member.persona.identity:
             return Graduation(persona=each.persona, path=each.path, written=False)
-    if not can_graduate(member.persona):
-        raise PersonaError(f"{name_or_file} cannot graduate: it is the frontier pack's own seat.")
+    if reason := why_never(member.persona):
+        raise PersonaError(f"{name_or_file} cannot graduate. {reason}")
     standing = read_standings(store).get(member.persona.identity, Standing())
     if standing.needs:
-        seat_it = "" if member.origin == "starter" else f" --persona {name_or_file}"
+        always_sits = member.origin == "starter" and member.persona.name in STARTERS
+        seat_it = "" if always_sits else f" --persona {name_or_file}"
         raise PersonaError(
             f"{name_or_file} cannot graduate yet. {' '.join(shortfall(standing))} "
             f"Run `offbook panel TARGET{seat_it}` on a target that is new to it."
@@ -69,13 +71,17 @@ def graduate(name_or_file: str, home: Path, store: Path, new_name: str | None = 
         ) from error
     comments = "".join(f"# {caveat}\n" for caveat in caveats)
     files.write_whole(path, (comments + persona_text(persona)).encode())
-    return Graduation(
-        persona=persona, path=path, written=True, caveats=caveats, notices=_notices(member)
-    )
+    notices = _notices(member, persona.name)
+    return Graduation(persona=persona, path=path, written=True, caveats=caveats, notices=notices)
 
 
-def can_graduate(persona: Persona) -> bool:
-    return persona.identity != starter(LAST_READER).persona.identity
+def why_never(persona: Persona) -> str | None:
+    """None if it can graduate."""
+    if persona.output != "review":
+        return "It serves `offbook panel ask`, and makes no findings."
+    if persona.identity == starter(LAST_READER).persona.identity:
+        return "It is the frontier pack's own seat."
+    return None
 
 
 def shortfall(standing: Standing) -> list[str]:
@@ -152,6 +158,11 @@ def _grounding_from(folder: Path, member: Member) -> dict[str, Any]:
 
 def _refuse_if_taken(persona: Persona, path: Path, cast: list[Member]) -> None:
     for other in (*cast, *map(starter, shipped_names())):
+        if other.persona.identity == persona.identity and other.persona.name != persona.name:
+            raise PersonaError(
+                f"{persona.name} is the starter {other.persona.name} under another name, and a "
+                f"panel would not seat both. Give --as {other.persona.name} to take its seat."
+            )
         is_namesake = other.persona.name.casefold() == persona.name.casefold()
         if is_namesake and other.persona.identity != persona.identity:
             holder = other.path if other.origin == "cast" else "a starter"
@@ -163,11 +174,11 @@ def _refuse_if_taken(persona: Persona, path: Path, cast: list[Member]) -> None:
         raise PersonaError(f"{path} holds another persona. Choose a new name with --as NAME.")
 
 
-def _notices(member: Member) -> tuple[str, ...]:
+def _notices(member: Member, name: str) -> tuple[str, ...]:
     persona, is_starter = member.persona, member.origin == "starter"
     has_hook = bool(persona.grounding.lookups and persona.grounding.lookups.hook)
     notices = {
-        "It takes the starter's seat, and its file is now yours to edit.": is_starter,
+        "It takes the starter's seat, and its file is now yours to edit.": name in STARTERS,
         "The file has no `hook: true`, which would make every panel need --search-hook.": (
             has_hook and is_starter
         ),

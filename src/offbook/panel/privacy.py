@@ -25,8 +25,11 @@ def only_failures(panel: Panel) -> Panel:
     }
     if not silenced:
         return panel
+    # A server's complaint can repeat what it was sent.
+    problems = [p for each in panel.reviews if each.reviewer in silenced for p in each.problems]
     return panel.model_copy(
         update={
+            "reasons": tuple(_without(problems, reason) for reason in panel.reasons),
             "reviews": tuple(
                 _review(each, quoted[each.reviewer]) if each.reviewer in silenced else each
                 for each in panel.reviews
@@ -35,6 +38,12 @@ def only_failures(panel: Panel) -> Panel:
             "notices": tuple(dict.fromkeys((*panel.notices, NOTICE))),
         }
     )
+
+
+def _without(problems: Sequence[str], reason: str) -> str:
+    for problem in problems:
+        reason = reason.replace(problem, NOT_KEPT)
+    return reason
 
 
 def _is_quoted(transcript: Transcript, quotes: Sequence[Quote]) -> bool:

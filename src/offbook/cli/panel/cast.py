@@ -18,15 +18,15 @@ def cast(name: str | None, config: Path | None, store: Path | None, as_json: boo
 
     With NAME, print that persona's container, from which to start your own.
     """
+    from offbook.panel.candidates import find_entry, read_personas
     from offbook.panel.containers import persona_text
-    from offbook.panel.roster import find_entry, read_roster
-    from offbook.report.panels.casts import entry_json, print_roster, roster_json
+    from offbook.report.panels.casts import entry_json, personas_json, print_personas
 
     home, store = _places(config, store)
     if name is None and as_json:
-        print_json(roster_json(read_roster(home, store)))
+        print_json(personas_json(read_personas(home, store)))
     elif name is None:
-        print_roster(read_roster(home, store), console())
+        print_personas(read_personas(home, store), console())
     elif as_json:
         print_json(entry_json(find_entry(name, home, store)))
     else:

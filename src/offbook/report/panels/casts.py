@@ -5,9 +5,9 @@ from collections.abc import Sequence
 
 from rich.console import Console
 
-from offbook.panel.graduating import Graduation, can_graduate, caveats_of, shortfall
+from offbook.panel.candidates import Entry, Personas
+from offbook.panel.graduating import Graduation, caveats_of, shortfall, why_never
 from offbook.panel.persona import TARGETS_TO_GRADUATE, Validation
-from offbook.panel.roster import Entry, Roster
 from offbook.report.phrases import counted, listed, shortened
 from offbook.report.sheet import Sheet
 
@@ -15,11 +15,11 @@ _UNPROVEN = 10
 _QUOTE_CHARS = 100
 
 
-def roster_json(roster: Roster) -> dict[str, object]:
+def personas_json(personas: Personas) -> dict[str, object]:
     return {
-        "starters": [entry_json(entry) for entry in roster.starters],
-        "cast": [entry_json(entry) for entry in roster.cast],
-        "candidates": [entry_json(entry) for entry in roster.candidates],
+        "starters": [entry_json(entry) for entry in personas.starters],
+        "cast": [entry_json(entry) for entry in personas.cast],
+        "candidates": [entry_json(entry) for entry in personas.candidates],
     }
 
 
@@ -52,13 +52,13 @@ def graduation_json(graduation: Graduation) -> dict[str, object]:
     }
 
 
-def print_roster(roster: Roster, console: Console) -> None:
+def print_personas(personas: Personas, console: Console) -> None:
     sheet = Sheet(console)
-    shown = sum(entry.stage == "validated" for entry in roster.candidates) + _UNPROVEN
-    _print_group(sheet, "Starters", roster.starters, "All have graduated.")
-    _print_group(sheet, "Cast", roster.cast, "Nobody has graduated yet.")
-    _print_group(sheet, "Candidates", roster.candidates[:shown], "No stored panel has any.")
-    if left_out := roster.candidates[shown:]:
+    shown = sum(entry.stage == "validated" for entry in personas.candidates) + _UNPROVEN
+    _print_group(sheet, "Starters", personas.starters, "All have graduated.")
+    _print_group(sheet, "Cast", personas.cast, "Nobody has graduated yet.")
+    _print_group(sheet, "Candidates", personas.candidates[:shown], "No stored panel has any.")
+    if left_out := personas.candidates[shown:]:
         sheet.line(f"  and {len(left_out):,} more with nothing that counts, which --json lists")
         sheet.gap()
     sheet.line(
@@ -98,8 +98,8 @@ def _print_group(sheet: Sheet, title: str, entries: Sequence[Entry], if_none: st
 
 def _standing(entry: Entry) -> str:
     standing = entry.standing
-    if not can_graduate(entry.persona):
-        return "The frontier pack's own seat, which does not graduate."
+    if entry.stage != "graduated" and (reason := why_never(entry.persona)):
+        return f"Does not graduate. {reason}"
     sentences = []
     if validations := _validations(entry):
         places = dict.fromkeys(f"{each.target} ({each.stance})" for each in validations)
@@ -118,7 +118,7 @@ def _standing(entry: Entry) -> str:
 
 
 def _may_yet_graduate(entry: Entry) -> bool:
-    return entry.stage != "graduated" and can_graduate(entry.persona)
+    return entry.stage != "graduated" and not why_never(entry.persona)
 
 
 def _validations(entry: Entry) -> Sequence[Validation]:
