@@ -75,3 +75,6 @@ TARGET_CHARS = 2_000_000  # That one panel reads.
 TARGET_TEXTS = 2_000  # Its files, or a character's fields and lore entries.
 SKILL_FILE_BYTES = 2 * MIB
 SKILL_PERSONAS = 50  # In one skill.
+SITUATION_BYTES = 1 * MIB  # One message or request, given to `panel ask`.
+CASES = 10_000  # In one file for `panel measure`.
+CASE_CHARS = 4_000  # One of its messages.
