@@ -24,6 +24,7 @@ from offbook.cartridge.transport import contents
 from offbook.cartridge.transport.contents import files_under, kind_of
 from offbook.cartridge.transport.memories import ByUser, left_behind, memories_in
 from offbook.cartridge.transport.names import Names
+from offbook.cartridge.transport.provisional import refuse_provisional
 from offbook.cartridge.vectors import update_vectors
 from offbook.character import pictures
 from offbook.character.card import Card
@@ -56,6 +57,7 @@ class Copy:
 
 def copy_cartridge(cartridge: Cartridge, suite: Path, cargo: Cargo, folder: Path) -> Copy:
     """Into a new `folder`, without vectors."""
+    refuse_provisional(cartridge.path)
     wanted = cargo.memories or cargo.users
     memories = memories_in(cartridge.path, cargo.users) if wanted else {}
     copier = _Copier(cartridge, folder)

@@ -15,6 +15,7 @@ from offbook.forge.sources.collected import UnreadableError
 from offbook.forge.sources.mirror import Steps
 
 IGNORE_FILES = (".gitignore", ".offbookignore")
+PANEL_FOLDER = "offbook.panel"
 
 _SECRET_FILE = re.compile(
     r"""(?ix) \.env(rc|[._-].*)? | .*\.(env|pem|key|p8|p12|pfx|ppk|jks|keystore|kdbx|tfvars|tfstate)
@@ -42,7 +43,7 @@ def is_secret(name: str, is_folder: bool = False) -> bool:
 def why_left_out(name: str, is_folder: bool) -> str | None:
     if name.startswith((".", "~$")):
         return "Hidden"
-    if _OUR_OWN.fullmatch(name):
+    if _OUR_OWN.fullmatch(name) or name.lower() == PANEL_FOLDER:
         return "Offbook's own"
     return "Vendored or generated" if is_folder and _VENDORED.fullmatch(name) else None
 

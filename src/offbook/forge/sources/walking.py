@@ -12,6 +12,7 @@ from pathlib import Path, PurePosixPath
 from offbook import files, limits
 from offbook.cartridge import folder as layout
 from offbook.cartridge.manifest import BigFive, parse_manifest
+from offbook.cartridge.transport.provisional import is_provisional
 from offbook.errors import InputError
 from offbook.forge.sources import cards, formats, ignoring, mediawiki, repository, trees
 from offbook.forge.sources.addresses import Address
@@ -24,6 +25,8 @@ from offbook.forge.sources.trees import EntryKind, Tree
 _HEAD_BYTES = 512
 _ARRAY = re.compile(rb"(?:\xef\xbb\xbf)?\s*\[")
 _SECRET_BY_NAME = "Its name says that it holds keys or passwords."
+_OF_THE_PANEL = "It belongs to `offbook panel`, and is no part of a character's knowledge."
+_PROVISIONAL = "It is a provisional skill, which may not travel in a cartridge."
 _MADE_BY_A_CARTRIDGE = (layout.RAW_DATA, layout.MEMORY, layout.VECTORS, layout.CERTIFICATION_LOG)
 
 
@@ -39,7 +42,9 @@ def take_files(address: Address, intake: Intake, out: Path) -> None:
             "There is no such file or folder. Check the path; a URL starts with https://."
         ) from cause
     path = Path(address.location)
-    if stat.S_ISDIR(mode):
+    if ignoring.PANEL_FOLDER in map(str.lower, path.parts):
+        intake.note(address.shown, _OF_THE_PANEL, "omitted")
+    elif stat.S_ISDIR(mode):
         walk = Walk(trees.Folder(path), intake, (address.label,), out.resolve())
         walk.take_folder((), Within(address.name, ignoring.rules_above(path)))
     elif not stat.S_ISREG(mode):
@@ -150,7 +155,10 @@ class Walk:
     def _take_document(self, file: Steps, name: str, library: str) -> None:
         form = formats.format_of(name, lambda: self._head(file))
         data = trees.read(self.tree, file, form.limit)
-        self._add(file, data, form, library)
+        if is_provisional(name, data):
+            self.intake.note(self._source(file), _PROVISIONAL, "omitted")
+        else:
+            self._add(file, data, form, library)
 
     def _take_card(self, file: Steps, name: str, library: str) -> None:
         source, steps = self._source(file), (*self.prefix, *file)

@@ -10,7 +10,7 @@ from offbook import limits
 from offbook.character.document import quoted
 from offbook.character.problems import complaint, nearest
 from offbook.errors import PersonaError
-from offbook.panel.containers import parse_persona
+from offbook.panel.containers import LAST_READER, parse_persona
 from offbook.panel.persona import Line, Persona, Record
 from offbook.panel.results import Procedure
 from offbook.panel.target import TargetKind
@@ -51,12 +51,12 @@ Moment = Annotated[datetime, BeforeValidator(_a_moment)]
 
 
 class SavedProcedure(Procedure):
-    """People edit this one, so it has bounds."""
+    """People edit this one, so it has the bounds that the flags have."""
 
     model_config = ConfigDict(extra="forbid")
 
-    turns: int = Field(ge=0, le=limits.DEPTH)
-    synthesize: int = Field(ge=0)
+    turns: int = Field(ge=0, le=20)
+    synthesize: int = Field(ge=0, le=20)
     patience: int = Field(ge=1)
     budget: int | None = Field(default=None, ge=1)
 
@@ -134,8 +134,14 @@ def _personas(listed: list[Any], place: object) -> list[Persona]:
     personas: dict[str, Persona] = {}
     for number, each in enumerate(listed, start=1):
         persona = parse_persona(each, f"{place}, persona {number}", f"persona-{number}")
-        if personas.setdefault(persona.name, persona) is not persona:
+        if persona.output != "review":
+            raise PersonaError(
+                f"{place}, persona {number}, slot `output`: a panel seats only personas that "
+                "review. Write `review`, or remove the persona."
+            )
+        if persona.name in (LAST_READER, *personas):
             raise PersonaError(f"{place}, persona {number}: `{persona.name}` is taken. Rename it.")
+        personas[persona.name] = persona
     return list(personas.values())
 
 
