@@ -9,7 +9,10 @@ from pathlib import Path
 
 from offbook.evidence.store import Store
 from offbook.models.served import ServedModel
+from offbook.panel.containers import HOME, read_cast
+from offbook.panel.records import load_panel, save_panel
 from tests.evidence.test_store import assert_holds
+from tests.support.panels import a_panel
 from tests.support.private import stored_bytes
 
 SAMPLES = Path(__file__).parents[1] / "samples"
@@ -83,3 +86,31 @@ def test_evidence_of_format_3_opens_whole_and_nothing_is_judged_again(bench, mon
         assert_holds(bench.json("report", name, "--replies"), then)
     assert rates(bench.test("--judge", "openai:judge")) == rates(next(iter(reports.values())))
     assert bench.server.requests == []
+
+
+def test_evidence_of_format_6_opens_whole_with_its_panels_and_standings(bench):
+    Path(".offbook").mkdir()
+    with closing(sqlite3.connect(".offbook/evidence.sqlite")) as store:
+        store.executescript((SAMPLES / "evidence-6.sql").read_text())
+        (unkept, _), *kept = store.execute("SELECT name, record FROM panels ORDER BY id")
+
+    assert len(kept) == 2
+    for name, record in kept:
+        assert_holds(load_panel(None, name).model_dump(mode="json"), json.loads(record))
+        assert "Mind how you go" in bench.run("panel", "report", name).stdout
+    assert "`keep` was `none`" in bench.run("panel", "report", unkept, exit_code=2).stderr
+    assert_holds(bench.json("panel", "cast"), json.loads((SAMPLES / "evidence-6.json").read_text()))
+    bench.run("panel", "graduate", "night-nurse")
+    (now,), (then,) = read_cast(HOME), read_cast(SAMPLES / "graduated-v1")
+    assert now.persona == then.persona
+
+
+def test_a_store_of_format_5_takes_a_panel(bench):
+    Path(".offbook").mkdir()
+    with closing(sqlite3.connect(".offbook/evidence.sqlite")) as store:
+        store.executescript((SAMPLES / "evidence-5.sql").read_text())
+
+    with Store(Path(".offbook")) as store:
+        save_panel(store, a_panel(), "all")
+
+    assert load_panel(None, None) == a_panel()

@@ -29,7 +29,7 @@ def _days(_context: click.Context, _flag: click.Parameter, days: float | None) -
 @click.option(
     "--keep",
     type=click.Choice(["failures", "none"]),
-    help="Erase the other conversations of every run that stays.",
+    help="Erase the other conversations of every run and panel that stays.",
 )
 @click.option("--dry-run", is_flag=True, help="Say what would go, and remove nothing.")
 @options.store

@@ -57,7 +57,9 @@ def reviewed_paths(folder: Path) -> list[tuple[str, str]]:
 
 def record_of_failures(record: str, folder: Path) -> str:
     """What `keep: failures` would have stored in place of `record`."""
-    return _text(only_failures(_parsed(record, folder)))
+    whole = _parsed(record, folder)
+    left = only_failures(whole)
+    return record if left == whole else _text(left)
 
 
 def _chosen(panels: list[StoredPanel], name: str | None, folder: Path) -> StoredPanel:
