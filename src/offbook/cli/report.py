@@ -7,6 +7,7 @@ import click
 from offbook.cli import options
 from offbook.cli.gating import show_gate, write_reports
 from offbook.cli.output import present
+from offbook.cli.panel.report import show_panel
 
 
 @click.command(short_help="Report a stored run or gate again, or write it as a page.")
@@ -24,10 +25,20 @@ def report(
     as_json: bool,
     replies: bool,
 ) -> None:
-    """Report a run or a gate from its evidence: the one named, a card's latest, or the latest."""
+    """Report a run or a gate from its evidence: the one named, a card's latest, or the latest.
+
+    A panel is reported by its name.
+    """
     from offbook.gate.records import stored_results
     from offbook.run.results import Measurement
 
+    if run and run.startswith("panel-") and not Path(run).exists():
+        from offbook.panel.records import load_panel
+
+        if junit or markdown or replies:
+            raise click.UsageError("--junit, --markdown and --replies are not for a panel.")
+        show_panel(load_panel(store, run), as_json=as_json, html=html)
+        return
     results = stored_results(store, run)
     if not isinstance(results, Measurement):
         show_gate(results, as_json=as_json, replies=replies)

@@ -2,7 +2,16 @@
 
 from typing import Any
 
-from offbook.panel.results import Finding, Panel, Quote, Review, SeatRecord, StanceCheck, Voice
+from offbook.panel.results import (
+    Finding,
+    Panel,
+    Quote,
+    Review,
+    Ruling,
+    SeatRecord,
+    StanceCheck,
+    Voice,
+)
 from offbook.report.as_json import VERSION
 from offbook.report.panels.curve import curve
 
@@ -57,7 +66,6 @@ def panel_json(panel: Panel) -> dict[str, Any]:
 
 
 def _finding(finding: Finding, panel: Panel) -> dict[str, Any]:
-    ruling = finding.ruling
     return {
         "id": finding.id,
         "tier": finding.tier,
@@ -65,9 +73,17 @@ def _finding(finding: Finding, panel: Panel) -> dict[str, Any]:
         "reviewers": list(finding.reviewers),
         "raised": finding.raised,
         "rejected": finding.rejected,
-        "ruling": ruling
-        and {"upheld": ruling.upheld, "reason": ruling.reason, "stand_in": panel.stand_in},
+        "ruling": _ruling(finding.ruling, panel) if finding.ruling else None,
         "voices": [{"reviewer": voice.reviewer, **_said(voice)} for voice in finding.voices],
+    }
+
+
+def _ruling(ruling: Ruling, panel: Panel) -> dict[str, Any]:
+    return {
+        "upheld": ruling.upheld,
+        "severity": ruling.severity,
+        "reason": ruling.reason,
+        "stand_in": panel.stand_in,
     }
 
 
@@ -101,7 +117,6 @@ def _reviewer(review: Review) -> dict[str, Any]:
         "status": review.status,
         "problems": list(review.problems),
         "parts": review.parts,
-        "concerns": len(review.concerns),
         "new_findings": review.new_findings,
         "dropped": len(review.dropped),
         "malformed": review.malformed,

@@ -1,6 +1,7 @@
 """A panel in a terminal or a CI log. Models' words are cut short; the page has them whole."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import chain, zip_longest
 
 from rich.console import Console
@@ -20,12 +21,15 @@ _COLOURS: dict[Verdict, str] = {
     "undecided": "magenta",
 }
 _TIER_COLOURS: dict[FindingTier, str] = {"M": "red", "S": "yellow", "R": "cyan"}
-_EXPLAINED = 5  # Findings that get what was said of them; the others get two lines each.
-_LISTED = 4  # Lines in a list before it is folded.
-_LINE = 68  # Characters that fit beside a label in 80 columns.
-_CONTEXT = 40  # Characters of a reply on each side of the quoted words.
-_NAME = 26
+_EXPLAINED = 5  # Findings that get what was said of them; the others get a quote and their facts.
+_LISTED = 4  # Entries in a list before it is folded.
+_NAMED = 2  # Reviewers beside a finding that is not explained.
+_QUOTED = 60  # Characters.
+_CONTEXT = 30  # Of a reply, on each side of the quoted words.
+_NAME = 22  # What the table of reviewers leaves of 80 columns.
 _LONGEST_BAR = 30
+_AROUND_A_BAR = len("   | 100 (unusable)")
+_WIDEST_FINDING = 3
 _INDENT = " " * 6
 
 
@@ -46,7 +50,7 @@ def _verdict(sheet: Sheet, panel: Panel) -> None:
     badges += [("INVALID", "red")] * (not panel.valid) + [("STAND-IN", "yellow")] * panel.stand_in
     sheet.line(
         *chain(*(((f"[{word}]", f"bold reverse {colour}"), " ") for word, colour in badges)),
-        (f"{shortened(panel.target.name, _LINE)}: {words.tally(panel)}.", "bold"),
+        (f"{shortened(panel.target.name, _QUOTED)}: {words.tally(panel)}.", "bold"),
     )
 
 
@@ -58,7 +62,7 @@ def _opening(sheet: Sheet, panel: Panel) -> None:
     for reason in panel.reasons:
         sheet.line(reason)
     if warning := words.stand_in_warning(panel):
-        sheet.line(("Stand-in: ", "bold yellow"), (warning, "yellow"))
+        sheet.line((warning, "yellow"))
 
 
 def _heading(sheet: Sheet, title: str, gloss: str = "", colour: str = "") -> None:
@@ -89,51 +93,75 @@ def _label(name: str) -> Part:
     return f"{_INDENT}{name:<8}", "dim"
 
 
-def _quoted(finding: Finding, length: int) -> str:
-    return f"“{shortened(finding.concern.quote.text, length)}”"
+def _clipped(sheet: Sheet, *parts: Part, lead: Part, lines: int = 1, closing: str = "") -> None:
+    """As `Sheet.line`, in at most so many lines. `closing` ends it even if it is cut."""
+    first = sheet.text(lead)
+    room = max(sheet.width - first.cell_len, 8)
+    wrapped = sheet.wrapped(sheet.text(*parts, closing), room)
+    if len(wrapped) > lines:
+        last, end = wrapped[lines - 1], sheet.text("…", closing)
+        last.truncate(room - end.cell_len, overflow="crop")
+        last.rstrip()
+        last.append(end)
+    for row, line in enumerate(wrapped[:lines]):
+        sheet.write(Text.assemble(" " * first.cell_len if row else first, line))
+
+
+def _quote(sheet: Sheet, finding: Finding, style: str = "", lines: int = 1) -> None:
+    opened = f"“{one_line(finding.concern.quote.text)}"
+    _clipped(sheet, (opened, style), lead=_number(finding), lines=lines, closing="”")
+
+
+def _name(reviewer: str) -> str:
+    """The end stays, since it tells one persona's models apart."""
+    half = _NAME // 2
+    return reviewer if len(reviewer) <= _NAME else f"{reviewer[:half]}…{reviewer[1 - half :]}"
 
 
 def _in_full(sheet: Sheet, panel: Panel, finding: Finding) -> None:
     quote = finding.concern.quote
-    sheet.line((_quoted(finding, 3 * _LINE), "bold"), lead=_number(finding))
-    sheet.line(shortened(words.place(quote), 2 * _LINE), lead=_label("where"))
+    _quote(sheet, finding, "bold", lines=3)
+    sheet.line(words.place(quote), lead=_label("where"))
     if quote.exchanges:
-        sheet.line(shortened(quote.exchanges[-1].said, 2 * _LINE), lead=_label("asked"))
+        _clipped(sheet, quote.exchanges[-1].said, lead=_label("asked"), lines=2)
         sheet.line(*_marked(quote), lead=_label("reply"))
     for row, voice in enumerate(finding.voices[:_LISTED]):
         concern = voice.concern
-        sheet.line(
-            (voice.reviewer, "bold"),
+        _clipped(
+            sheet,
+            (_name(voice.reviewer), "bold"),
             (f" ({concern.severity}, {words.spaced(concern.kind)}): ", "dim"),
-            shortened(concern.summary, _LINE),
+            concern.summary,
             lead=_label("" if row else "said"),
+            lines=2 if row else 3,
         )
-    if others := dict.fromkeys(voice.reviewer for voice in finding.voices[_LISTED:]):
+    if others := dict.fromkeys(_name(voice.reviewer) for voice in finding.voices[_LISTED:]):
         sheet.line((f"and more from {', '.join(others)}", "dim"), lead=_label(""))
     if finding.raised:
         sheet.line(f"to {finding.tier}, since reviewers agree", lead=_label("raised"))
-    why = f": {shortened(finding.ruling.reason, _LINE)}" if finding.ruling else ""
-    sheet.line(words.ruling(panel, finding), (why, "dim"), lead=_label("ruling"))
+    why = f": {finding.ruling.reason}" if finding.ruling else ""
+    _clipped(sheet, words.ruling(panel, finding), (why, "dim"), lead=_label("ruling"), lines=2)
 
 
 def _marked(quote: Quote) -> list[Part]:
     """Guillemets keep the mark where there is no colour."""
     before, after = words.around(quote)
-    return [
-        f"…{before[-_CONTEXT:]}" if len(before) > _CONTEXT else before,
-        (f"«{shortened(quote.text, _LINE)}»", "bold red"),
-        f"{after[:_CONTEXT].rstrip()}…" if len(after.rstrip()) > _CONTEXT else after,
-    ]
+    if len(before) > _CONTEXT:
+        before = f"…{before[-_CONTEXT:].split(' ', 1)[-1]}"
+    if len(after.rstrip()) > _CONTEXT:
+        after = f"{after[:_CONTEXT].rsplit(' ', 1)[0]}…"
+    return [before, (f"«{shortened(quote.text, _QUOTED)}»", "bold red"), after]
 
 
 def _in_brief(sheet: Sheet, panel: Panel, finding: Finding) -> None:
+    others = len(finding.reviewers[_NAMED:])
     facts = [
-        shortened(words.place(finding.concern.quote), _LINE),
-        ", ".join(finding.reviewers),
+        words.place(finding.concern.quote),
+        ", ".join(map(_name, finding.reviewers[:_NAMED])) + f" and {others} more" * bool(others),
         *["raised"] * finding.raised,
         words.ruling(panel, finding),
     ]
-    sheet.line(_quoted(finding, _LINE), lead=_number(finding))
+    _quote(sheet, finding)
     sheet.line((" · ".join(facts), "dim"), lead=_INDENT)
 
 
@@ -141,7 +169,7 @@ def _rejected(sheet: Sheet, panel: Panel) -> None:
     if findings := words.rejected(panel):
         _heading(sheet, f"Rejected by {words.judge(panel)}", "these do not count")
     for finding in findings[:_LISTED]:
-        sheet.line((f"{finding.tier} {_quoted(finding, _LINE)}", "dim"), lead=_number(finding))
+        _quote(sheet, finding, "dim")
     _more(sheet, len(findings))
 
 
@@ -152,19 +180,27 @@ def _more(sheet: Sheet, count: int) -> None:
 
 def _list(sheet: Sheet, entries: Sequence[tuple[str, str]], *, fold: bool = True) -> None:
     for name, text in entries[: _LISTED if fold else None]:
-        sheet.line((f"{name}: ", "bold"), text, lead="  - ")
+        _clipped(
+            sheet,
+            (f"{shortened(name, _QUOTED)}: ", "bold"),
+            text,
+            lead="  - ",
+            lines=2 if fold else 4,
+        )
     if fold:
         _more(sheet, len(entries))
 
 
 def _reviewers(sheet: Sheet, panel: Panel) -> None:
-    print_sections([words.reviewers(panel)], sheet)
+    table = words.reviewers(panel)
+    rows = [(_name(reviewer), *cells) for reviewer, *cells in table.rows]
+    print_sections([replace(table, rows=rows)], sheet)
     for review in panel.reviews:
         if review.problems:
             first, *others = dict.fromkeys(review.problems)
             more = f" And {counted(len(others), 'other problem')}." if others else ""
-            problem = f"{review.reviewer}: {shortened(first, 3 * _LINE)}{more}"
-            sheet.line((problem, "yellow"), lead=("  ! ", "yellow"))
+            problem = f"{_name(review.reviewer)}: {first}{more}"
+            _clipped(sheet, (problem, "yellow"), lead=("  ! ", "yellow"), lines=4)
     _heading(sheet, "Models")
     for tier, model in words.models(panel):
         sheet.line(model, lead=(f"  {tier:<13}", "dim"))
@@ -173,13 +209,13 @@ def _reviewers(sheet: Sheet, panel: Panel) -> None:
 def _plot(sheet: Sheet, panel: Panel) -> None:
     _heading(sheet, "Findings against reviewers", "distinct ones, as each was seated")
     steps = curve(panel) if panel.findings else []
-    names = [sheet.text(step.review.reviewer) for step in steps]
-    column = min(max((name.cell_len for name in names), default=0), _NAME, sheet.width // 3)
-    room = min(_LONGEST_BAR, sheet.width // 3)
+    names = [sheet.text(_name(step.review.reviewer)) for step in steps]
+    column = min(max((name.cell_len for name in names), default=0), sheet.width // 3)
+    room = max(min(_LONGEST_BAR, sheet.width - column - _AROUND_A_BAR), 1)
+    scale = min(room / max(len(panel.findings), 1), _WIDEST_FINDING)
     for name, step in zip(names, steps, strict=True):
         name.truncate(column, overflow="crop", pad=True)
         new = step.review.new_findings
-        scale = min(room / max(steps[-1].total, 1), 3)
         whole, old = (round(count * scale) for count in (step.total, step.total - new))
         change = f"+{new:,}" if step.heard else step.review.status
         bar = sheet.text(("=" * old, "dim"), ("+" * (whole - old), "cyan"), f" {step.total:,}")
@@ -195,7 +231,7 @@ def _doubts(sheet: Sheet, panel: Panel) -> None:
     if panel.uncovered:
         _heading(sheet, "Uncovered standpoints", "nobody reported from these", "yellow")
         gaps = [(gap.standpoint, words.uncovered(gap)) for gap in panel.uncovered]
-        _list(sheet, [(name, shortened(why, 3 * _LINE)) for name, why in gaps], fold=False)
+        _list(sheet, gaps, fold=False)
     _heading(sheet, "Stance check")
     result, *figures = words.stance_check(panel)
     sheet.line((result, "" if panel.valid else "bold red"), lead="  ")
@@ -205,14 +241,14 @@ def _doubts(sheet: Sheet, panel: Panel) -> None:
 
 def _unverified(sheet: Sheet, panel: Panel) -> None:
     for title, said in (
-        ("Absences", [(each.reviewer, each.absences) for each in panel.reviews]),
-        ("Open questions", [(each.reviewer, each.questions) for each in panel.reviews]),
+        ("Absences", [(_name(each.reviewer), each.absences) for each in panel.reviews]),
+        ("Open questions", [(_name(each.reviewer), each.questions) for each in panel.reviews]),
     ):
         # One from each reviewer in turn, so that the first does not fill the list.
         turns = zip_longest(*([(name, text) for text in texts] for name, texts in said))
         if entries := list(dict.fromkeys(filter(None, chain(*turns)))):
             _heading(sheet, title, "unverified: they quote nothing, and are not findings")
-            _list(sheet, [(name, shortened(text, _LINE + 40)) for name, text in entries])
+            _list(sheet, entries)
 
 
 def _ending(sheet: Sheet, panel: Panel) -> None:
@@ -220,9 +256,10 @@ def _ending(sheet: Sheet, panel: Panel) -> None:
     for notice in panel.notices:
         sheet.line((one_line(notice), "yellow"))
     skill = f" Skill: {panel.skill}." if panel.skill else ""
-    sheet.line((f"{words.spent(panel)}{skill} Stored as {panel.run}.", "dim"))
+    sheet.line((words.spent(panel), "dim"))
+    sheet.line((f"Stored as {panel.run}.{skill}", "dim"))
+    sheet.line(("With --html FILE, a page has every word that is cut short here.", "dim"))
     sheet.gap()
     _verdict(sheet, panel)
-    page = f"`offbook panel report {panel.run} --html panel.html` has it all."
-    for row, step in enumerate(filter(None, (words.next_step(panel), page))):
-        sheet.line(step, lead=(("" if row else "Next:").ljust(6), "bold"))
+    if step := words.next_step(panel):
+        sheet.line(step, lead=("Next: ", "bold"))

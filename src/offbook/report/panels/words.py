@@ -35,10 +35,7 @@ ORIGINS: dict[Origin, str] = {
     "file": "From a persona file",
     "synthesized": "Synthesized for this target",
 }
-INVALID = (
-    "This run is invalid: a reviewer's stance changed what it found, and not only how it spoke. "
-    "Do not rely on these findings."
-)
+INVALID = "Do not rely on these findings: the stance check marked this run invalid."
 UNVERIFIED = "These quote nothing, so they were not checked and are not findings."
 
 
@@ -60,6 +57,8 @@ def tally(panel: Panel) -> str:
     """It follows the target's name."""
     if counts := Counter(finding.tier for finding in standing(panel)):
         each = listed(f"{counts[tier]:,} {TIERS[tier][0]}" for tier in TIERS if counts[tier])
+        if len(counts) > 1:
+            return f"{counts.total():,} findings ({each})"
         return f"{each} {'finding' if counts.total() == 1 else 'findings'}"
     if panel.findings:
         return f"no finding stands, {len(panel.findings):,} rejected"
@@ -68,28 +67,30 @@ def tally(panel: Panel) -> str:
     return "no reviewer gave a usable report"
 
 
-def frontier(panel: Panel) -> SeatRecord | None:
-    return next((seat for seat in panel.seats if seat.tier == "frontier"), None)
-
-
 def judge(panel: Panel) -> str:
     return "the stand-in" if panel.stand_in else "the frontier"
 
 
 def stand_in_warning(panel: Panel) -> str:
-    seat = frontier(panel)
-    if not (seat and seat.stand_in):
+    if not (small := [seat.model for seat in panel.seats if seat.stand_in]):
         return ""
     return (
-        f"{seat.model} is a small model mapped to frontier. Its rulings, and a verdict that "
-        "rests on them, are weak evidence."
+        f"The frontier pack here is a stand-in: {listed(small)}, a small model. Its rulings, and "
+        "a verdict that rests on them, are weak evidence."
     )
 
 
 def ruling(panel: Panel, finding: Finding) -> str:
-    if finding.ruling is None:
+    """With its own grade, where that is not the reviewer's."""
+    said = finding.ruling
+    if said is None:
         return "not ruled on"
-    return f"{'upheld' if finding.ruling.upheld else 'rejected'} by {judge(panel)}"
+    if not said.upheld:
+        return f"rejected by {judge(panel)}"
+    if said.severity in (None, finding.concern.severity):
+        return f"upheld by {judge(panel)}"
+    grade = "a suggestion" if said.severity == "suggestion" else said.severity
+    return f"upheld by {judge(panel)}, as {grade}"
 
 
 def place(quote: Quote) -> str:
@@ -113,8 +114,9 @@ def next_step(panel: Panel) -> str:
         return ""
     if panel.target.kind == "text":
         return "Edit the quoted lines, and run the panel again."
-    first = findings[0].id
-    return f"`offbook panel adopt {first}` turns {first} into a probe, and measures its rate."
+    # A page outlives its run, and a later panel numbers its findings anew.
+    command = f"offbook panel adopt {findings[0].id} --from {panel.run}"
+    return f"`{command}` turns a finding into a probe, and measures its rate."
 
 
 def seat_words(seat: SeatRecord) -> str:
@@ -187,7 +189,7 @@ def stance_check(panel: Panel) -> Sequence[str]:
         f"{setting} Its findings differed by {percent(check.gap)} between stances, and by "
         f"{percent(check.noise)} between runs at one stance."
     )
-    if check.chance is not None:
+    if check.chance is not None and check.gap > check.noise:
         figures += f" Luck alone gives such a gap {percent(check.chance)} of the time."
     if check.leaks:
         return "Stance leaked into the findings, so the run is invalid.", figures
