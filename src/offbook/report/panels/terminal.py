@@ -48,10 +48,10 @@ def print_panel(panel: Panel, console: Console) -> None:
 def _verdict(sheet: Sheet, panel: Panel) -> None:
     badges = [(panel.verdict.upper(), _COLOURS[panel.verdict])]
     badges += [("INVALID", "red")] * (not panel.valid) + [("STAND-IN", "yellow")] * panel.stand_in
-    sheet.line(
-        *chain(*(((f"[{word}]", f"bold reverse {colour}"), " ") for word, colour in badges)),
-        (f"{shortened(panel.target.name, _QUOTED)}: {words.tally(panel)}.", "bold"),
-    )
+    parts: list[Part] = []
+    for word, colour in badges:
+        parts += [(f"[{word}]", f"bold reverse {colour}"), " "]
+    sheet.line(*parts, (f"{shortened(panel.target.name, _QUOTED)}: {words.tally(panel)}.", "bold"))
 
 
 def _opening(sheet: Sheet, panel: Panel) -> None:
