@@ -100,6 +100,13 @@ class Document:
     def _ends(self) -> list[int]:
         return [end for _, end in self._sentences]
 
+    @cached_property
+    def _paragraphs(self) -> tuple[list[int], list[int]]:
+        """Where each starts, and where each ends."""
+        text = self.source.text
+        gaps = [found.span() for found in _PARAGRAPH_BREAK.finditer(text)]
+        return [0, *(end for _, end in gaps)], [*(start for start, _ in gaps), len(text)]
+
     def _words_of(self, sentence: int) -> Span:
         """From its first word to its last. The number of an item in a list is not one."""
         start, end = self._sentences[sentence]
@@ -117,9 +124,9 @@ class Document:
         bottom = min(
             (each.start for each in self._headings if each.start >= end), default=len(text)
         )
-        breaks = [found.span() for found in _PARAGRAPH_BREAK.finditer(text, top, bottom)]
-        start = max((after for _, after in breaks if after <= start), default=top)
-        end = min((before for before, _ in breaks if before >= end), default=bottom)
+        openings, closings = self._paragraphs
+        start = max(top, openings[bisect_right(openings, start) - 1])
+        end = min(bottom, closings[bisect_left(closings, end)])
         previous, following = bisect_right(self._ends, start) - 1, bisect_left(self._starts, end)
         if previous >= 0 and self._starts[previous] >= top:
             start = self._starts[previous]

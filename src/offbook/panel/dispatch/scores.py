@@ -42,11 +42,13 @@ class Tally(_Saved):
     def standing(self, least: float) -> Standing:
         """An unscored case can neither help a pass nor cause a failure."""
         cases = self.right + self.wrong + self.unscored
-        if not cases or wilson(cases, cases)[0] < least:
-            return "failed" if self.wrong and (self.rate.high or 0) < least else "undecided"
+        if not cases:
+            return "undecided"
         if wilson(self.right, cases)[0] >= least:
             return "passed"
-        return "undecided" if wilson(cases - self.wrong, cases)[0] >= least else "failed"
+        low, high = wilson(cases - self.wrong, cases)
+        enough_to_pass = wilson(cases, cases)[0] >= least
+        return "failed" if (low if enough_to_pass else high) < least else "undecided"
 
 
 class ClassScore(_Saved):
