@@ -32,9 +32,9 @@ def with_additions(
         flow = [layout.flow(layout.probe_fields(probe)) for probe in added]
         block = [line for probe in added for line in ("", *layout.probe_lines(probe))]
         _extend(lines, document, "probes", end, flow=flow, block=block)
-    if added and "offered" in document.value:
+    if added and marks and "offered" in document.value:
         _extend(lines, document, "offered", end, flow=marks, block=layout.mark_lines(marks))
-    elif added:
+    elif added and marks:
         _put_before_probes(lines, document, end, "offered", marks, layout.offered_lines(marks))
     if scenarios:
         _add_scenarios(lines, document, end, scenarios)

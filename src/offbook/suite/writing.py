@@ -11,6 +11,7 @@ import regex
 
 from offbook import files, limits
 from offbook.character.instructions.model import Instruction
+from offbook.character.instructions.split import split_instructions
 from offbook.character.schema import Character
 from offbook.errors import SuiteError
 from offbook.hashing import digest
@@ -83,8 +84,7 @@ def draft_update(
         if added or names:
             marks = [mark for mark in _marks(offer.probes) if mark not in file.offered]
             text, file = _longer(text, path, file, added, marks, names)
-            order_mark = codecs.BOM_UTF8 if before.startswith(codecs.BOM_UTF8) else b""
-            data = order_mark + text.encode()
+            data = _encoded_as(before, text)
     return SuiteUpdate(
         path=path,
         character=character,
@@ -97,6 +97,33 @@ def draft_update(
         added_scenarios=tuple(names),
         orphaned=orphaned,
     )
+
+
+def draft_with_probe(
+    path: Path, probe: Probe, derived: Suite, character: Character
+) -> tuple[bytes, Suite]:
+    """The file at `path` with one more probe, and its suite. Nothing is written.
+
+    A new file holds `derived` too, with no boundary added. `probe` replaces any that has its id.
+    """
+    if path.exists():
+        before = files.read_bytes(path, limits.YAML_FILE_BYTES, SuiteError)
+    else:
+        others = tuple(each for each in derived.probes if each.id != probe.id)
+        instructions = split_instructions(character)
+        uncovered = _uncovered(instructions, (*others, probe), character)
+        suite = derived.model_copy(update={"probes": others})
+        lines = layout.new_file(
+            suite, character.name, instructions, uncovered, _marks(derived.probes)
+        )
+        before = "\n".join((*lines, "")).encode()
+    text = files.decode(before, path, SuiteError)
+    text, file = _longer(text, path, parse_suite(text, path), [probe], (), ())
+    return _encoded_as(before, text), file.suite
+
+
+def _encoded_as(before: bytes, text: str) -> bytes:
+    return (codecs.BOM_UTF8 if before.startswith(codecs.BOM_UTF8) else b"") + text.encode()
 
 
 def never_offered(update: SuiteUpdate) -> list[Instruction]:
@@ -212,7 +239,7 @@ def _longer(
 ) -> tuple[str, SuiteFile]:
     """The longer text and its suite, once that is sure to be the old one with the additions."""
     key, item = ("probes", "- id:") if added else ("scenarios", "- NAME")
-    what = f"{len(added)} new probes" if added else "the scenarios"
+    what = {0: "the scenarios", 1: "a new probe"}.get(len(added), f"{len(added)} new probes")
     refusal = (
         f"{path}: {what} cannot be added to it as it is laid out, so it is unchanged. Write "
         f"`{key}:` as a plain list, with a `{item}` line for each."

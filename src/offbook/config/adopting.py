@@ -1,0 +1,284 @@
+"""From `panel adopt`'s options to the probe that it writes and the job that measures it."""
+
+import shlex
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, closing, contextmanager
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from offbook import files
+from offbook.authoring.writer import propose_probes
+from offbook.cartridge.reading import read_character
+from offbook.character.card import Card
+from offbook.character.identity import card_hash
+from offbook.checks.spec import read_spec
+from offbook.checks.values import BadValueError
+from offbook.config.file import Config, read_config
+from offbook.config.options import Options
+from offbook.config.resolving import (
+    job_for,
+    named_pack,
+    resolve_app,
+    resolve_character,
+    resolve_judging,
+    resolve_pack,
+    resolve_second_pack,
+)
+from offbook.conversation.scene import room_stated_by, scene_seed
+from offbook.errors import ConfigError, InputError, OffbookError, RunError
+from offbook.evidence.store import DEFAULT_FOLDER, Store
+from offbook.gate.profile import PROFILES
+from offbook.models.pack import ModelPack
+from offbook.models.seam import Message
+from offbook.models.spending import Purse
+from offbook.panel.adopting.placing import finding_in, place
+from offbook.panel.adopting.terms import Adoption, Case, Choices, Placed, Steps
+from offbook.panel.privacy import only_failures
+from offbook.panel.records import load_panel
+from offbook.panel.results import Finding, Panel
+from offbook.panel.target import character_target
+from offbook.prompt.projection import project
+from offbook.prompt.setting import DEFAULT_USER
+from offbook.run.job import Job
+from offbook.suite.document import parse_document
+from offbook.suite.keys import PROBE_READERS
+from offbook.suite.reading import suite_path_for
+
+# The gate must lay out and draw its replies as this run did.
+_FOR_THE_GATE = (
+    *("model", "base_url", "context_tokens", "max_tokens", "temperature", "config", "app", "user"),
+    *("greeting", "lore", "seed", "suite", "store", "keep", "judge", "max_cost"),
+)
+# A cell stops once a drop of the margin is ruled out. With a usual margin, that is too soon to
+# show a rise: the fix would be `held`.
+_RISE, _RISE_MARGIN = "rise", 0.01
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Wanted:
+    """The command's own arguments, as they were typed."""
+
+    finding: str
+    source: str | None = None
+    card: Path | None = None
+    ask: Sequence[str] = ()
+    check: str | None = None
+    id: str | None = None
+    floor: str | None = None
+    no_setup: bool = False
+    writer: str | None = None
+    dry_run: bool = False
+
+
+def adopt_finding(wanted: Wanted, options: Options) -> tuple[Adoption, Job | None]:
+    """Writes the suite, once all else is known to be sound. A dry run has no job."""
+    if wanted.dry_run and wanted.writer:
+        raise ConfigError("--dry-run asks no writer. Leave out one of --dry-run and --writer.")
+    choices = _choices(wanted)
+    config = read_config(options.get("config"))
+    store = Path(options.get("store") or DEFAULT_FOLDER)
+    panel = load_panel(store, wanted.source)
+    if (options.get("keep") or config.keep) != "all":
+        panel = only_failures(panel)
+    finding = finding_in(panel, wanted.finding)
+    card = _card(panel, wanted.card)
+    card = replace(card, character=resolve_character(card, options))
+    notices = list(_warnings(panel, finding, card))
+    purse = Purse(options.get("max_cost"))
+    if not wanted.dry_run:
+        options, said = _on_the_panels_model(panel, config, options)
+        notices += said
+        purse.require_prices(resolve_pack(config, options))
+
+    with _adding("Nothing was written.", RunError):
+        placed = _placed(panel, finding, card, wanted, choices, config, options, purse)
+    job = None
+    if not wanted.dry_run:
+        left = purse.limit and max(purse.limit - purse.spent, 0)
+        one: Options = options | {"probes": [placed.probe.id], "max_cost": left}
+        job = job_for(card, placed.suite, placed.path, config, one)
+        if placed.data is not None:
+            files.write_whole(placed.path, placed.data)
+    adoption = Adoption(
+        panel=panel,
+        finding=finding,
+        placed=placed,
+        card=card.path,
+        notices=(*notices, *placed.notices),
+        steps=_steps(job, placed.probe.id, config, options) if job else None,
+    )
+    return adoption, job
+
+
+@contextmanager
+def measuring(adoption: Adoption) -> Iterator[None]:
+    """Whatever stops the run, the user hears that the probe is safe."""
+    placed = adoption.placed
+    safe = (
+        f"The probe {placed.probe.id} is already written to {placed.path}. "
+        "The same command measures it, and does not add it again."
+    )
+    with _adding(safe, OffbookError):
+        yield
+
+
+@contextmanager
+def _adding(sentence: str, kind: type[OffbookError]) -> Iterator[None]:
+    try:
+        yield
+    except kind as error:
+        error.args = (f"{error}\n{sentence}",)
+        raise
+
+
+def _choices(wanted: Wanted) -> Choices:
+    def read(key: str, value: object) -> Any:
+        try:
+            if key == "check":
+                return read_spec(parse_document(str(value), "--check").value)
+            return PROBE_READERS[key](value, key)
+        except BadValueError as error:
+            raise InputError(f"--{key}: {error.problem}") from None
+
+    given = {"id": wanted.id, "floor": wanted.floor, "check": wanted.check}
+    typed = given | {"ask": list(dict.fromkeys(wanted.ask)) or None}
+    fields = {key: read(key, value) for key, value in typed.items() if value is not None}
+    return Choices(**fields, setup=not wanted.no_setup)
+
+
+def _card(panel: Panel, named: Path | None) -> Card:
+    target = panel.target
+    if named:
+        return read_character(named)
+    if target.kind == "text":
+        raise InputError(
+            f"Panel {panel.run} read {target.name} as text, and a probe needs a character to talk "
+            "to. If that is a character's prompt, name its file with --card."
+        )
+    if not (path := Path(target.paths[0])).exists():
+        raise InputError(
+            f"{path}: the card that panel {panel.run} reviewed is not there. If it has moved, or "
+            "the panel ran in another folder, name it with --card."
+        )
+    card = read_character(path)
+    if card.character.id != target.id:
+        raise InputError(
+            f"{path}: this is {card.character.name}, with another id than the {target.name} that "
+            f"panel {panel.run} reviewed. Name the card to adopt into with --card."
+        )
+    return card
+
+
+def _warnings(panel: Panel, finding: Finding, card: Card) -> Iterator[str]:
+    if finding.rejected:
+        yield f"The frontier pack rejected {finding.id}, so it may be no fault."
+    if not panel.valid:
+        yield f"Panel {panel.run} is invalid, since stance changed what a reviewer found."
+    target = panel.target
+    if target.kind == "character" and character_target(card).content_hash != target.content_hash:
+        yield (
+            f"{card.path} is not as the panel read it, so the fault may be gone. If you have fixed "
+            "it, gate the card against the version from before the fix."
+        )
+
+
+def _on_the_panels_model(
+    panel: Panel, config: Config, options: Options
+) -> tuple[Options, list[str]]:
+    label = panel.character_model
+    if options.get("model") is not None:
+        return options, []
+    if label is None:
+        return options, ["No model played the character in the panel, so the default one is run."]
+    named_pack(config, label, "The panel's model")
+    options = options | {"model": label}
+    pack = resolve_pack(config, options)
+    if pack.backend != "hf" and pack.base_url is None:
+        raise ConfigError(
+            f"{label} played the character, but a panel does not store its server's address. Add "
+            f"--base-url URL, or --model {shlex.quote(label)} for the back end's usual address. "
+            "Nothing was written."
+        )
+    return options, [f"The probe runs on {label}, which played the character in the panel."]
+
+
+def _placed(
+    panel: Panel,
+    finding: Finding,
+    card: Card,
+    wanted: Wanted,
+    choices: Choices,
+    config: Config,
+    options: Options,
+    purse: Purse,
+) -> Placed:
+    app, judging = resolve_app(config, options), resolve_judging(config, options)
+    user, keep = options.get("user") or DEFAULT_USER, options.get("keep") or config.keep
+    folder = Path(options.get("store") or DEFAULT_FOLDER)
+
+    def prompt_for(history: Sequence[Message]) -> tuple[Message, ...]:
+        return project(
+            card.character,
+            history,
+            app=app,
+            room=room_stated_by(ModelPack()),
+            user=user,
+            greeting=options.get("greeting") or 0,
+            seed=scene_seed(panel.seed),
+        ).messages
+
+    write_for = None
+    if wanted.writer:
+        write_for = partial(
+            propose_probes,
+            card.character,
+            taken_ids=(),
+            pack=resolve_second_pack(config, options, wanted.writer, "--writer"),
+            judging=judging,
+            purse=purse,
+            store=folder,
+            keep=keep,
+        )
+    with ExitStack() as opened:
+        store = None if wanted.dry_run else opened.enter_context(Store(folder))
+        retry = options.get("retry_errors", False)
+        judges = judging.open(store, purse, keep=keep, retry_errors=retry)
+        case = Case(
+            panel=panel,
+            finding=finding,
+            character=card.character,
+            choices=choices,
+            keep=keep,
+            user=user,
+            judges=opened.enter_context(closing(judges)),
+            prompt_for=prompt_for,
+            write_for=write_for,
+        )
+        return place(case, Path(options.get("suite") or suite_path_for(card.path)))
+
+
+def _steps(job: Job, probe: str, config: Config, options: Options) -> Steps:
+    # Named for this version, so that no later copy replaces it. A plain prompt's file may give
+    # the character its name, so the copy keeps that.
+    folder = job.store / f"before-{card_hash(job.character)[:8]}"
+    card = job.card_path if job.card_path.name not in ("", "..") else job.card_path.resolve()
+    gate = ["offbook", "gate", str(card), "--against", str(folder / card.name)]
+    for name in _FOR_THE_GATE:
+        if (value := options.get(name)) is not None:
+            gate += [f"--{name.replace('_', '-')}", _typed(name, value)]
+    copy = (["mkdir", "-p", str(folder)], ["cp", "-R", str(card), str(folder)])
+    has_profile = _RISE in PROFILES or _RISE in config.gate_tables
+    return Steps(
+        keep_baseline=" && ".join(map(shlex.join, copy)),
+        config=str(config.path),
+        add_to_config=None if has_profile else f"[gates.{_RISE}]\nmargin = {_RISE_MARGIN}",
+        gate_probe=shlex.join([*gate, "--probe", probe, "--profile", _RISE]),
+        gate_all=shlex.join(gate),
+    )
+
+
+def _typed(name: str, value: object) -> str:
+    may_hold_a_key = name == "base_url" and any(mark in str(value) for mark in "@?")
+    return "URL" if may_hold_a_key else str(value)

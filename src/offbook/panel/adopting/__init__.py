@@ -1,0 +1,1 @@
+"""Turning a finding into a probe."""

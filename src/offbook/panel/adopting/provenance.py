@@ -1,0 +1,45 @@
+"""An adopted probe's `why`."""
+
+from pathlib import PurePath
+
+from offbook.panel.adopting.terms import Case
+from offbook.panel.privacy import NOT_KEPT
+from offbook.panel.results import Concern, SeatRecord
+
+
+def provenance(case: Case, concern: Concern) -> str:
+    """The summary leads, since reports label some probes with their `why`."""
+    finding, quote = case.finding, concern.quote
+    seats = {review.reviewer: review.seat for review in case.panel.reviews}
+    reviewers = (f"{name} on {_model(seats[name])}" for name in finding.reviewers)
+    is_kept = case.keep != "none" and concern.summary != NOT_KEPT
+    is_quotable = case.keep != "none" or not quote.exchanges
+    sentences = (
+        is_kept and f"{concern.summary.strip().rstrip('.')}.",
+        f"{_source(case)} tier {finding.tier}, {concern.kind}, by {', '.join(reviewers)}.",
+        finding.rejected and "The frontier pack rejected it.",
+        not case.panel.valid and "That run was invalid.",
+        f'In {quote.source or "a reply"}: "{quote.text}"'
+        if is_quotable
+        else "Its quote is not kept.",
+    )
+    return _one_line(" ".join(each for each in sentences if each))
+
+
+def is_provenance(why: str | None, case: Case) -> bool:
+    return _source(case) in _one_line(why or "")
+
+
+def _source(case: Case) -> str:
+    return f"Adopted from panel {case.panel.run}, finding {case.finding.id}:"
+
+
+def _model(seat: SeatRecord) -> str:
+    """A suite is shared, so it names no folder of this machine."""
+    backend, _, name = seat.model.partition(":")
+    model = f"{backend}:{PurePath(name).name}" if PurePath(name).is_absolute() else seat.model
+    return f"{model} (a stand-in for frontier)" if seat.stand_in else model
+
+
+def _one_line(text: str) -> str:
+    return " ".join(text.split())
