@@ -36,7 +36,7 @@ _JUDGED: dict[Kind, tuple[dict[str, Any], ...]] = {
     "unclear": ({"rubric": "The reply answers the user's last message, and is easy to follow."},),
     "inaccurate": ({"consistent": True}, {"rubric": "The reply states nothing that is false."}),
 }
-_EXAMPLE_WORDS = 3
+_EXAMPLE_WORDS = 2
 
 
 @dataclass(frozen=True, slots=True)
