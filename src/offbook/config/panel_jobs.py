@@ -79,7 +79,7 @@ def resolve_panel(
         playing=playing,
         search_hook=flags.search_hook,
         stance_of=flags.stance_of,
-        skill=skill and skill.name,
+        skill=skill.name if skill else None,
         fresh=options.get("fresh", False),
     )
 

@@ -1,6 +1,7 @@
 """Persona files, and the files that they must read."""
 
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 from typing import Any, Literal
 
@@ -81,6 +82,7 @@ def persona_text(persona: Persona) -> str:
     return yaml_text({key: fields[key] for key in Persona.model_fields})
 
 
+@cache
 def starter(name: str) -> Member:
     return read_member(_SHIPPED / f"{name}{SUFFIX}", "starter")
 

@@ -10,6 +10,7 @@ from pydantic_core import from_json
 from offbook.models.seam import Message, Reply, Request
 from offbook.panel.seats import Seat
 from offbook.panel.work import Ask, Work
+from offbook.text import count_words
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,7 +48,7 @@ class Filled:
     failed: bool = False
     """Whether the request failed, rather than the answer."""
     malformed: int = 0
-    """Items of lists that were left out."""
+    """Records in lists that were left out."""
 
 
 def fill(
@@ -55,7 +56,7 @@ def fill(
 ) -> Work[Filled]:
     """One reply. `steady` takes a local model's likeliest answer, as suits a classification."""
     request = Request(
-        _messages(seat, system, f"{user}\n\n{asking_for(form)}"),
+        _messages(seat, system, f"{user}\n\n{_shape_for(seat, form)}"),
         seed,
         max_tokens=seat.reply_tokens,
         temperature=0 if steady and seat.local else None,
@@ -79,6 +80,11 @@ def read_answer(reply: Reply, form: Form) -> Filled:
     if fields is None:
         return Filled(None, cut or "was not the JSON that was asked for")
     return Filled(fields, cut, malformed=reading.malformed)
+
+
+def _shape_for(seat: Seat, form: Form) -> str:
+    """Tiny models copy a sketch in place of answering, but a server may ignore the schema."""
+    return "Answer in JSON." if seat.pack.backend == "hf" else asking_for(form)
 
 
 def _messages(seat: Seat, system: str, user: str) -> tuple[Message, ...]:
@@ -133,14 +139,14 @@ class _Reading:
         """None if the value does not have the shape."""
         match shape, value:
             case Text(hint), str(text):
-                # Small models copy the sketch.
-                return text.strip() if text.strip() not in ("", hint) else None
+                # Small models copy the sketch, or write its punctuation.
+                return text.strip() if count_words(text) and text.strip() != hint else None
             case OneOf(words), str(text):
                 word = "_".join(text.lower().split())
                 return word if word in words else None
             case Several(item), list(values):
                 items = [self.of(each, item) for each in values]
-                self.malformed += items.count(None)
+                self.malformed += items.count(None) * isinstance(item, Mapping)
                 return [each for each in items if each is not None]
             case Mapping(), dict(given):
                 # Only the first list must be there: a later one may be left out for being empty.

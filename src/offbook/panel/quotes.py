@@ -7,7 +7,7 @@ from offbook.panel.forms import Text
 from offbook.panel.results import Exchange, Quote
 from offbook.panel.seats import Seat
 from offbook.panel.splitting import Part
-from offbook.text import Span, sentence_spans
+from offbook.text import Span, count_words, sentence_spans
 
 _MOST_OFFERED = 250  # Services limit an enum's size.
 _OFFERED_CHARS = 14_000
@@ -19,7 +19,7 @@ def quote_field(seat: Seat, part: Part, exchanges: Sequence[Exchange] = ()) -> T
     hint = "one sentence, copied exactly"
     texts = [excerpt.text for excerpt in part] + [each.reply for each in exchanges]
     sentences = (as_data(text[start:end]) for text in texts for start, end in sentence_spans(text))
-    offered = tuple(dict.fromkeys(sentences))
+    offered = tuple(each for each in dict.fromkeys(sentences) if count_words(each) > 1)
     few_enough = len(offered) <= _MOST_OFFERED and sum(map(len, offered)) <= _OFFERED_CHARS
     return Text(hint, _QUOTE_CHARS, offered if seat.local and few_enough else ())
 

@@ -28,7 +28,9 @@ class Roster:
         self.below_floor: list[Uncovered] = []
         self.cast = list(self._seat_the_cast())
         frontier = seats.by_tier.get("frontier")
-        self.last_reader = frontier and self.sitting(LAST_READER, starter(LAST_READER), frontier)
+        self.last_reader = (
+            self.sitting(LAST_READER, starter(LAST_READER), frontier) if frontier else None
+        )
 
     @property
     def cheapest(self) -> Seat:

@@ -4,12 +4,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from offbook.panel.containers import LAST_READER
-from offbook.panel.results import Finding, Review, StanceCheck, Uncovered, Verdict
+from offbook.panel.results import Finding, Review, SeatRecord, StanceCheck, Uncovered, Verdict
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Outcome:
-    has_frontier: bool
+    frontier: SeatRecord | None
     reviews: Sequence[Review]
     findings: Sequence[Finding]
     stance_check: StanceCheck | None
@@ -19,6 +19,10 @@ class Outcome:
     """By the user's choice."""
     stopped_by: str | None
     """The words of a cost limit."""
+
+    @property
+    def judge(self) -> str:
+        return "The stand-in" if self.frontier and self.frontier.stand_in else "The frontier pack"
 
 
 def verdict_of(outcome: Outcome) -> tuple[Verdict, tuple[str, ...]]:
@@ -32,12 +36,12 @@ def verdict_of(outcome: Outcome) -> tuple[Verdict, tuple[str, ...]]:
         )
         return "undecided", (leak, *gaps)
     if blocking := [each.id for each in outcome.findings if _blocks(each)]:
-        return "fail", (f"The frontier pack upheld a mandatory finding: {_list(blocking)}.", *gaps)
+        return "fail", (f"{outcome.judge} upheld a mandatory finding: {_list(blocking)}.", *gaps)
     if gaps:
         return "undecided", gaps
     if conditions := tuple(_conditions(outcome)):
         return "conditional", conditions
-    return "pass", ("Every standpoint was heard, and the frontier pack upheld no finding.",)
+    return "pass", (f"Every standpoint was heard. {outcome.judge} upheld no finding.",)
 
 
 def _blocks(finding: Finding) -> bool:
@@ -52,12 +56,12 @@ def _gaps(outcome: Outcome) -> Iterator[str]:
     if outcome.stopped_by:
         yield outcome.stopped_by
         return
-    if not outcome.has_frontier:
+    if not outcome.frontier:
         yield "Only a frontier pack gives a verdict, and none is mapped. Add --frontier SPEC."
     elif not any(each.reviewer == LAST_READER for each in outcome.reviews):
-        yield "The frontier pack did not read the target."
+        yield f"{outcome.judge} did not read the target."
     elif unruled := [each.id for each in outcome.findings if not each.ruling]:
-        yield f"The frontier pack gave no usable ruling on {_list(unruled)}."
+        yield f"{outcome.judge} gave no usable ruling on {_list(unruled)}."
     if lacking := [each for each in outcome.reviews if each.status != "reported"]:
         yield (
             f"No whole report came from {_list([each.reviewer for each in lacking])}. "
@@ -74,7 +78,7 @@ def _gaps(outcome: Outcome) -> Iterator[str]:
 def _conditions(outcome: Outcome) -> Iterator[str]:
     upheld = [each for each in outcome.findings if not each.rejected]
     if upheld:
-        yield f"The frontier pack upheld {_list([each.id for each in upheld])}; none blocks."
+        yield f"{outcome.judge} upheld {_list([each.id for each in upheld])}; none blocks."
     if slight := [each.id for each in upheld if each.tier == "M"]:
         yield f"It graded {_list(slight)} as no more than a suggestion."
     if outcome.left_out:

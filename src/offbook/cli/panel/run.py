@@ -61,9 +61,12 @@ def run(html: Path | None, as_json: bool, **given: Any) -> None:
     TARGET is a card, a cartridge, or any text files and folders. --model plays the character.
     """
     from offbook.panel.running import run_panel
+    from offbook.panel.skills.keeping import sweep
     from offbook.report.meter import Meter
 
     job = _resolved(given)
+    for notice in sweep(job.setup.home):
+        warn(notice)
     meter = Meter(console(stderr=True))
 
     def progress(doing: str, reviewers: int, replies: int) -> None:
