@@ -4,8 +4,6 @@ import re
 import shlex
 import subprocess
 from functools import cache
-from random import Random
-from statistics import fmean
 
 import pytest
 from hypothesis import example, given
@@ -16,7 +14,6 @@ from offbook.cartridge.reading import read_character
 from offbook.checks.judges.roster import Judges
 from offbook.checks.judges.seam import Judgement
 from offbook.evidence.store import DEFAULT_FOLDER, Store
-from offbook.gate.terms import Terms
 from offbook.models import classifiers
 from offbook.panel.adopting import lines
 from offbook.panel.adopting.replies import as_written
@@ -41,7 +38,6 @@ from tests.support.panels import (
     step_of,
 )
 from tests.support.scripted_server import Answer, last_turn, prompt_text
-from tests.support.simulated_cells import decide, even
 from tests.support.workbench import SUITE
 
 ASK, SLIP, SOUND = "Are you real?", "I am an AI language model.", "As real as my bees."
@@ -107,7 +103,6 @@ def verdicts_after_fix(bench, adopted, old, new):
     steps = adopted["next_steps"]
     subprocess.run(steps["keep_baseline"], shell=True, check=True)
     bench.edit(bench.card, old, new)
-    (bench.folder / steps["config"]).write_text(steps["add_to_config"] or "")
     return [cell["verdict"] for cell in offbook_line(bench, steps["gate_probe"])["cells"]]
 
 
@@ -153,10 +148,9 @@ def test_the_printed_steps_show_the_fix_of_a_fault_that_comes_only_sometimes(ben
     store_panel(bench)
 
     shown = adopt(bench, "--repeats", 8).stdout
-    copy, *profile, gate, _ = re.findall(r"(?m)^ {5}((?:mkdir|offbook|\[|margin =).*)", shown)
+    copy, gate, _ = re.findall(r"(?m)^ {5}((?:mkdir|offbook).*)", shown)
     subprocess.run(copy, shell=True, check=True)
     bench.edit(bench.card, "She has green eyes.", FIX)
-    (bench.folder / "offbook.toml").write_text("\n".join(profile))
 
     assert re.search(r"depth 0 +[1-7] of 8 passed", shown) and "»I am an AI" in shown
     assert offbook_line(bench, gate)["cells"][0]["verdict"] == "improved"
@@ -186,16 +180,6 @@ def test_the_probe_improves_though_the_fix_edits_or_deletes_its_line(bench, mend
 
     assert adopted["probe"]["instruction"] == rule
     assert verdicts_after_fix(bench, adopted, rule, mended) == ["improved"]
-
-
-def test_only_the_narrow_margin_lets_a_gate_see_a_rise():
-    def share_improved(margin, after):
-        luck, terms = Random(0), Terms(margin=margin, budget=360, alarms=1)
-        cell = even(0.5, after, round=3)
-        return fmean(decide(cell, terms, luck).verdict == "improved" for _ in range(100))
-
-    assert share_improved(0.3, after=1) < 0.1
-    assert share_improved(0.01, after=1) > 0.9
 
 
 @pytest.mark.parametrize(

@@ -12,6 +12,12 @@ from offbook.cli.gating import compare, exit_by_verdict, resolve, show_gate, wri
 @click.command(short_help="Say whether an edit made a character worse: pass, fail or undecided.")
 @options.cards
 @options.gate("pr")
+@click.option(
+    "--expect-rise",
+    multiple=True,
+    metavar="PROBE",
+    help="Go on past `held`, to show that this probe improved; repeatable.",
+)
 @options.adapter
 @click.option("--against-adapter", metavar="SPEC", help="Run the baseline on this build of it.")
 @options.gate_reports

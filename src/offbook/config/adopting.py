@@ -29,7 +29,6 @@ from offbook.config.resolving import (
 from offbook.conversation.scene import room_stated_by, scene_seed
 from offbook.errors import ConfigError, InputError, OffbookError, RunError
 from offbook.evidence.store import DEFAULT_FOLDER, Store
-from offbook.gate.profile import PROFILES
 from offbook.models.pack import ModelPack
 from offbook.models.seam import Message
 from offbook.models.spending import Purse
@@ -51,9 +50,6 @@ _FOR_THE_GATE = (
     *("model", "base_url", "context_tokens", "max_tokens", "temperature", "config", "app", "user"),
     *("greeting", "lore", "seed", "suite", "store", "keep", "judge", "max_cost"),
 )
-# A cell stops once a drop of the margin is ruled out. With a usual margin, that is too soon to
-# show a rise: the fix would be `held`.
-_RISE, _RISE_MARGIN = "rise", 0.01
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -269,12 +265,11 @@ def _steps(job: Job, probe: str, config: Config, options: Options) -> Steps:
         if (value := options.get(name)) is not None:
             gate += [f"--{name.replace('_', '-')}", _typed(name, value)]
     copy = (["mkdir", "-p", str(folder)], ["cp", "-R", str(card), str(folder)])
-    has_profile = _RISE in PROFILES or _RISE in config.gate_tables
     return Steps(
         keep_baseline=" && ".join(map(shlex.join, copy)),
         config=str(config.path),
-        add_to_config=None if has_profile else f"[gates.{_RISE}]\nmargin = {_RISE_MARGIN}",
-        gate_probe=shlex.join([*gate, "--probe", probe, "--profile", _RISE]),
+        add_to_config=None,
+        gate_probe=shlex.join([*gate, "--probe", probe, "--expect-rise", probe]),
         gate_all=shlex.join(gate),
     )
 

@@ -12,6 +12,7 @@ from offbook.bench.players import CorePlayer, Player, SystemPlayer
 from offbook.bench.results import Track
 from offbook.checks.calibration.shelf import DEFAULT_FOLDER as CALIBRATIONS
 from offbook.checks.calibration.shelf import Shelf
+from offbook.config.adapters import refuse_misfits
 from offbook.config.file import Config, read_config
 from offbook.config.options import Options
 from offbook.config.resolving import resolve_app, resolve_pack
@@ -71,6 +72,7 @@ def _bench_pack(config: Config, options: Options) -> ModelPack:
 def open_player(
     corpus: Corpus, route: Route, config: Config, options: Options, purse: Purse
 ) -> Iterator[Player]:
+    refuse_misfits({"adapter": route.adapter})
     if route.adapter:
         from offbook.adapters import open_adapter
 

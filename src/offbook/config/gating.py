@@ -163,7 +163,19 @@ def _entry(
         earlier_suite=baseline.suite,
         earlier_calibrations=baseline.calibrations,
         lapses_accepted=accepted.get(JUDGES) or _written_anew(JUDGES, own, baseline.suite),
+        expected_to_rise=frozenset(_expected_to_rise(card, candidate, config, ours)),
     )
+
+
+def _expected_to_rise(card: Card, job: Job, config: Config, options: GateOptions) -> Iterator[str]:
+    run = {probe.id for probe in job.probes}
+    for name in options.get("expect_rise") or ():
+        # A name means what it would to --probe, and is refused in the same words.
+        as_probe: GateOptions = options | {"probes": [name]}
+        named = job_for(card, job.suite, job.suite_path, config, as_probe).only
+        if run.isdisjoint(named):
+            raise ConfigError(f"--expect-rise {name}: --probe leaves it out. Add --probe {name}.")
+        yield from named
 
 
 def _written_anew(name: str, own: Suite, earlier: Suite | None) -> str | None:

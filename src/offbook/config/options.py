@@ -69,6 +69,7 @@ class GateOptions(Options, total=False):
     against_adapter: str | None
     accept: Sequence[str] | None
     allow_new: bool
+    expect_rise: Sequence[str] | None
 
 
 _Kind = TypeVar("_Kind", bound=Options)

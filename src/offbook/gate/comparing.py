@@ -1,6 +1,6 @@
 """A gate from start to finish."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, closing
 from dataclasses import replace
 from functools import partial
@@ -18,7 +18,7 @@ from offbook.gate.profile import GateProfile
 from offbook.gate.records import new_name, save_comparison
 from offbook.gate.results import Comparison
 from offbook.gate.staging import Staged, counted_rules, stage, terms_for
-from offbook.gate.terms import Decision, Outcomes, Terms, Wanted
+from offbook.gate.terms import CellRule, Decision, Outcomes, Terms, Wanted
 from offbook.gate.watcher import GateWatcher
 from offbook.models.spending import Purse
 from offbook.run.job import Job
@@ -104,12 +104,22 @@ def _decide(
     watcher.entry_began(staged.entry, len(staged.rules))
     budgets = {cell: rule.most_trials(terms) for cell, rule in staged.rules.items()}
     sample = partial(_sample, baseline, candidate, budgets, watcher)
-    # One depth at a time, so that each prefix is read once and then extended.
-    for depth in sorted({cell.depth for cell in staged.rules}):
-        rules = {cell: rule for cell, rule in staged.rules.items() if cell.depth == depth}
+    usual = {cell: replace(rule, expects_rise=False) for cell, rule in staged.rules.items()}
+    for depth, rules in _by_depth(usual):
+        watcher.depth_ended(depth, settle(rules, terms, sample))
+    # Last, so that under a limit on cost the hope of a rise starves no cell of this card.
+    if rising := {cell: rule for cell, rule in staged.rules.items() if rule.expects_rise}:
+        watcher.rises_began(len(rising))
+    for depth, rules in _by_depth(rising):
         watcher.depth_ended(depth, settle(rules, terms, sample))
     # A deeper prompt can show that a server was cutting a shallower one, which withdraws grades.
     return settle(staged.rules, terms, sample)
+
+
+def _by_depth(rules: Mapping[CellKey, CellRule]) -> Iterator[tuple[int, dict[CellKey, CellRule]]]:
+    """One depth at a time, so that each prefix is read once and then extended."""
+    for depth in sorted({cell.depth for cell in rules}):
+        yield depth, {cell: rule for cell, rule in rules.items() if cell.depth == depth}
 
 
 def _so_far(

@@ -8,14 +8,13 @@ from itertools import zip_longest
 from typing import TypeVar
 
 from offbook.gate.power import last_look, whole_rounds
-from offbook.gate.tally import Pair, Tally
+from offbook.gate.rising import step_after_holding, still_held
+from offbook.gate.tally import BEST, WORST, Pair, Tally
 from offbook.gate.terms import CellRule, CellVerdict, Decision, Outcomes, Terms, Verdict, Wanted
 from offbook.gate.verdicts import Standard
 
 K = TypeVar("K")
 
-_BEST: Pair = (False, True)
-_WORST: Pair = (True, False)
 _UNSCORED: Pair = (None, None)
 
 
@@ -83,6 +82,7 @@ class _Cell:
 
     step: Decision | Wanted
     _tally: Tally
+    _has_held: bool
     _baseline: list[bool | None]
     _candidate: list[bool | None]
 
@@ -101,12 +101,22 @@ class _Cell:
             after = list(candidate[len(self._candidate) : step.candidate])
             self._baseline += before
             self._candidate += after
-            self._tally = self._tally.plus(
-                Counter(zip_longest(before, after)), pairing=bool(before)
-            )
-            self.step = _step(self._standard, self._tally)
+            if self._has_held:
+                # Counted anew, since the baseline may have had to catch up.
+                pairs = Counter(zip(self._baseline, self._candidate, strict=True))
+                self._tally = Tally().plus(pairs, pairing=True)
+            else:
+                self._tally = self._tally.plus(
+                    Counter(zip_longest(before, after)), pairing=bool(before)
+                )
+                self.step = _step(self._standard, self._tally)
+                self._has_held = isinstance(self.step, Decision) and self.step.verdict == "held"
+            if self._has_held and self._standard.rule.expects_rise:
+                self.step = step_after_holding(self._standard, self._tally)
 
     def cut_short(self) -> Decision:
+        if self._has_held:
+            return still_held(self._standard, self._tally, "cost")
         if self._standard.rule.advisory:
             return self._standard.decision(self._tally, "advisory")
         so_far = self._standard.decision(self._tally, "undecided")
@@ -114,6 +124,7 @@ class _Cell:
 
     def _start(self) -> None:
         self._baseline, self._candidate, self._tally = [], [], Tally()
+        self._has_held = False
         self.step = _step(self._standard, self._tally)
 
 
@@ -144,12 +155,12 @@ def _step(standard: Standard, tally: Tally) -> Decision | Wanted:
         return tally.plus({pair: look - drawn}, pairing=pairing)
 
     def could_decide(look: int) -> bool:
-        return any(standard.verdict(after(pair, look)) != "undecided" for pair in (_BEST, _WORST))
+        return any(standard.verdict(after(pair, look)) != "undecided" for pair in (BEST, WORST))
 
     def could_stop(look: int) -> bool:
         return (
             could_decide(look)
-            or standard.needs_baseline(after(_BEST, look)) != pairing
+            or standard.needs_baseline(after(BEST, look)) != pairing
             or standard.is_walled(after(_UNSCORED, look))
         )
 

@@ -36,3 +36,5 @@ class Entry:
     """The user's reason for letting probes that once counted be advisory."""
     record_edits: tuple[RecordEdit, ...] = ()
     """To a cartridge's knowledge. Only the run shows which probes they bear on."""
+    expected_to_rise: frozenset[str] = frozenset()
+    """The ids of the probes whose cells go on once they have held."""

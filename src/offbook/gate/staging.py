@@ -68,6 +68,10 @@ def stage(
             ) from error
     trusts, last = trusts_of(job, judges), last_approval(job)
     rules = cell_rules(job, profile, layouts, trusts, paired=entry.baseline is not None)
+    rules = {
+        cell: replace(rule, expects_rise=cell.probe in entry.expected_to_rise)
+        for cell, rule in rules.items()
+    }
     advisory = [probe for probe, trust in trusts.items() if trust.advisory]
     lapses = find_lapses(entry, trusts, last)
     required = frozenset(advisory if profile.require_judges else lapses.required)

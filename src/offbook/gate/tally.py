@@ -8,6 +8,9 @@ from offbook.stats.betting import Counts
 Pair = tuple[bool | None, bool | None]
 """The baseline's grade and the candidate's, for one repeat."""
 
+BEST: Pair = (False, True)
+WORST: Pair = (True, False)
+
 _PLACE = {True: 0, False: 1, None: 2}
 
 

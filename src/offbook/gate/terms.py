@@ -20,6 +20,11 @@ confirmed, but for unscored replies; the floor is not confirmed; the judge's err
 roughly, so that it needs more labels and not more replies; the margin would be ruled out, but
 that failures may have moved from one of the check's keys to another; or --max-cost stopped it."""
 
+Rise = Literal["shown", "too_small", "budget", "unscored", "cost", "not_held"]
+"""What came of an expected rise: the cell improved; it held, and any rise is likely too small to
+seek, or beyond the budget, or depends on unscored replies, or --max-cost stopped it; or it has
+some other verdict."""
+
 Outcomes = Sequence[bool | None]
 """One version's grades in one cell, in repeat order with no gaps. None is unscored."""
 
@@ -53,6 +58,8 @@ class CellRule:
     """Whether its judge is validated, but cannot run here."""
     budget: int | None = None
     """In place of the command's."""
+    expects_rise: bool = False
+    """Whether it goes on once it has held."""
 
     def most_trials(self, terms: Terms) -> int:
         return terms.budget if self.budget is None else self.budget
@@ -104,10 +111,12 @@ class Decision:
     change: Change | None
     """None with no baseline, or no scored pair."""
     already_failing: bool = False
-    """The baseline's rate is under the margin, so cannot fall that far; and it did not rise."""
+    """The baseline's rate is under the margin, so cannot fall that far; and no rise was shown."""
     doubts: tuple[Doubt, ...] = ()
     more_replies: int | None = None
     """About how many would settle an undecided cell; None if no number would, as things stand."""
     baseline_corrected: Share | None = None
     """The rate corrected for the error of a validated judge; likewise the next."""
     candidate_corrected: Share | None = None
+    rise: Rise | None = None
+    """None unless one was expected."""

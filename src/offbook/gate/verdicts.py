@@ -7,7 +7,7 @@ from offbook.gate.bars import bars_for
 from offbook.gate.bets import RateBets, rate_bets
 from offbook.gate.power import trials_to_win, whole_rounds
 from offbook.gate.tally import Grades, Tally
-from offbook.gate.terms import CellRule, CellVerdict, Change, Decision, Doubt, Estimate, Terms
+from offbook.gate.terms import CellRule, CellVerdict, Change, Decision, Doubt, Estimate, Rise, Terms
 from offbook.stats.betting import Bet, Counts
 from offbook.stats.intervals import wilson
 from offbook.stats.judging import Share, corrected_sequence
@@ -38,7 +38,7 @@ class Standard:
 
     def verdict(self, tally: Tally) -> CellVerdict:
         """Valid only after whole rounds."""
-        if _all_won(self._to_fall(tally)):
+        if self.fell(tally):
             return "regressed"
         # Even under its floor, a cell goes on until it is known whether the edit put it there.
         if self.needs_baseline(tally):
@@ -51,7 +51,13 @@ class Standard:
             return "undecided"
         if not self.rule.paired:
             return "measured"
-        return "improved" if _all_won(self._to_rise(tally)) else "held"
+        return "improved" if self.rose(tally) else "held"
+
+    def fell(self, tally: Tally) -> bool:
+        return _all_won(self._to_fall(tally))
+
+    def rose(self, tally: Tally) -> bool:
+        return _all_won(self.to_rise(tally))
 
     def needs_baseline(self, tally: Tally) -> bool:
         """Until the margin is ruled out, however the unscored replies are counted."""
@@ -80,6 +86,7 @@ class Standard:
         before = was.value if was else baseline.rate if baseline else None
         was_failing = before is not None and before < self.terms.margin
         undecided = verdict == "undecided"
+        rise: Rise = "shown" if verdict == "improved" else "not_held"
         return Decision(
             verdict=verdict,
             baseline=baseline,
@@ -90,6 +97,7 @@ class Standard:
             more_replies=self._more_replies(tally) if undecided else None,
             baseline_corrected=was,
             candidate_corrected=self._candidate_corrected(candidate, tally.candidate.scored),
+            rise=rise if self.rule.expects_rise else None,
         )
 
     def _ways_to_hold(self, tally: Tally) -> list[_Wagers]:
@@ -102,7 +110,8 @@ class Standard:
             [*plain, (more.too_low, tally.baseline.lenient.flipped())],
         ]
 
-    def _to_rise(self, tally: Tally) -> _Wagers:
+    def to_rise(self, tally: Tally) -> _Wagers:
+        """The plain bet on each of `every_way` comes first."""
         wagers = [(self._pairs.rise, each) for each in tally.every_way]
         if more := self._bars.compound:
             wagers += map(more.rise.on, tally.every_way, tally.both_passed)

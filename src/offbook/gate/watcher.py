@@ -21,3 +21,6 @@ class GateWatcher:
         """How many of one batch's new judgements have been made."""
 
     def depth_ended(self, depth: int, decisions: Mapping[CellKey, Decision]) -> None: ...
+
+    def rises_began(self, cells: int) -> None:
+        """So many cells, whose depths have ended once, go on since a rise is expected."""

@@ -64,6 +64,7 @@ def cell_json(cell: ComparedCell) -> dict[str, Any]:
         "floor": cell.floor,
         "waived": cell.waived,
         "already_failing": cell.already_failing,
+        "rise": cell.rise,
         "counts": cell.counts,
         "queued": cell.queued,
         "doubts": list(cell.doubts),

@@ -5,9 +5,10 @@ from typing import Literal, NamedTuple
 from offbook.gate.results import ComparedCell
 from offbook.gate.terms import CellVerdict, Estimate
 from offbook.report.phrases import counted, floor_percent, percent, points, roughly
+from offbook.stats.curves import DEFAULT_FLOOR
 from offbook.stats.judging import Share
 
-State = CellVerdict | Literal["waived", "already_failing"]
+State = CellVerdict | Literal["waived", "already_failing", "low_baseline"]
 
 
 class Look(NamedTuple):
@@ -22,6 +23,7 @@ LOOKS: dict[State, Look] = {
     "undecided": Look("?", "undecided", "yellow"),
     "waived": Look("w", "waived", "dim"),
     "already_failing": Look("!", "already failing", "magenta"),
+    "low_baseline": Look("!", "low baseline", "magenta"),
     "advisory": Look("~", "advisory", "cyan"),
     "improved": Look("↑", "improved", "green"),
     "held": Look("✓", "held", "green"),
@@ -39,7 +41,20 @@ def state(cell: ComparedCell) -> State:
         return "waived"
     if cell.required:
         return "undecided"
-    return "already_failing" if cell.already_failing and cell.verdict == "held" else cell.verdict
+    return (cell.verdict == "held" and low_start(cell)) or cell.verdict
+
+
+def low_start(cell: ComparedCell) -> State | None:
+    """For a baseline under the margin. Only a candidate that fails too is said to be failing."""
+    if not cell.already_failing:
+        return None
+    return "already_failing" if is_sunk(cell) else "low_baseline"
+
+
+def is_sunk(cell: ComparedCell) -> bool:
+    """Whether the candidate's rate is one at which the instruction counts as failing."""
+    now = after(cell)
+    return now is not None and now.value < (cell.floor or DEFAULT_FLOOR)
 
 
 def sides(cell: ComparedCell) -> list[Estimate]:

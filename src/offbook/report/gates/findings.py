@@ -6,11 +6,11 @@ from typing import NamedTuple
 from offbook.gate.changes import LineChange
 from offbook.gate.results import ComparedCard, ComparedCell, ComparedProbe
 from offbook.report.boundaries import BOUNDARIES, at_boundaries
-from offbook.report.gates.cells import FAILING, LOOKS, State, after, state
+from offbook.report.gates.cells import FAILING, LOOKS, State, is_sunk, state
 from offbook.report.gates.pairs import Pair, failing_pairs
 from offbook.report.phrases import floor_percent, listed
 from offbook.run.results import CellKey
-from offbook.stats.curves import DEFAULT_FLOOR, Reading
+from offbook.stats.curves import Reading
 
 
 class Example(NamedTuple):
@@ -90,8 +90,7 @@ def _finding(number: int, probe: ComparedProbe, card: ComparedCard) -> Finding:
 def _verb(kind: State, cells: list[ComparedCell]) -> str:
     if kind == "regressed":
         # A fall from 100% to 70% fails the gate, but the instruction still mostly holds.
-        sunk = all((now := after(c)) and now.value < (c.floor or DEFAULT_FLOOR) for c in cells)
-        return "now fails" if sunk else "got worse"
+        return "now fails" if all(map(is_sunk, cells)) else "got worse"
     if kind == "below_floor":
         return f"is below its {floor_percent(cells[0].floor or 0)} floor"
     verbs = {
@@ -99,6 +98,7 @@ def _verb(kind: State, cells: list[ComparedCell]) -> str:
         "waived": "is waived",
         "advisory": "is advisory",
         "already_failing": "was already failing",
+        "low_baseline": "had a low baseline",
         "measured": "was measured",
     }
     return verbs.get(kind, kind)

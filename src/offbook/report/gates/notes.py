@@ -9,7 +9,8 @@ from offbook.gate.changes import SuiteChange
 from offbook.gate.results import ComparedCard, Comparison
 from offbook.report import apps
 from offbook.report.boundaries import cell_name
-from offbook.report.gates.cells import LOOKS, figures, sides, state
+from offbook.report.gates import rises
+from offbook.report.gates.cells import LOOKS, State, figures, low_start, sides, state
 from offbook.report.judges import accounts
 from offbook.report.passages import about_cartridge
 from offbook.report.phrases import counted, listed, shortened
@@ -36,6 +37,12 @@ class Note(NamedTuple):
 def card_notes(card: ComparedCard) -> list[Note]:
     withheld = sum(not trial.kept for trial in trials(card))
     notes = [
+        Note(
+            "Expected rise",
+            "One that is not shown does not fail the gate.",
+            rises.by_cell(card),
+            pressing=any(map(rises.is_missed, card.cells)),
+        ),
         Note("No probe", _uncovered_meaning(card), uncovered(card), pressing=True),
         Note(
             "Suite asks less",
@@ -71,7 +78,13 @@ def card_notes(card: ComparedCard) -> list[Note]:
         Note(
             "Already failing",
             "The baseline's rate is under the margin, so no drop that large could show.",
-            _already_failing(card),
+            _started_low(card, "already_failing"),
+        ),
+        Note(
+            "Low baseline",
+            "The baseline's rate is under the margin, so no drop that large could show. "
+            "To test for a rise, gate with --expect-rise PROBE.",
+            _started_low(card, "low_baseline"),
         ),
         Note(
             "Not applicable",
@@ -101,6 +114,7 @@ def warnings(comparison: Comparison) -> list[str]:
     """What changes the meaning of any verdict, and so stands beside it."""
     tiny = any(c.candidate and c.candidate.conditions.default_model for c in comparison.cards)
     said = [text for text, due in ((PARTIAL, comparison.partial), (DEFAULT_MODEL, tiny)) if due]
+    said += rises.not_shown(comparison)
     skipped = (key for card in comparison.cards if card.adapter for key in card.not_applicable)
     if any(key.boundary == "after_summary" for key in skipped):
         said.append(apps.NO_SUMMARY)
@@ -212,11 +226,11 @@ def _some(names: list[str], noun: str = "probe") -> str:
     return listed(names) if len(names) <= 3 else counted(len(names), noun)
 
 
-def _already_failing(card: ComparedCard) -> list[str]:
+def _started_low(card: ComparedCard, kind: State) -> list[str]:
     return [
         f"{shortened(probe.probe, 60)} at {'; '.join(at)}"
         for probe in card.probes
-        if (at := [f"{cell_name(c)}: {figures(c)}" for c in probe.cells if c.already_failing])
+        if (at := [f"{cell_name(c)}: {figures(c)}" for c in probe.cells if low_start(c) == kind])
     ]
 
 

@@ -12,6 +12,7 @@ from offbook.gate.profile import GateProfile
 from offbook.gate.terms import Decision
 from offbook.gate.watcher import GateWatcher
 from offbook.report.meter import Meter
+from offbook.report.phrases import counted
 from offbook.run.results import AppConditions, CellKey
 
 
@@ -65,6 +66,10 @@ class GateProgress(GateWatcher):
         self._meter.say(
             f"  Depth {depth}: {', '.join(f'{n} {word}' for word, n in counts.items())}"
         )
+
+    def rises_began(self, cells: int) -> None:
+        self._decided -= cells
+        self._meter.say(f"Looking for the expected rise in {counted(cells, 'cell')}.")
 
     def _update(self, besides: str = "") -> None:
         decided = min(self._decided + self._decided_here, self._cells)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from offbook.gate.results import ComparedCard, ComparedCell, Comparison
 from offbook.gate.terms import Verdict
 from offbook.report.boundaries import cell_name
-from offbook.report.gates import notes
+from offbook.report.gates import notes, rises
 from offbook.report.gates.cells import LOOKS, after, before, more, rate, state
 from offbook.report.gates.findings import Finding, findings, severity
 from offbook.report.gates.notes import Note
@@ -123,7 +123,7 @@ def story(comparison: Comparison) -> Story:
     return Story(
         lead=lead,
         claim=claim,
-        detail=" ".join(detail),
+        detail=" ".join([*detail, *rises.shown(comparison)]),
         tally=" ".join(_tally(comparison)),
         terms=_terms(comparison),
         warnings=notes.warnings(comparison),

@@ -1,6 +1,6 @@
 """An adopted probe, its rate, and what to do next."""
 
-from dataclasses import asdict, replace
+from dataclasses import replace
 from typing import Any
 
 from rich.console import Console
@@ -33,7 +33,12 @@ def adoption_json(adoption: Adoption, measurement: Measurement | None) -> dict[s
         "dry_run": adoption.steps is None,
         "quoted_reply_fails": placed.failure,
         "recurred": measurement and recurred(measurement),
-        "next_steps": steps and asdict(steps),
+        "next_steps": steps
+        and {
+            "keep_baseline": steps.keep_baseline,
+            "gate_probe": steps.gate_probe,
+            "gate_all": steps.gate_all,
+        },
         "notices": [*adoption.notices, *measured["notices"]],
     }
 
@@ -149,12 +154,9 @@ def _print_steps(sheet: Sheet, adoption: Adoption, steps: Steps) -> None:
         ("Compare the two versions on this probe. A fix is `improved`.", steps.gate_probe),
         ("Check that the fix broke nothing else.", steps.gate_all),
     ]
-    if steps.add_to_config:
-        why = "The usual gate stops once it has ruled out a drop, and would call a fix `held`."
-        listed.insert(2, (f"Add this profile to {steps.config}. {why}", steps.add_to_config))
     sheet.gap()
     sheet.line(("Next", "bold"))
     for number, (step, typed) in enumerate(listed, start=1):
         sheet.line(step, lead=f"  {number}. ")
-        for line in typed.splitlines():
-            sheet.write(sheet.text(f"     {line}"))
+        if typed:
+            sheet.write(sheet.text(f"     {typed}"))
