@@ -158,10 +158,9 @@ def main():
     }
     show(arms, sentences, ruled=bool(given["frontier"]))
     reviews = [review for each in convenings for review in each.reviews]
-    print(
-        f"{len(reviews)} panel reviews: {sum(each.status == 'reported' for each in reviews)} whole, "
-        f"{sum(len(each.dropped) for each in reviews)} quotes dropped"
-    )
+    whole = sum(each.status == "reported" for each in reviews)
+    dropped = sum(len(each.dropped) for each in reviews)
+    print(f"{len(reviews)} panel reviews: {whole} whole, {dropped} quotes dropped")
 
 
 if __name__ == "__main__":

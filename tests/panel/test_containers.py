@@ -90,7 +90,7 @@ def test_an_invalid_container_names_its_slot(tmp_path, slot, value):
 
 
 def test_a_misspelt_slot_is_named_with_its_line(tmp_path):
-    with pytest.raises(PersonaError, match="line 6: there is no slot `lense`. Did you mean `lens`"):
+    with pytest.raises(PersonaError, match=r"line 6: there is no slot `lense`.* mean `lens`"):
         read_member(written(tmp_path, lens=None, lense="A nurse"))
 
 

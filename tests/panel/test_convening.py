@@ -69,7 +69,10 @@ def test_a_persona_joins_only_with_a_new_viewpoint_or_model_family(bench):
 
 def test_a_synthesized_persona_gets_a_name_of_its_own(bench):
     script = Reviewers()
-    script.profile = lambda body: {"about": "Bees.", "outsiders": ["Newcomer!", "Last reader"]}
+    script.profile = lambda body: {
+        "about": "Bees.",
+        "kinds_of_people": ["Newcomer!", "Last reader"],
+    }
 
     panel = run_panel(bench, *QUICK, script=script)
 
@@ -125,7 +128,8 @@ def test_the_plan_bounds_the_run_and_a_second_run_is_free(bench):
 def test_max_cost_stops_a_panel_and_the_same_command_continues(bench):
     (bench.folder / "offbook.toml").write_text(
         f'[panel]\nfloor_local = "dear"\nfrontier = "dear"\n[models.dear]\nmodel = "openai:dear"\n'
-        f'base_url = "{bench.server.url}"\nmax_tokens = 100\nprices = {{input = 1e3, output = 1e3}}\n'
+        f'base_url = "{bench.server.url}"\nmax_tokens = 100\n'
+        f"prices = {{input = 1e3, output = 1e3}}\n"
     )
     bench.server.script = Reviewers(newcomer=[concern(EYES)])
     flags = ("panel", bench.card, *QUICK, "--synthesize", "0", "--max-cost", "2.5")

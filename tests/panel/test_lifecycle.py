@@ -310,7 +310,7 @@ def test_the_manual_takes_a_synthesized_persona_into_the_cast(bench):
     orla = bench.card.read_text().replace("mabel", "orla").replace("name: Mabel", "name: Orla")
     Path("orla.yaml").write_text(orla.replace("green", "grey"))
     script = bench.server.script = Reviewers(**{"A night nurse": [concern(BEES)]})
-    script.profile = lambda body: {"about": "A beekeeper.", "outsiders": ["A night nurse"]}
+    script.profile = lambda body: {"about": "A beekeeper.", "kinds_of_people": ["A night nurse"]}
     quick = ("--turns", 0, "--no-stance-check")
 
     bench.run(*shlex.split(first)[1:], *tiers(bench), *quick)

@@ -31,10 +31,10 @@ LENSES = {
 }
 _STEPS = {
     "concerns": "report",
-    "message": "message",
+    "your_question": "message",
     "queries": "lookup",
     "about": "profile",
-    "presses_on": "persona",
+    "faults": "persona",
     "ruling": "ruling",
 }
 
@@ -78,16 +78,16 @@ class Reviewers:
         return CHARACTER_SAYS
 
     def message(self, body):
-        return {"message": "And what then?"}
+        return {"your_question": "And what then?"}
 
     def lookup(self, body):
         return {"queries": ["hives"]}
 
     def profile(self, body):
-        return {"about": "A beekeeper to chat with.", "outsiders": OUTSIDERS}
+        return {"about": "A beekeeper to chat with.", "kinds_of_people": OUTSIDERS}
 
     def persona(self, body):
-        return {"presses_on": [re.search("The reviewer: (.*)", prompt_text(body))[1]]}
+        return {"faults": [re.search("The reviewer: (.*)", prompt_text(body))[1]]}
 
     def ruling(self, body):
         return {"reason": "It is there.", "ruling": "upheld", "severity": "important"}

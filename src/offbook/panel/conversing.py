@@ -24,7 +24,7 @@ _MESSAGE_CHARS = 200
 _MESSAGE_TOKENS = 70
 _HEARD_WORDS = 100
 _TOKENS_A_WORD = 1.7
-_FORM = {"message": Text("what you say to the character", _MESSAGE_CHARS)}
+_FORM = {"your_question": Text("what you ask the character", _MESSAGE_CHARS)}
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -74,7 +74,7 @@ def converse(stage: Stage, member: Member, seat: Seat, shown: str, seed: int) ->
             )
             if not filled.fields:
                 return _ended(exchanges, f"the reviewer's message {filled.problem}")
-            said = filled.fields["message"][: 2 * _MESSAGE_CHARS]
+            said = filled.fields["your_question"][: 2 * _MESSAGE_CHARS]
         try:
             prompt = stage.scene.prompt([*_history(exchanges), Message("user", said)])
         except PromptError as error:

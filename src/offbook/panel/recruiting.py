@@ -22,9 +22,7 @@ _SYSTEM = f"You choose reviewers for a text. {prompts.DATA_RULE}"
 _LINE_CHARS = 120
 _LOGIC_LINES = 2
 _NAME_WORDS = 3
-_PERSONA: Form = {
-    "presses_on": Several(Text("a kind of fault", _LINE_CHARS), _LOGIC_LINES, least=1)
-}
+_PERSONA: Form = {"faults": Several(Text("a kind of fault", _LINE_CHARS), _LOGIC_LINES, least=1)}
 
 
 def parts_to_profile(target: Target, seat: Seat) -> list[Part]:
@@ -35,7 +33,7 @@ def profile_of(parts: Sequence[Part], seat: Seat, most: int, seed: int) -> Work[
     """None if no answer was usable."""
     form: Form = {
         "about": Text("what it is and whom it is for, in one line", _LINE_CHARS),
-        "outsiders": Several(Text("A kind of person who ...", _LINE_CHARS), most, least=1),
+        "kinds_of_people": Several(Text("A kind of person who ...", _LINE_CHARS), most, least=1),
     }
     task = (
         f"Say what this is. Then name up to {most} different kinds of real people who might use "
@@ -54,7 +52,9 @@ def profile_of(parts: Sequence[Part], seat: Seat, most: int, seed: int) -> Work[
     if not (said := [each.fields for each in answers if each.fields]):
         return None
     # Each part's first choice goes before any part's second.
-    in_turn = (who for row in zip_longest(*(each["outsiders"] for each in said)) for who in row)
+    in_turn = (
+        who for row in zip_longest(*(each["kinds_of_people"] for each in said)) for who in row
+    )
     outsiders = dict.fromkeys(_one_line(who) for who in in_turn if who)
     return Profile(about=_one_line(said[0]["about"]), outsiders=tuple(outsiders)[:most])
 
@@ -71,7 +71,7 @@ def synthesize(profile: Profile, outsider: str, seat: Seat, seed: int) -> Work[M
         ),
         seed=seed_from(seed, "persona"),
     )
-    if not (answer.fields and (lines := answer.fields["presses_on"])):
+    if not (answer.fields and (lines := answer.fields["faults"])):
         return None
     return _member(outsider, lines)
 
