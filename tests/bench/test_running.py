@@ -380,6 +380,7 @@ def test_a_run_in_which_every_request_fails_could_not_run(bench):
         (["--user", "Ann"], "--user is for a card and its suite"),
         (["--resume"], "holds no bench run"),
         (["--adapter", "app.py:App"], "--model has no effect with --adapter"),
+        (["--adapter", ""], "--adapter is empty"),
         (["--repeats", 100_000], "Lower --repeats"),
     ],
 )
