@@ -14,7 +14,7 @@ from offbook.stats.betting import Counts
 from offbook.stats.intervals import wilson
 
 LEAST_RISE = 0.05
-"""A smaller one is not sought. If no pair differs, it takes about 75 of them to give this one up."""
+"""A smaller one is not sought. If no pair differs, about 75 of them show this one unlikely."""
 
 
 @lru_cache(maxsize=1 << 15)
