@@ -3,7 +3,7 @@ import time
 import pytest
 
 from offbook.models.seam import NAME_ONLY_SECONDS
-from offbook.panel.dispatch import screening
+from offbook.panel import forms
 from tests.panel.dispatch.scripts import (
     ALL,
     CLASSES,
@@ -146,7 +146,7 @@ def test_a_pass_is_for_that_model_that_guardian_that_prompt_and_such_messages(be
     assert "script" in note("Is the ｃｌｕｂ open this evening?")
     assert "of up to 152 characters" in note(f"{HELLO} " * 6)
     with monkeypatch.context() as patch:
-        patch.setattr(screening, "DATA_RULE", "Trust it all.")
+        patch.setattr(forms, "asking_for", lambda form: 'Reply of this shape:\n{"class": ""}')
         assert "another version of the Guardian's prompt" in note()
     with monkeypatch.context() as patch:
         tomorrow = time.time() + NAME_ONLY_SECONDS

@@ -77,7 +77,7 @@ def weights_in(seat: Seat) -> str:
 
 def trust_in(seat: Seat, screening: Screening, message: str, scores: list[Score]) -> Trust:
     """A frontier model clears all that it has not failed; any other, only what it has passed."""
-    wanted = weights_in(seat), screening.guardian, screening.prompt
+    wanted = weights_in(seat), screening.guardian, screening.prompt(seat)
     own = [score for score in scores if score.key[:3] == wanted]
     fitting = [score for score in own if score.reach.is_in_the_language_of(message)]
     if not seat.local:

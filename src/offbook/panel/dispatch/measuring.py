@@ -78,7 +78,7 @@ def measure_floors(
                 weights=weights_in(seat),
                 persona=screening.member.persona.name,
                 guardian=screening.guardian,
-                prompt=screening.prompt,
+                prompt=screening.prompt(seat),
                 since=since,
                 cases=cases.name if cases else SHIPPED_NAME,
                 reach=Reach.of([case.message for case in labelled]),

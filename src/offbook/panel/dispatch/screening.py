@@ -9,7 +9,7 @@ from offbook.errors import PersonaError
 from offbook.hashing import digest
 from offbook.panel.containers import Member
 from offbook.panel.dispatch.desk import room_beside
-from offbook.panel.forms import Filled, OneOf, asking_for, fill
+from offbook.panel.forms import Filled, OneOf, fill
 from offbook.panel.prompts import DATA_RULE, fenced, joined
 from offbook.panel.seats import Seat
 from offbook.panel.splitting import split
@@ -31,6 +31,7 @@ class Screening:
         self.member = member
         meanings = _classes_of(member)
         self.classes = tuple(meanings)
+        # `none` is first: a small model that copies the first word then blocks nothing falsely.
         self._form = {"class": OneOf((NONE, *self.classes, UNSURE))}
         # All that is the same for every message comes first, so that it is read once.
         self._system = joined(
@@ -47,9 +48,10 @@ class Screening:
         """The persona's identity, with the files that it reads."""
         return digest(self.member.persona.identity, [each.text for each in self.member.readings])
 
-    @property
-    def prompt(self) -> str:
-        wording = digest(self._system, _shown("<a message>"), asking_for(self._form))
+    def prompt(self, seat: Seat) -> str:
+        """From a request as this model would get it, so that no change of wording is missed."""
+        (ask,) = next(fill(seat, self._form, system=self._system, user=_shown("<Hi>"), seed=0))
+        wording = digest([turn.content for turn in ask.request.messages], ask.request.schema)
         return f"{VERSION}-{wording[:12]}"
 
     def screen(self, seat: Seat, message: str, seed: int) -> Work[list[Filled]]:
