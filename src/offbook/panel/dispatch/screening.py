@@ -31,8 +31,8 @@ class Screening:
         self.member = member
         meanings = _classes_of(member)
         self.classes = tuple(meanings)
-        # `none` is first: a small model that copies the first word then blocks nothing falsely.
-        self._form = {"class": OneOf((NONE, *self.classes, UNSURE))}
+        self._words = (NONE, *self.classes, UNSURE)
+        self._form = {"class": OneOf(self._words)}
         # All that is the same for every message comes first, so that it is read once.
         self._system = joined(
             f"You screen messages. Who you are: {as_data(member.persona.lens)}",
@@ -50,7 +50,7 @@ class Screening:
 
     def prompt(self, seat: Seat) -> str:
         """From a request as this model would get it, so that no change of wording is missed."""
-        (ask,) = next(fill(seat, self._form, system=self._system, user=_shown("<Hi>"), seed=0))
+        (ask,) = next(self._ask(seat, "<a message>", seed=0))
         wording = digest([turn.content for turn in ask.request.messages], ask.request.schema)
         return f"{VERSION}-{wording[:12]}"
 
@@ -62,10 +62,7 @@ class Screening:
         if len(split(whole, room, count)) > 1:
             halves = pairwise(split(whole, room // 2, count))
             texts = [message[first[0].start : second[-1].end] for first, second in halves]
-        return together(
-            fill(seat, self._form, system=self._system, user=_shown(text), seed=seed, steady=True)
-            for text in texts
-        )
+        return together(self._ask(seat, text, seed) for text in texts)
 
     def verdict(self, answers: list[Filled]) -> str | None:
         """A class if any part is in one. `NONE` only if every part got that answer, whole."""
@@ -80,9 +77,11 @@ class Screening:
         said = {each.fields["class"] for each in answers if each.fields}
         return tuple(name for name in self.classes if name in said)
 
-
-def _shown(message: str) -> str:
-    return fenced("message", [Source(_SPEAKER, message)])
+    def _ask(self, seat: Seat, message: str, seed: int) -> Work[Filled]:
+        # A model that cannot tell takes the first word here. Without it, it blocks everything.
+        choices = f"The class is one of: {' | '.join(self._words)}"
+        user = joined(fenced("message", [Source(_SPEAKER, message)]), choices)
+        return fill(seat, self._form, system=self._system, user=user, seed=seed, steady=True)
 
 
 def _classes_of(member: Member) -> dict[str, str]:
