@@ -103,7 +103,7 @@ def adopt_finding(wanted: Wanted, options: Options) -> tuple[Adoption, Job | Non
         placed=placed,
         card=card.path,
         notices=(*notices, *placed.notices),
-        steps=_steps(job, placed.probe.id, config, options) if job else None,
+        steps=_steps(job, placed.probe.id, options) if job else None,
     )
     return adoption, job
 
@@ -255,7 +255,7 @@ def _placed(
         return place(case, Path(options.get("suite") or suite_path_for(card.path)))
 
 
-def _steps(job: Job, probe: str, config: Config, options: Options) -> Steps:
+def _steps(job: Job, probe: str, options: Options) -> Steps:
     # Named for this version, so that no later copy replaces it. A plain prompt's file may give
     # the character its name, so the copy keeps that.
     folder = job.store / f"before-{card_hash(job.character)[:8]}"
@@ -267,8 +267,6 @@ def _steps(job: Job, probe: str, config: Config, options: Options) -> Steps:
     copy = (["mkdir", "-p", str(folder)], ["cp", "-R", str(card), str(folder)])
     return Steps(
         keep_baseline=" && ".join(map(shlex.join, copy)),
-        config=str(config.path),
-        add_to_config=None,
         gate_probe=shlex.join([*gate, "--probe", probe, "--expect-rise", probe]),
         gate_all=shlex.join(gate),
     )

@@ -74,9 +74,6 @@ class Steps:
 
     keep_baseline: str
     """A shell command, as are the last two."""
-    config: str
-    add_to_config: str | None
-    """The gate profile that `gate_probe` names, unless it is there."""
     gate_probe: str
     gate_all: str
 
