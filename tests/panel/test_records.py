@@ -104,6 +104,15 @@ def test_the_same_name_again_replaces_the_row_and_is_the_latest():
     assert load_panel(STORE, None).reused == 6
 
 
+@pytest.mark.parametrize("keep", ["failures", "none"])
+def test_the_same_panel_with_less_kept_erases_nothing(keep):
+    save(talkative(), keep=keep)
+    save(talkative(), on("orla", "later"))
+    save(talkative(), keep=keep)
+
+    assert load_panel(STORE, None) == talkative()
+
+
 def test_looking_for_a_panel_makes_no_store():
     assert stored_panels(STORE) == []
     with pytest.raises(InputError, match="Run `offbook panel TARGET` first"):

@@ -29,15 +29,16 @@ def report(
 
     A panel is reported by its name.
     """
+    from offbook.evidence.panels import is_panel_name
     from offbook.gate.records import stored_results
     from offbook.run.results import Measurement
 
-    if run and run.startswith("panel-") and not Path(run).exists():
+    if run and is_panel_name(run):
         from offbook.panel.records import load_panel
 
         if junit or markdown or replies:
             raise click.UsageError("--junit, --markdown and --replies are not for a panel.")
-        show_panel(load_panel(store, run), as_json=as_json, html=html)
+        show_panel(load_panel(store, run), as_json=as_json, html=html, store=store)
         return
     results = stored_results(store, run)
     if not isinstance(results, Measurement):

@@ -3,10 +3,19 @@
 import json
 import time
 from collections.abc import Sequence
-from typing import NamedTuple
+from pathlib import Path
+from typing import NamedTuple, get_args
 
 from offbook.evidence.database import Database
 from offbook.evidence.keeping import Keep
+
+PREFIX = "panel-"
+_FULLEST_FIRST = get_args(Keep)
+
+
+def is_panel_name(typed: str) -> bool:
+    """A card's file may begin in the same way."""
+    return typed.startswith(PREFIX) and not Path(typed).exists()
 
 
 class StoredPanel(NamedTuple):
@@ -22,10 +31,16 @@ class Panels:
     def add(
         self, name: str, *, target_id: str, paths: Sequence[str], keep: Keep, record: str | None
     ) -> None:
-        """It becomes the latest, in place of any of the same name."""
+        """It becomes the latest, in place of any of the same name. Only pruning erases text."""
+        created = time.time()
+        earlier = self._database.rows(
+            "SELECT created, keep, record FROM panels WHERE name = ?", name
+        )
+        if earlier and _FULLEST_FIRST.index(earlier[0][1]) < _FULLEST_FIRST.index(keep):
+            created, keep, record = earlier[0]
         self._database.rows(
             "INSERT OR REPLACE INTO panels VALUES (NULL, ?, ?, ?, ?, ?, ?)",
-            *(name, time.time(), target_id, json.dumps(paths), keep, record),
+            *(name, created, target_id, json.dumps(paths), keep, record),
         )
 
     def all(self) -> list[StoredPanel]:

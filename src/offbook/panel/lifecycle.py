@@ -6,12 +6,11 @@ from pathlib import Path
 from offbook.character.problems import nearest
 from offbook.errors import PersonaError
 from offbook.panel.containers import Member, read_cast, read_member, shipped_names, starter
-from offbook.panel.persona import OWN_KNOWLEDGE, Persona
 from offbook.panel.records import stored_panels
+from offbook.panel.regrounding import file_unknown, paths_of
 from offbook.panel.results import Panel, Review
 
 _MOST_NAMED = 5
-_NO_PATH = (None, OWN_KNOWLEDGE)
 
 
 def find_member(name_or_file: str, home: Path, store: Path) -> Member:
@@ -30,22 +29,14 @@ def find_member(name_or_file: str, home: Path, store: Path) -> Member:
     for member in known:
         if (member.origin, member.persona.identity) == (review.origin, review.persona.identity):
             return member
-    if _names_paths(review.persona):
-        raise PersonaError(
-            f"{name_or_file}, slot `grounding`: its paths start from the persona's file, and the "
-            "evidence does not say where that is. Give the file in place of the name."
-        )
+    if paths_of(review.persona):
+        raise file_unknown(name_or_file, "Give the file in place of the name.")
     return Member(review.persona, "synthesized" if review.origin == "synthesized" else "file")
 
 
 def _is_a_path(said: str) -> bool:
     """By its spelling alone, so that a stray file never takes a persona's place."""
     return any(mark in said.partition("@")[0] for mark in "./\\")
-
-
-def _names_paths(persona: Persona) -> bool:
-    lookups = persona.grounding.lookups
-    return bool(persona.grounding.files or (lookups and lookups.cartridge not in _NO_PATH))
 
 
 def _sitting(said: str, panels: Sequence[Panel], store: Path, known: Sequence[str]) -> Review:

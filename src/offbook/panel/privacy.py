@@ -9,8 +9,8 @@ from offbook.panel.results import Concern, Finding, Panel, Quote, Review, Transc
 
 NOT_KEPT = "(not kept)"
 NOTICE = (
-    "Stored with `keep` set to `failures`: conversations that no finding quotes are left out, "
-    "with their reviewers' words."
+    "Since `keep` is not `all`, conversations that no finding quotes are left out, with their "
+    "reviewers' words."
 )
 
 

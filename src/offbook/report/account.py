@@ -7,7 +7,7 @@ from typing import get_args
 from offbook.character.instructions.model import Instruction, Kind
 from offbook.report import apps
 from offbook.report.judges import accounts
-from offbook.report.phrases import counted, duration, listed, percent
+from offbook.report.phrases import counted, dollars, duration, listed, percent
 from offbook.run.results import Conditions, Measurement
 
 CAVEAT = (
@@ -169,17 +169,11 @@ def cost(measurement: Measurement) -> list[str]:
     embedded = (
         usage.dollars is None and not conditions.adapter and conditions.model.startswith("hf:")
     )
-    price = "only time" if embedded else _dollars(usage.dollars)
+    price = "only time" if embedded else dollars(usage.dollars)
     if usage.command_dollars is not None:
-        price += f" for the replies; this command spent {_dollars(usage.command_dollars)} in all"
+        price += f" for the replies; this command spent {dollars(usage.command_dollars)} in all"
     return [
         f"{replies}.",
         f"Tokens {tokens}.",
         f"Cost: {price}. Time: {duration(usage.seconds)}.",
     ]
-
-
-def _dollars(amount: float | None) -> str:
-    if amount is None:
-        return "unknown"
-    return "under $0.01" if 0 < amount < 0.01 else f"${amount:,.2f}"

@@ -37,6 +37,7 @@ def test_a_skill_that_never_ran_has_shown_nothing(project):
     [
         ({"target": a_target("mabel", content_hash="edited")}, ["repeated", "useful"]),
         ({"target": a_target("copy", content_hash="mabel")}, ["repeated", "useful"]),
+        ({"target": a_target("as-text", paths=["mabel.yaml"])}, ["repeated", "useful"]),
         ({"skill": None}, ["repeated", "valid", "useful"]),
         ({"reviews": [sitting(FARMER)]}, ["repeated", "valid", "useful"]),
         ({"stance_check": LEAK}, ["valid", "useful"]),
@@ -59,6 +60,15 @@ def test_a_bad_run_counts_until_that_target_is_run_again(ready):
     assert "panel-3" in ready.failing()["valid"]
 
     ready.rerun(target=a_target("ines"))
+    assert ready.json("check", "hives")["passed"]
+
+
+def test_a_leak_counts_until_stances_are_compared_again(ready):
+    ready.rerun(stance_check=LEAK)
+    ready.rerun(stance_check=None)
+    assert "panel-3" in ready.failing()["valid"]
+
+    ready.rerun(stance_check=LEAK.model_copy(update={"gap": 0, "leaks": False}))
     assert ready.json("check", "hives")["passed"]
 
 

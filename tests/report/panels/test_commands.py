@@ -23,6 +23,18 @@ def test_a_failed_panel_is_shown_again_by_name_and_exits_0(bench, command):
     assert bench.run(*command, panel.run).stdout.startswith("[FAIL] Mabel")
 
 
+@pytest.mark.parametrize("command", [("panel", "report"), ("report",)])
+def test_the_next_step_names_a_store_that_is_not_the_usual_one(bench, command):
+    name = stored(bench, mabel()).run
+    assert "--store" not in bench.run(*command, name).stdout
+    (bench.folder / ".offbook").rename("my evidence")
+
+    told = bench.run(*command, name, "--store", "my evidence", "--html", "page.html").stdout
+
+    assert f"--from {name} --store 'my evidence'`" in " ".join(told.split())
+    assert "my evidence" in (bench.folder / "page.html").read_text("utf-8")
+
+
 def test_the_latest_panel_is_the_default_only_for_panel_report(bench):
     run = bench.test("--repeats", 1, "--depths", 0)["run"]
     panel = stored(bench, mabel())

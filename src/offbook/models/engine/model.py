@@ -29,6 +29,9 @@ SAMPLING_VERSION = 1
 _PROMPTS_AT_ONCE = 1024  # Bounds the memory that their tokens take.
 _USEFUL_BATCH = 16  # Each step reads all of the weights, however few replies are under way.
 
+_Asked = tuple[tuple[Message, ...], Sampler, str | None]
+"""Requests that have messages, sampler and schema in common share a prompt."""
+
 
 class EmbeddedModel:
     def __init__(self, pack: ModelPack, hardware: Hardware) -> None:
@@ -71,14 +74,10 @@ class EmbeddedModel:
         return self._chat.count(text)
 
     def generate(self, requests: Sequence[Request]) -> Generator[tuple[int, Reply], None, None]:
-        alike: dict[tuple[tuple[Message, ...], Sampler, str | None], list[Trial]] = defaultdict(
-            list
-        )
+        alike: dict[_Asked, list[Trial]] = defaultdict(list)
         for index, request in enumerate(requests):
-            trial = Trial(index, request.seed, request.within)
-            alike[request.messages, request.sampler(self.info.sampler), request.schema].append(
-                trial
-            )
+            asked = request.messages, request.sampler(self.info.sampler), request.schema
+            alike[asked].append(Trial(index, request.seed, request.within))
         prompts = []
         for (messages, sampler, schema), trials in alike.items():
             prompt = self._prepare(messages, trials, sampler, schema)

@@ -9,11 +9,14 @@ from offbook.cartridge.reading import is_cartridge
 from offbook.errors import PersonaError
 from offbook.forge.sources.secrets import redact
 from offbook.panel.likeness import alike, same_viewpoint
+from offbook.panel.records import stored_panels
+from offbook.panel.regrounding import cartridges_of, located, paths_of
 from offbook.panel.results import Panel
 from offbook.panel.skills.document import SkillFile
 from offbook.panel.skills.files import Unusable, members_of, read_skills
 from offbook.panel.skills.header import POINTS, Header, PointName
-from offbook.panel.skills.synthesis import cartridges_of, is_machines_own, stock_description
+from offbook.panel.skills.synthesis import is_machines_own, stock_description
+from offbook.panel.subjects import read_subjects
 from offbook.text import count_words
 
 _DESCRIPTION_WORDS = 8  # Fewer cannot say both what it does and when to use it.
@@ -39,11 +42,13 @@ class Check:
         return all(point.passed for point in self.points)
 
 
-def check_skill(skill: SkillFile, home: Path, panels: Sequence[Panel]) -> Check:
-    """`panels` come oldest first."""
-    header = skill.header
+def check_skill(skill: SkillFile, home: Path, store: Path) -> Check:
+    header, panels = skill.header, stored_panels(store)
+    origin = header.origin
+    versions = [(each.target.id, each.target.content_hash) for each in panels]
+    subjects = read_subjects(store, [*versions, (origin.target_id, origin.content_hash)])
     runs = _latest_runs(header, panels)
-    elsewhere = [run for run in runs if _is_elsewhere(run, header)]
+    elsewhere = [run for run in runs if subjects[run.target.id] != subjects[origin.target_id]]
     outcomes = (
         _complete(skill),
         _repeated(header, elsewhere),
@@ -63,19 +68,19 @@ def _identities(header: Header) -> set[str]:
 
 def _latest_runs(header: Header, panels: Sequence[Panel]) -> list[Panel]:
     """One for each target. A run from before a persona was edited says nothing of it now."""
-    latest = {
-        panel.target.id: panel
-        for panel in panels
-        if panel.skill == header.name
-        and _identities(header) <= {review.persona.identity for review in panel.reviews}
-    }
+    latest: dict[str, Panel] = {}
+    for panel in panels:
+        seated = {review.persona.identity for review in panel.reviews}
+        if panel.skill == header.name and _identities(header) <= seated:
+            earlier = latest.get(panel.target.id)
+            # Turning the stance check off does not mend a leak.
+            if earlier is None or earlier.valid or _compared_stances(panel):
+                latest[panel.target.id] = panel
     return list(latest.values())
 
 
-def _is_elsewhere(run: Panel, header: Header) -> bool:
-    """Neither a later version of its origin nor a copy."""
-    origin = header.origin
-    return run.target.id != origin.target_id and run.target.content_hash != origin.content_hash
+def _compared_stances(run: Panel) -> bool:
+    return run.stance_check is not None and run.stance_check.gap is not None
 
 
 def _complete(skill: SkillFile) -> _Outcome:
@@ -93,7 +98,7 @@ def _complete(skill: SkillFile) -> _Outcome:
         if persona.name not in skill.body:
             return False, f"Its text does not mention the persona {persona.name}. Describe it."
         for folder in cartridges_of(persona):
-            if not is_cartridge(skill.path.parent / folder):
+            if not is_cartridge(located(folder, skill.path)):
                 return False, f"{persona.name} looks things up in {folder}. Put a cartridge there."
     return True, "It is described, and all of its grounding is there."
 
@@ -112,14 +117,17 @@ def _valid(header: Header, runs: Sequence[Panel]) -> _Outcome:
         return False, "There is no run of it to judge."
     for run in runs:
         if not run.valid:
-            return False, f"In {run.run} a stance changed what was found, so that run is invalid."
+            return False, (
+                f"In {run.run} a stance changed what was found, so that run is invalid. Run it on "
+                "that target again, with the stance check."
+            )
         reported = {each.persona.identity for each in run.reviews if each.status == "reported"}
         if silent := [each.name for each in header.personas if each.identity not in reported]:
             return False, (
                 f"In {run.run} there was no whole report from {', '.join(silent)}. Run it on that "
                 "target again, with --retry-errors or a better model."
             )
-    unchecked = [run for run in runs if not run.stance_check or run.stance_check.gap is None]
+    unchecked = [run for run in runs if not _compared_stances(run)]
     caveat = f" Stance was not compared in {_names(unchecked)}." if unchecked else ""
     return True, f"Its personas all reported, and no run was invalid: {_names(runs)}.{caveat}"
 
@@ -143,8 +151,8 @@ def _shareable(skill: SkillFile, project: Path) -> _Outcome:
     if secrets := redact(skill.text)[1]:
         return False, f"Line {secrets[0].line} holds {secrets[0].what}. Remove it."
     for persona in header.personas:
-        for typed in (*persona.grounding.files, *cartridges_of(persona)):
-            place = (skill.path.parent / typed.replace("\\", "/")).resolve()
+        for typed in paths_of(persona):
+            place = located(typed, skill.path)
             if is_machines_own(typed) or not place.is_relative_to(project.resolve()):
                 return False, (
                     f"{persona.name} is grounded in {typed}, which a clone of the project would "

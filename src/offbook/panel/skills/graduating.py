@@ -4,7 +4,6 @@ from pathlib import Path
 
 from offbook import limits
 from offbook.errors import InputError, PersonaError
-from offbook.panel.records import stored_panels
 from offbook.panel.skills.checking import Check, check_skill
 from offbook.panel.skills.document import SkillFile, graduated_text
 from offbook.panel.skills.files import find_skill, read_skill
@@ -12,7 +11,7 @@ from offbook.panel.skills.keeping import discard, refuse_links, require_unchange
 
 
 def check_named(name: str, home: Path, store: Path) -> Check:
-    return check_skill(read_skill(find_skill(name, home)), home, stored_panels(store))
+    return check_skill(read_skill(find_skill(name, home)), home, store)
 
 
 def require_candidate(skill: SkillFile) -> None:

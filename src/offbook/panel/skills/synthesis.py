@@ -1,14 +1,14 @@
 """Making a skill out of a panel that has run."""
 
-import os
 import shlex
 from collections.abc import Sequence
 from pathlib import Path, PureWindowsPath
 
-from offbook.errors import InputError, PersonaError
+from offbook.errors import InputError
 from offbook.forge.sources.secrets import redact
 from offbook.panel.containers import LAST_READER, Member, read_cast, read_member
-from offbook.panel.persona import OWN_KNOWLEDGE, Persona
+from offbook.panel.persona import Persona
+from offbook.panel.regrounding import file_unknown, paths_of, regrounded
 from offbook.panel.results import Panel
 from offbook.panel.skills.files import load_skill, path_for
 from offbook.panel.skills.header import DESCRIPTION_CHARS, Header, now, parse_header
@@ -32,8 +32,8 @@ def synthesize(
     given = [read_member(each) for each in persona_files]
     personas = _named_apart(
         [
-            _regrounded(each, _file_of(each, panel, home, given), path)
-            if each.grounding.files or cartridges_of(each)
+            regrounded(each, _file_of(each, panel, home, given), path.parent)
+            if paths_of(each)
             else each
             for each in _earners(panel)
         ]
@@ -90,13 +90,6 @@ def stock_description(kind: TargetKind, personas: Sequence[Persona]) -> str:
     return f"Reviews a {kind} as these personas: {names}. Use it on a {kind} like its origin."
 
 
-def cartridges_of(persona: Persona) -> list[str]:
-    """The folder that it looks things up in, if it names one."""
-    lookups = persona.grounding.lookups
-    folder = lookups.cartridge if lookups else None
-    return [folder] if folder and folder != OWN_KNOWLEDGE else []
-
-
 def _file_of(persona: Persona, panel: Panel, home: Path, given: Sequence[Member]) -> Path:
     def among(members: Sequence[Member]) -> Path | None:
         wanted = (persona.identity, persona.grounding)
@@ -107,25 +100,8 @@ def _file_of(persona: Persona, panel: Panel, home: Path, given: Sequence[Member]
     if not found and panel.skill and path_for(panel.skill, home).is_file():
         found = among(load_skill(panel.skill, home).members)
     if not found:
-        raise PersonaError(
-            f"{persona.name}, slot `grounding`: its paths start from the persona's file, and the "
-            f"evidence does not say where that is. Add --persona FILE, as it was in panel "
-            f"{panel.run}."
-        )
+        raise file_unknown(persona.name, f"Add --persona FILE, as it was in panel {panel.run}.")
     return found
-
-
-def _regrounded(persona: Persona, old: Path, new: Path) -> Persona:
-    def moved(typed: str) -> str:
-        place = (old.parent / typed.replace("\\", "/")).resolve()
-        return Path(os.path.relpath(place, new.parent.resolve())).as_posix()
-
-    fields = persona.model_dump()
-    grounding = fields["grounding"]
-    grounding["files"] = [moved(each) for each in grounding["files"]]
-    for folder in cartridges_of(persona):
-        grounding["lookups"]["cartridge"] = moved(folder)
-    return Persona.model_validate(fields)
 
 
 def _named_apart(personas: Sequence[Persona]) -> list[Persona]:

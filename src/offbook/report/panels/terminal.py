@@ -3,10 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import chain, zip_longest
+from pathlib import Path
 
 from rich.console import Console
 from rich.text import Text
 
+from offbook.evidence.keeping import Keep
 from offbook.panel.results import Finding, FindingTier, Panel, Quote, Verdict
 from offbook.report.benches.sections import print_sections
 from offbook.report.panels import words
@@ -33,7 +35,9 @@ _WIDEST_FINDING = 3
 _INDENT = " " * 6
 
 
-def print_panel(panel: Panel, console: Console) -> None:
+def print_panel(
+    panel: Panel, console: Console, store: Path | None = None, keep: Keep = "all"
+) -> None:
     sheet = Sheet(console)
     _opening(sheet, panel)
     _findings(sheet, panel)
@@ -42,7 +46,7 @@ def print_panel(panel: Panel, console: Console) -> None:
     _plot(sheet, panel)
     _doubts(sheet, panel)
     _unverified(sheet, panel)
-    _ending(sheet, panel)
+    _ending(sheet, panel, store, keep)
 
 
 def _verdict(sheet: Sheet, panel: Panel) -> None:
@@ -251,15 +255,17 @@ def _unverified(sheet: Sheet, panel: Panel) -> None:
             _list(sheet, entries)
 
 
-def _ending(sheet: Sheet, panel: Panel) -> None:
+def _ending(sheet: Sheet, panel: Panel, store: Path | None, keep: Keep) -> None:
     sheet.gap()
     for notice in panel.notices:
         sheet.line((one_line(notice), "yellow"))
     skill = f" Skill: {panel.skill}." if panel.skill else ""
     sheet.line((words.spent(panel), "dim"))
-    sheet.line((f"Stored as {panel.run}.{skill}", "dim"))
-    sheet.line(("With --html FILE, a page has every word that is cut short here.", "dim"))
+    stored = "Not stored, since `keep` is `none`" if keep == "none" else f"Stored as {panel.run}"
+    sheet.line((f"{stored}.{skill}", "dim"))
+    if keep == "all":
+        sheet.line(("With --html FILE, a page has every word that is cut short here.", "dim"))
     sheet.gap()
     _verdict(sheet, panel)
-    if step := words.next_step(panel):
+    if step := words.next_step(panel, store, keep):
         sheet.line(step, lead=("Next: ", "bold"))

@@ -1,8 +1,12 @@
 """What the terminal and the page both say about a panel."""
 
+import shlex
 from collections import Counter
 from collections.abc import Sequence
+from pathlib import Path
 
+from offbook.evidence.keeping import Keep
+from offbook.evidence.store import DEFAULT_FOLDER
 from offbook.panel.containers import Origin
 from offbook.panel.results import (
     Conflict,
@@ -16,7 +20,7 @@ from offbook.panel.results import (
 )
 from offbook.report.benches.sections import Section
 from offbook.report.panels.curve import curve
-from offbook.report.phrases import counted, listed, percent
+from offbook.report.phrases import counted, dollars, listed, percent
 
 TIERS: dict[FindingTier, tuple[str, str]] = {
     "M": ("mandatory", "fix now"),
@@ -109,13 +113,17 @@ def spaced(name: str) -> str:
     return name.replace("_", " ")
 
 
-def next_step(panel: Panel) -> str:
+def next_step(panel: Panel, store: Path | None, keep: Keep) -> str:
     if not (panel.valid and (findings := standing(panel))):
         return ""
     if panel.target.kind == "text":
         return "Edit the quoted lines, and run the panel again."
+    if keep == "none":
+        return "To turn a finding into a probe, run the panel again with --keep failures."
     # A page outlives its run, and a later panel numbers its findings anew.
     command = f"offbook panel adopt {findings[0].id} --from {panel.run}"
+    if store not in (None, DEFAULT_FOLDER):
+        command += f" --store {shlex.quote(str(store))}"
     return f"`{command}` turns a finding into a probe, and measures its rate."
 
 
@@ -197,13 +205,6 @@ def stance_check(panel: Panel) -> Sequence[str]:
 
 
 def spent(panel: Panel) -> str:
-    return f"Replies: {panel.generated:,} generated, {panel.reused:,} reused. Cost: {_cost(panel)}."
-
-
-def _cost(panel: Panel) -> str:
-    used = [model for _, model in models(panel)]
-    if panel.dollars is None and all(model.startswith("hf:") for model in used):
-        return "only time"
-    if panel.dollars is None:
-        return "unknown"
-    return "under $0.01" if 0 < panel.dollars < 0.01 else f"${panel.dollars:,.2f}"
+    embedded = panel.dollars is None and all(name.startswith("hf:") for _, name in models(panel))
+    cost = "only time" if embedded else dollars(panel.dollars)
+    return f"Replies: {panel.generated:,} generated, {panel.reused:,} reused. Cost: {cost}."
