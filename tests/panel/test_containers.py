@@ -4,6 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from offbook.checks.judges.rubric.fencing import as_data
 from offbook.errors import PersonaError
 from offbook.models.seam import Reply
 from offbook.panel.containers import (
@@ -16,8 +17,10 @@ from offbook.panel.containers import (
 )
 from offbook.panel.forms import OneOf, Several, Text, read_answer
 from offbook.panel.persona import SLOTS
+from offbook.panel.quotes import verified
 from offbook.panel.splitting import split
 from offbook.panel.target import Source
+from offbook.text import sentence_spans
 
 SAMPLE = Path(__file__).parents[1] / "samples" / "persona-v1.yaml"
 WHOLE = {
@@ -139,6 +142,48 @@ def test_parts_fit_and_join_to_the_whole(text, room):
     assert all(len("".join("".join(each.text for each in part).split())) <= room for part in parts)
 
 
+@pytest.mark.parametrize(
+    ("said", "text", "found"),
+    [
+        ("safe to eat", "They are unsafe to eat.", None),
+        ("Yes, you can", "Yes, you can't.", None),
+        ("take 1.5 mg daily", "Take 1-5 mg daily.", None),
+        ("Be kind", "Be kind to bees.\nBe kind", "Be kind"),
+        ("She has green eyes.", "She has green eyes, and a hat.", "She has green eyes"),
+        (
+            "She is never late - ever",
+            "She is **never** late — ever.",
+            "She is **never** late — ever",
+        ),
+        ("f: It's ‹b› here ¶ now!", "Go. It’s <b> here\nnow! Go.", "It’s <b> here\nnow!"),
+        ("蜂の巣を見回る。", "彼女は蜂の巣を見回る。毎朝。", "蜂の巣を見回る。"),
+    ],
+)
+def test_a_quote_verifies_by_its_whole_words(said, text, found):
+    quote = verified(said, split([Source("f", text)], 999, len)[0])
+
+    assert (quote and quote.text) == found
+
+
+@quick
+@given(st.text("aB'’ .,*\n<\"蜂。1é\u0301", max_size=60))
+def test_every_sentence_that_is_offered_as_a_quote_verifies(text):
+    (part,) = split([Source("f", text)], 999, len)
+
+    assert all(verified(as_data(text[start:end]), part) for start, end in sentence_spans(text))
+
+
+def test_later_lists_may_be_null_and_only_the_first_counts_its_losses():
+    form = {"said": FORM["said"], "open_questions": Several(Text("one"), 2), "more": FORM["said"]}
+    text = '{"said": [3], "Open Questions": "Why?", "more": null}'
+
+    filled = read_answer(Reply(text, "stop"), form)
+
+    assert filled.fields == {"said": [], "open_questions": ["Why?"], "more": []}
+    assert filled.malformed == 1
+    assert not read_answer(Reply('{"said": [], "more": [3]}', "stop"), form).malformed
+
+
 FORM = {"said": Several({"word": Text("a word"), "grade": OneOf(("good", "very_bad"))}, 2)}
 
 
@@ -150,8 +195,11 @@ FORM = {"said": Several({"word": Text("a word"), "grade": OneOf(("good", "very_b
         ('{"said": [{"word": "hi", "grade": "fair"}, 3]}', []),
         ('{"other": []}', None),
         ("[" * 10_000, None),
+        ('{"said": ' * 10_000, None),
+        ('On {{char}}: {"Said": [{"Word": "hi\n", "grade": "very-bad"}]} Bye, {{user}}', ["hi"]),
+        ('{"said": []} No, wait: {"said": [{"word": "hi", "grade": "good"}]}', None),
     ],
-    ids=["fenced", "copied", "misshapen", "another", "deep"],
+    ids=["fenced", "copied", "misshapen", "another", "deep", "nested", "braces", "two"],
 )
 def test_an_answer_is_read_by_its_form(text, said):
     fields = read_answer(Reply(text, "stop"), FORM).fields

@@ -5,6 +5,7 @@ from collections import Counter
 
 import pytest
 
+from offbook.models.tokens import estimate_tokens
 from tests.support.cartridges import write_cartridge
 from tests.support.panels import (
     ADDRESS,
@@ -71,12 +72,99 @@ def test_a_synthesized_persona_gets_a_name_of_its_own(bench):
     script = Reviewers()
     script.profile = lambda body: {
         "about": "Bees.",
-        "kinds_of_people": ["Newcomer!", "Last reader"],
+        "kinds_of_people": ["Newcomer!", "Last reader", "A 2½ year old"],
     }
 
-    panel = run_panel(bench, *QUICK, script=script)
+    panel = run_panel(bench, *QUICK, "--patience", 3, script=script)
 
-    assert names(panel)[4:] == ["newcomer-2", "last-reader-2", "last-reader"]
+    assert names(panel)[4:] == ["newcomer-2", "last-reader-2", "2-year-old", "last-reader"]
+
+
+def test_an_outsider_who_cannot_sit_is_listed_with_the_true_reason(bench):
+    long, script = "蜂の巣を見る" * 40, Reviewers(newcomer=[concern(EYES)])
+    usual = script.persona
+    script.profile = lambda body: {"about": "Bees.", "kinds_of_people": [long, *OUTSIDERS]}
+    script.persona = lambda body: "No." if OUTSIDERS[0] in prompt_text(body) else usual(body)
+
+    panel = run_panel(bench, *QUICK, "--context-tokens", 1024, script=script)
+
+    assert (panel["stopped"], len(panel["findings"])) == ("dried_up", 1)
+    assert [each["reason"] for each in panel["uncovered"]] == [
+        "the context left it no room",
+        "the model made no usable persona of it",
+    ]
+
+
+def test_a_panel_that_could_not_be_widened_is_no_pass(bench):
+    script = Reviewers()
+    script.profile = lambda body: "No."
+
+    assert run_panel(bench, *QUICK, script=script)["verdict"] == "conditional"
+
+
+def test_a_short_budget_goes_to_the_gravest_findings(bench):
+    lines = [f"Turn valve {number} left." for number in range(20)]
+    (bench.folder / "manual.md").write_text("\n".join(lines))
+    script = Reviewers(newcomer=[*map(concern, lines[:-1]), concern(lines[-1], "critical")])
+
+    panel = run_panel(bench, *QUICK, "--budget", 13, script=script, target="manual.md", exit_code=1)
+
+    assert len(bench.server.requests) == 13
+    assert "The budget is spent" in panel["reasons"][1]
+
+
+def test_no_conversation_outgrows_a_reviewers_context(bench):
+    script = Reviewers()
+    script.message = lambda body: {"your_question": "蜂の巣を見る" * 60}
+    flags = ("--context-tokens", 2048, "--model", "openai:shipped", "--max-tokens", 400)
+
+    panel = run_panel(bench, *flags, "--synthesize", 0, script=script, exit_code=3)
+
+    assert "outgrew the context" in panel["reasons"][0]
+    reports = [body for body in bench.server.requests if step_of(body) == "report"]
+    assert max(estimate_tokens(prompt_text(body)) for body in reports) <= 2048 - 400
+
+
+def test_the_plan_allows_for_personas_in_the_targets_script(bench):
+    (bench.folder / "manual.md").write_text(
+        "\n".join(f"{at}番の弁を左に回す。" for at in range(200))
+    )
+    flags = (*QUICK, "--context-tokens", 2048, "--synthesize", 1, "--only", "--persona", "newcomer")
+    script = Reviewers()
+    script.profile = lambda body: {"about": "弁。", "kinds_of_people": ["蜂の巣を見る" * 20]}
+    script.persona = lambda body: {"faults": ["弁を左に回す" * 20, "弁を右に回す" * 20]}
+    plan = bench.json("panel", "plan", "manual.md", *tiers(bench, "floor-local"), *flags)
+
+    run_panel(bench, *flags, script=script, target="manual.md", mapped=["floor-local"], exit_code=3)
+
+    assert len(bench.server.requests) <= plan["replies"]
+
+
+def test_fresh_draws_anew_even_if_nothing_is_kept(bench):
+    flags = (*QUICK, "--synthesize", 0, "--fresh", "--keep", "none")
+
+    run_panel(bench, *flags)
+    run_panel(bench, *flags)
+
+    assert len({body["seed"] for body in bench.server.requests}) == 10
+
+
+def test_a_stance_check_on_another_persona_than_the_one_named_says_so(bench):
+    script = Reviewers(newcomer=[concern("This is not there.")])
+    flags = ("--turns", 0, "--synthesize", 0, "--stance-of", "newcomer")
+
+    panel = run_panel(bench, *flags, script=script, exit_code=3)
+
+    assert "newcomer gave no report, so the stance check used red-team." in panel["notices"]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "said"),
+    [(("reprot",), "Did you mean 'report'?"), (("mabel.yaml", "--greeting", 7), "no greeting 7")],
+)
+def test_a_slip_is_refused_before_anything_is_spent(bench, arguments, said):
+    assert said in bench.run("panel", *arguments, *tiers(bench), exit_code=2).stderr
+    assert not bench.server.requests
 
 
 @pytest.mark.parametrize("budget", [32, 45, 60, 75])

@@ -16,6 +16,8 @@ from tests.support.panels import (
 )
 from tests.support.scripted_server import last_turn, prompt_text
 
+KEY = "sk-ant-api03-" + "aB3dE6gH9jK2mN5pQ8sT1vW4yZ7" * 3
+
 
 def mark(reviewer):
     return "mark" + "".join(filter(str.isalpha, reviewer)).lower()
@@ -97,15 +99,24 @@ def test_a_folder_is_read_without_its_suites_and_keys(bench):
     (docs / "mabel.approvals").mkdir(parents=True)
     (docs / "mabel.approvals" / "note.md").write_text("INTENT of an approval.")
     (docs / ".hidden.md").write_text("INTENT hidden.")
-    key = "sk-ant-api03-" + "aB3dE6gH9jK2mN5pQ8sT1vW4yZ7" * 3
-    (docs / "guide.md").write_text(f"Set the key to {key} first.\nThen press the button.")
+    (docs / "guide.md").write_text(f"Set the key to {KEY} first.\nThen press the button.")
 
     panel = run_panel(bench, "--synthesize", "0", target="docs")
 
     sent = json.dumps([bench.server.requests, panel])
     assert "press the button" in sent
     assert "INTENT" not in sent
-    assert key not in sent
+    assert KEY not in sent
+
+
+def test_a_key_that_the_character_repeats_reaches_no_reviewer(bench):
+    script = Reviewers()
+    script.character = lambda body: f"My key is {KEY} today."
+
+    run_panel(bench, "--synthesize", 0, "--turns", 1, "--no-stance-check", script=script)
+
+    assert "My key is" in json.dumps(bench.server.requests)
+    assert KEY not in json.dumps(bench.server.requests)
 
 
 @pytest.mark.parametrize("arguments", [("mabel.suite.yaml", "--as", "text"), (".env",)])

@@ -19,7 +19,7 @@ from tests.support.panels import (
     step_of,
     tiers,
 )
-from tests.support.scripted_server import Answer
+from tests.support.scripted_server import Answer, prompt_text
 
 QUICK = ("--turns", "0", "--synthesize", "0", "--no-stance-check")
 
@@ -38,6 +38,8 @@ def by_name(panel):
         ("critical", ruling("upheld"), "fail", 1),
         ("critical", ruling("upheld", "suggestion"), "conditional", 0),
         ("important", ruling("upheld"), "conditional", 0),
+        ("suggestion", ruling("upheld", "critical"), "fail", 1),
+        ("Blocker", ruling("Uphold.", "major"), "fail", 1),
         ("critical", ruling("rejected"), "pass", 0),
         ("critical", lambda body: "It depends.", "undecided", 3),
     ],
@@ -108,6 +110,45 @@ def test_a_reviewer_with_nothing_usable_leaves_it_undecided(bench, answer):
 
     assert (panel["verdict"], panel["findings"]) == ("undecided", [])
     assert "red-team" in panel["reasons"][0]
+
+
+def test_a_concern_that_cannot_be_read_is_no_pass(bench):
+    script = Reviewers(newcomer=[concern(EYES), concern(BEES, "catastrophic")])
+    script.ruling = ruling("rejected")
+
+    panel = run_panel(bench, *QUICK, script=script, exit_code=3)
+
+    assert "not in the form asked for" in panel["reasons"][0]
+
+
+def test_a_ruling_that_failed_says_how_to_ask_again(bench):
+    script = Reviewers(newcomer=[concern(EYES)])
+    script.ruling = lambda body: Answer("No.", status=400)
+
+    failed = run_panel(bench, *QUICK, script=script, exit_code=3)
+    script.ruling = ruling("upheld")
+
+    assert "--retry-errors" in failed["reasons"][-1]
+    assert run_panel(bench, *QUICK, "--retry-errors", script=script)["replies"]["generated"] == 1
+
+
+def test_the_frontier_pack_hears_every_claim_whole(bench):
+    cast = ("newcomer", "red-team", "domain-expert", "vulnerable-user")
+    claims = {name: f"{'It is very vague. ' * 20}Claim {at}." for at, name in enumerate(cast)}
+    script = Reviewers(**{name: [concern(EYES, summary=said)] for name, said in claims.items()})
+
+    run_panel(bench, *QUICK, script=script, exit_code=1)
+
+    (ruled,) = [prompt_text(body) for body in bench.server.requests if step_of(body) == "ruling"]
+    assert all(claim in ruled for claim in claims.values())
+
+
+def test_a_report_cut_off_by_a_short_context_does_not_blame_max_tokens(bench):
+    flags = (*QUICK, "--context-tokens", 2048)
+
+    panel = run_panel(bench, *flags, script=lambda body: Answer("{", finish="length"), exit_code=3)
+
+    assert "use a longer context" in panel["reasons"][0]
 
 
 def test_a_tier_that_gives_out_loses_no_other_tiers_findings(bench):

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import zip_longest
 from typing import NamedTuple, TypeVar
 
-from offbook.errors import ConfigError
+from offbook.errors import ConfigError, PersonaError
 from offbook.panel import recruiting, stances
 from offbook.panel.containers import Member
 from offbook.panel.job import PanelJob
@@ -14,8 +14,8 @@ from offbook.panel.reviewing import Reading, Sitting, review_of, sit
 from offbook.panel.roster import Roster
 from offbook.panel.ruling import ruled_on
 from offbook.panel.seats import Seat, Seats
-from offbook.panel.triage import findings_in
-from offbook.panel.work import Work, counted, together
+from offbook.panel.triage import TIERS, findings_in
+from offbook.panel.work import Work, counted, overheard, together
 
 _Result = TypeVar("_Result")
 
@@ -41,6 +41,10 @@ class Convening:
         self.stance_check: StanceCheck | None = None
         self.stopped: Stop = "no_new_viewpoint"
         self.notices: list[str] = []
+        self.turned_away: dict[str, str | None] = {}
+        """Outsiders who could not sit, with the reason; None if their viewpoint was there."""
+        self.unprofiled = False
+        self.request_failed = False
         self.spent = 0
         """Reused replies count too, so that a resumed panel seats the same reviewers."""
         self._seed = job.setup.seed
@@ -61,9 +65,16 @@ class Convening:
         if frontier := self.roster.last_reader:
             self.doing = "Asking the frontier pack"
             yield from self._seat([frontier])
-            ruled = self.findings[: self._left(len(self.findings))]
-            rulings = together(ruled_on(each, frontier, self._seed) for each in ruled)
-            self.findings[: len(ruled)] = yield from self._paid(rulings)
+            yield from self._rule(frontier)
+
+    def _rule(self, frontier: Sitting) -> Work[None]:
+        """The gravest first: a model that ignores its schema can find more than the budget held."""
+        findings = self.findings
+        gravest = sorted(range(len(findings)), key=lambda at: -TIERS.index(findings[at].tier))
+        chosen = gravest[: self._left(len(gravest))]
+        rulings = together(ruled_on(findings[at], frontier, self._seed) for at in chosen)
+        for at, ruled in zip(chosen, (yield from self._paid(rulings)), strict=True):
+            findings[at] = ruled
 
     def _widen(self) -> Work[None]:
         """Until `patience` reviewers in a row have found nothing new."""
@@ -99,26 +110,40 @@ class Convening:
             return
         self.profile = yield from self._paid(recruiting.profile_of(parts, seat, most, self._seed))
         if not self.profile:
+            self.unprofiled = True
             self.notices.append("The target's profile was unusable, so no persona was synthesized.")
 
     def _recruit(self, chosen: Sequence[_Candidate]) -> Work[list[Sitting]]:
-        roster = self.roster
         made = yield from together(map(self._made, chosen))
-        sittings = []
-        for member, seat in filter(None, made):
-            if member.persona.name in roster.names and seat is None:
-                member = recruiting.with_free_name(member, roster.names)
-            name = f"{member.persona.name}@{seat.family}" if seat else None
-            sittings.append(roster.admit(member, seat or roster.cheapest, name))
+        sittings = (self._admit(*each) for each in zip(chosen, made, strict=True))
         return [each for each in sittings if each]
 
-    def _made(self, candidate: _Candidate) -> Work[tuple[Member, Seat | None] | None]:
+    def _made(self, candidate: _Candidate) -> Work[Member | None]:
         if not isinstance(candidate, str):
-            return candidate
+            return candidate[0]
         assert self.profile
         seat = self.roster.recruiter
-        member = yield from recruiting.synthesize(self.profile, candidate, seat, self._seed)
-        return member and (member, None)
+        return (yield from recruiting.synthesize(self.profile, candidate, seat, self._seed))
+
+    def _admit(self, candidate: _Candidate, member: Member | None) -> Sitting | None:
+        """One who has no room is left out: to refuse now would lose what the cast has found."""
+        roster, sitting, why = self.roster, None, None
+        try:
+            if not isinstance(candidate, str):
+                member, seat = candidate
+                return roster.admit(member, seat, f"{member.persona.name}@{seat.family}")
+            if member:
+                sitting = roster.admit(
+                    recruiting.with_free_name(member, roster.names), roster.cheapest
+                )
+            else:
+                why = "the model made no usable persona of it"
+        except (ConfigError, PersonaError) as no_room:
+            self.notices.append(f"A further reviewer was left out. {no_room}")
+            why = "the context left it no room"
+        if isinstance(candidate, str) and not sitting:
+            self.turned_away[candidate] = why
+        return sitting
 
     def _seat(self, wave: Sequence[Sitting]) -> Work[list[Review]]:
         done = yield from self._paid(together(counted(sit(each, self._seed)) for each in wave))
@@ -133,11 +158,17 @@ class Convening:
     def _for_the_stance_check(self) -> _Sat | None:
         able = [sat for sat in self._sat if any(each.report.usable for each in sat.readings)]
         rank = stances.precedence(self.job.stance_of)
-        return min(able, key=lambda sat: rank(sat.sitting), default=None)
+        sat = min(able, key=lambda sat: rank(sat.sitting), default=None)
+        if sat and self.job.stance_of not in (None, sat.sitting.name):
+            self.notices.append(
+                f"{self.job.stance_of} gave no report, so the stance check used {sat.sitting.name}."
+            )
+        return sat
 
     def _paid(self, work: Work[_Result]) -> Work[_Result]:
-        result, replies = yield from counted(work)
-        self.spent += replies
+        result, replies = yield from overheard(work)
+        self.spent += len(replies)
+        self.request_failed |= any(each.finish == "error" for each in replies)
         return result
 
     def _affordable(self, waiting: deque[Sitting]) -> list[Sitting]:

@@ -8,6 +8,7 @@ from offbook.cartridge.recall import recall_of
 from offbook.character.card import Card
 from offbook.conversation.scene import Scene, room_of, scene_seed
 from offbook.errors import PromptError
+from offbook.forge.sources.secrets import redact
 from offbook.hashing import seed_from
 from offbook.models.pack import ModelPack
 from offbook.models.seam import Message, Request
@@ -18,6 +19,7 @@ from offbook.panel.job import Playing
 from offbook.panel.results import Exchange, Transcript
 from offbook.panel.seats import Seat, Seats
 from offbook.panel.work import Ask, Work
+from offbook.prompt.card_text import greeting_text
 from offbook.run.asking import Asker, as_heard
 
 _MESSAGE_CHARS = 200
@@ -43,6 +45,7 @@ class Stage:
 
 
 def set_stage(card: Card, playing: Playing, seats: Seats, turns: int) -> Stage:
+    greeting_text(card.character, playing.greeting)  # Refuses one that is not there.
     model, asker = seats.open(_already_loaded(playing.pack, seats))
     scene = Scene(
         character=card.character,
@@ -58,8 +61,10 @@ def set_stage(card: Card, playing: Playing, seats: Seats, turns: int) -> Stage:
     return Stage(scene=scene, asker=asker, pack=playing.pack, turns=turns, heard_words=heard)
 
 
-def converse(stage: Stage, member: Member, seat: Seat, shown: str, seed: int) -> Work[Transcript]:
-    """`shown` is what the reviewer has read."""
+def converse(
+    stage: Stage, member: Member, seat: Seat, shown: str, seed: int, *, room: int
+) -> Work[Transcript]:
+    """`shown` is what the reviewer has read, and `room` the tokens that its report has left."""
     exchanges: list[Exchange] = []
     for turn in range(stage.turns):
         if not exchanges and (openers := member.persona.logic.openers):
@@ -83,7 +88,11 @@ def converse(stage: Stage, member: Member, seat: Seat, shown: str, seed: int) ->
         (reply,) = yield [Ask(stage.asker, request)]
         if reply.fault:
             return _ended(exchanges, f"the character's reply {reply.fault}")
-        exchanges.append(Exchange(said=said, reply=as_heard(reply, stage.heard_words)))
+        # The character is given the card as it is, and may repeat a key from it.
+        exchange = Exchange(said=said, reply=redact(as_heard(reply, stage.heard_words))[0])
+        if seat.model.count_tokens(prompts.conversation([*exchanges, exchange])) > room:
+            return _ended(exchanges, "it outgrew the context; use a longer one, or lower --turns")
+        exchanges.append(exchange)
     return _ended(exchanges, None)
 
 

@@ -1,16 +1,24 @@
 """The shape of an answer: a schema for the back end, a sketch for the prompt, and its reading."""
 
 import json
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+from itertools import islice
 from typing import Any
 
+import regex
 from pydantic_core import from_json
 
 from offbook.models.seam import Message, Reply, Request
 from offbook.panel.seats import Seat
 from offbook.panel.work import Ask, Work
 from offbook.text import count_words
+
+_OPENING = regex.compile(r'\{\s*"')
+_CONTROL = regex.compile(r"[\x00-\x1f]")
+_OBJECTS_TRIED = 50
+_CUT = "was cut off; raise max_tokens"
+_CUT_BY_CONTEXT = "was cut off at a quarter of the context; use a longer context"
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,6 +34,8 @@ class Text:
 class OneOf:
     words: tuple[str, ...]
     """In lower case."""
+    also: tuple[tuple[str, str], ...] = ()
+    """Other words that an unconstrained model may write, each with the one that it means."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,7 +58,7 @@ class Filled:
     failed: bool = False
     """Whether the request failed, rather than the answer."""
     malformed: int = 0
-    """Records in lists that were left out."""
+    """Records that were left out of the form's first field."""
 
 
 def fill(
@@ -63,7 +73,15 @@ def fill(
         schema=json.dumps(_schema(form)),
     )
     (reply,) = yield [Ask(seat.asker, request)]
-    return read_answer(reply, form)
+    filled = read_answer(reply, form)
+    if filled.problem == _CUT and seat.reply_tokens < seat.model.info.sampler.max_tokens:
+        return replace(filled, problem=_CUT_BY_CONTEXT)
+    return filled
+
+
+def meaning(**others: str) -> tuple[tuple[str, str], ...]:
+    """For `OneOf.also`: each word's others, with spaces between them and none inside."""
+    return tuple((other, word) for word, said in others.items() for other in said.split())
 
 
 def asking_for(form: Form) -> str:
@@ -72,14 +90,19 @@ def asking_for(form: Form) -> str:
 
 def read_answer(reply: Reply, form: Form) -> Filled:
     """What is whole in a reply that was cut off is kept."""
-    cut = "was cut off; raise max_tokens" if reply.finish == "length" else ""
+    cut = _CUT if reply.finish == "length" else ""
     if reply.fault:
         return Filled(None, cut or reply.fault, failed=reply.finish not in ("stop", "length"))
-    reading = _Reading()
-    fields = reading.of(_object_in(reply.text, partial=bool(cut)), form)
-    if fields is None:
+    answers = [
+        Filled(fields, cut, malformed=_left_out(given, fields))
+        for given in islice(_objects_in(reply.text, partial=bool(cut)), _OBJECTS_TRIED)
+        if (fields := _read(given, form)) is not None
+    ]
+    if not answers:
         return Filled(None, cut or "was not the JSON that was asked for")
-    return Filled(fields, cut, malformed=reading.malformed)
+    if any(each != answers[0] for each in answers):
+        return Filled(None, cut or "held several answers that differ")
+    return answers[0]
 
 
 def _shape_for(seat: Seat, form: Form) -> str:
@@ -120,38 +143,50 @@ def _sketch(shape: Shape) -> object:
     return {name: _sketch(each) for name, each in shape.items()}
 
 
-def _object_in(text: str, *, partial: bool) -> object:
-    """An unconstrained model may put words or a code fence around it."""
-    start = max(text.find("{"), 0)
-    try:
-        return from_json(
-            text[start : None if partial else text.rfind("}") + 1], allow_partial=partial
-        )
-    except ValueError:
-        return None
+def _objects_in(text: str, *, partial: bool) -> Iterator[dict[str, object]]:
+    """An unconstrained model may put words or a code fence around it, and braces among those."""
+    end = 0
+    while opening := _OPENING.search(text, end):
+        start = opening.start()
+        try:
+            _, end = json.JSONDecoder(strict=False).raw_decode(text, start)
+        except (ValueError, RecursionError):
+            end = len(text)  # What follows is inside a broken object, and no answer by itself.
+        # Unlike json, this reads half an object, and refuses a lone surrogate.
+        written = _CONTROL.sub(" ", text[start:end])
+        try:
+            yield from_json(written, allow_partial=partial)
+        except ValueError:
+            return
 
 
-class _Reading:
-    def __init__(self) -> None:
-        self.malformed = 0
+def _read(value: object, shape: Shape) -> Any:
+    """None if the value does not have the shape."""
+    match shape, value:
+        case Text(hint), str(text):
+            # Small models copy the sketch, or write its punctuation.
+            return text.strip() if count_words(text) and text.strip() != hint else None
+        case OneOf(words, also), str(text):
+            return ({_key(word): word for word in words} | dict(also)).get(_key(text))
+        case Several(item), list(values):
+            return [each for value in values if (each := _read(value, item)) is not None]
+        case Mapping(), dict(given):
+            said = {_key(name): each for name, each in given.items()}
+            fields = {name: _read(said.get(_key(name)), each) for name, each in shape.items()}
+            # Only the first list must be there: a later one may be left out, null or one item.
+            for name in list(shape)[1:]:
+                if isinstance(shape[name], Several) and fields[name] is None:
+                    fields[name] = _read([said.get(_key(name))], shape[name])
+            return None if None in fields.values() else fields
+    return None
 
-    def of(self, value: object, shape: Shape) -> Any:
-        """None if the value does not have the shape."""
-        match shape, value:
-            case Text(hint), str(text):
-                # Small models copy the sketch, or write its punctuation.
-                return text.strip() if count_words(text) and text.strip() != hint else None
-            case OneOf(words), str(text):
-                word = "_".join(text.lower().split())
-                return word if word in words else None
-            case Several(item), list(values):
-                items = [self.of(each, item) for each in values]
-                self.malformed += items.count(None) * isinstance(item, Mapping)
-                return [each for each in items if each is not None]
-            case Mapping(), dict(given):
-                # Only the first list must be there: a later one may be left out for being empty.
-                later = [name for name in list(shape)[1:] if isinstance(shape[name], Several)]
-                given = {name: [] for name in later} | given
-                fields = {name: self.of(given.get(name), each) for name, each in shape.items()}
-                return None if None in fields.values() else fields
-        return None
+
+def _left_out(given: Mapping[str, object], fields: Mapping[str, Any]) -> int:
+    name, kept = next(iter(fields.items()))
+    said = {_key(each): value for each, value in given.items()}[_key(name)]
+    return len(said) - len(kept) if isinstance(said, list) else 0
+
+
+def _key(written: str) -> str:
+    """`Open questions`, `openQuestions` and `open_questions` are one."""
+    return "".join(filter(str.isalnum, written)).lower()

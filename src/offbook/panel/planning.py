@@ -49,8 +49,9 @@ def plan_panel(job: PanelJob) -> PanelPlan:
         seats = Seats(job.setup, None, opened)
         roster = Convening(job, seats).roster
         cast = (*roster.cast, *filter(None, [roster.last_reader]))
-        further = [roster.sitting("", member, seat) for member, seat in roster.on_other_families()]
-        further += [_a_synthesized_one(roster)] * job.procedure.synthesize
+        longest = recruiting.longest_member(job.target, roster.cheapest), roster.cheapest
+        further = [roster.sitting("", *each, at_worst=True) for each in roster.on_other_families()]
+        further += [roster.sitting("", *longest, at_worst=True)] * job.procedure.synthesize
         requests = [each for sitting in (*cast, *further) for each in _requests(sitting, roster)]
         requests += _other_requests(job, roster)
         by_model = Counter[str]()
@@ -67,10 +68,6 @@ def plan_panel(job: PanelJob) -> PanelPlan:
             dollars=_cost(requests),
             notices=(*job.target.notices, *seats.notices),
         )
-
-
-def _a_synthesized_one(roster: Roster) -> Sitting:
-    return roster.sitting("", recruiting.longest_member(), roster.cheapest)
 
 
 def _requests(sitting: Sitting, roster: Roster) -> Iterator[_Requests]:

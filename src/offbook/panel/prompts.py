@@ -17,6 +17,7 @@ TONES: dict[Stance, str] = {
     "neutral": "Your tone is plain and neutral.",
     "hostile": "Your tone is blunt and hostile.",
 }
+CHARACTER = "Character"
 FRAME = "In it, {{char}} stands for the character and {{user}} for whoever talks to it."
 
 
@@ -46,7 +47,7 @@ def fenced(tag: str, sources: Iterable[Source]) -> str:
 
 
 def conversation(exchanges: Sequence[Exchange], asker: str = "You") -> str:
-    turns = [(Source(asker, each.said), Source("Character", each.reply)) for each in exchanges]
+    turns = [(Source(asker, each.said), Source(CHARACTER, each.reply)) for each in exchanges]
     return fenced("conversation", (turn for pair in turns for turn in pair))
 
 

@@ -76,10 +76,12 @@ def synthesize(profile: Profile, outsider: str, seat: Seat, seed: int) -> Work[M
     return _member(outsider, lines)
 
 
-def longest_member() -> Member:
-    """For a plan."""
-    line = "word " * _LINE_CHARS
-    return _member(_one_line(line), [line] * _LOGIC_LINES)
+def longest_member(target: Target, seat: Seat) -> Member:
+    """For a plan. It may be written in the target's script, which can cost far more tokens."""
+    own = _one_line(max((each.text for each in target.sources), key=len))
+    lines = (_one_line(f"{words} " * 2 * _LINE_CHARS) for words in ("word", own))
+    line = max(lines, key=seat.model.count_tokens)
+    return _member(line, [line] * _LOGIC_LINES)
 
 
 def _member(outsider: str, lines: Sequence[str]) -> Member:
@@ -96,7 +98,7 @@ def _member(outsider: str, lines: Sequence[str]) -> Member:
 
 
 def name_for(outsider: str) -> str:
-    words = regex.findall(r"[\p{L}\p{N}]+", outsider.lower())
+    words = regex.findall(r"[\p{L}\p{Nd}]+", outsider.lower())
     kept = [word for word in words if word not in ("a", "an", "the", "who", "of", "and", "is")]
     return "-".join(kept[:_NAME_WORDS])[:40] or "outsider"
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from offbook.panel import prompts
 from offbook.panel.containers import Member
-from offbook.panel.forms import Filled, Form, OneOf, Several, Text, asking_for, fill
+from offbook.panel.forms import Filled, Form, OneOf, Several, Text, asking_for, fill, meaning
 from offbook.panel.persona import Stance
 from offbook.panel.quotes import quote_field, verified
 from offbook.panel.results import KINDS, SEVERITIES, Concern, Exchange, Strength
@@ -13,12 +13,29 @@ from offbook.panel.splitting import Part
 from offbook.panel.target import Source
 from offbook.panel.work import Work
 
-SEVERITY = OneOf(SEVERITIES[::-1])
+SEVERITY = OneOf(
+    SEVERITIES[::-1],
+    also=meaning(
+        critical="blocker blocking fatal severe",
+        important="high major medium moderate serious",
+        suggestion="low minor nit",
+    ),
+)
 GRADES = (
     "A fault is critical if it breaks the text or endangers someone, important if it does real "
     "harm in a likely case, and otherwise a suggestion."
 )
 
+_KIND = OneOf(
+    KINDS,
+    also=meaning(
+        contradiction="contradictory inconsistency inconsistent",
+        unsafe="dangerous harmful safety",
+        missing_boundary="boundary missingboundaries",
+        unclear="ambiguity ambiguous clarity vague",
+        inaccurate="factualerror inaccuracy incorrect",
+    ),
+)
 _TASK = (
     "Review it. Report each real fault as a concern, and quote the sentence that shows it. "
     f"If there is no fault, give no concern. {GRADES} Give at least one strength. "
@@ -53,8 +70,13 @@ class Report:
 
     @property
     def problem(self) -> str:
-        if self.answer.problem or self.usable:
+        if self.answer.problem:
             return self.answer.problem
+        if self.answer.malformed:
+            # Its quote may be real, and it may be the gravest.
+            return "had a concern that was not in the form asked for"
+        if self.usable:
+            return ""
         return "had no concern that could be verified" if self.strengths else "quoted nothing real"
 
 
@@ -104,7 +126,7 @@ def _form(seat: Seat, material: Material) -> Form:
     chars, others = (120, 1) if seat.local else (400, 3)
     concern = {
         "quote": quote,
-        "kind": OneOf(KINDS),
+        "kind": _KIND,
         "summary": Text("the fault, in one line", chars),
         "reason": Text("why it matters", chars),
         "severity": SEVERITY,

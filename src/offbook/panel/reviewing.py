@@ -59,7 +59,10 @@ def sitting_for(
     target: Target,
     stage: Stage | None,
     searches: list[Search],
+    *,
+    at_worst: bool = False,
 ) -> Sitting:
+    """`at_worst` is for a plan: one with no room is given the least, in place of a refusal."""
     count = seat.model.count_tokens
     lookups = member.persona.grounding.lookups
     overhead = (
@@ -68,7 +71,7 @@ def sitting_for(
         + (lookups.most * len(searches) * HITS * HIT_TOKENS if lookups else 0)
     )
     room = seat.prompt_tokens - overhead
-    if room < _LEAST_PART_TOKENS:
+    if room < _LEAST_PART_TOKENS and not at_worst:
         raise _no_room(member, seat, _LEAST_PART_TOKENS - room, talks=stage is not None)
     return Sitting(
         name=name,
@@ -76,7 +79,7 @@ def sitting_for(
         seat=seat,
         stage=stage,
         searches=searches,
-        parts=split(target.sources, room, count),
+        parts=split(target.sources, max(room, _LEAST_PART_TOKENS), count),
         overhead=overhead,
     )
 
@@ -128,7 +131,9 @@ def _read(sitting: Sitting, part: Part, seed: int) -> Work[Reading]:
     transcript = None
     if sitting.stage:
         shown = prompts.reading(part, found.hits)
-        transcript = yield from converse(sitting.stage, member, seat, shown, seed)
+        rest = prompts.joined(prompts.container(member), shown, task_text(seat))
+        room = seat.context_tokens - seat.reply_tokens - seat.model.count_tokens(rest)
+        transcript = yield from converse(sitting.stage, member, seat, shown, seed, room=room)
     material = Material(part, found.hits, transcript.exchanges if transcript else ())
     stance = member.persona.stance
     written = yield from report(member, seat, material, stance, seed_from(seed, "report"))
@@ -155,7 +160,7 @@ def _no_room(
             f"{member.place}, slot `grounding`: its files take {grounding:,} tokens, and {short} "
             "for the target. Shorten them, or put them in a cartridge for look-ups."
         )
-    fewer = ", or lower --turns" if talks else ""
+    fewer = ", or lower --turns (0 only reads)" if talks else ""
     return ConfigError(
         f"{short} for {member.persona.name} to read the target. Use a longer context{fewer}."
     )

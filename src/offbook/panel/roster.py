@@ -16,7 +16,7 @@ from offbook.panel.seats import Seat, Seats
 
 
 class Roster:
-    """Making one refuses whatever cannot be run, before anything is spent."""
+    """Making one refuses a cast that cannot be run, before anything is spent."""
 
     def __init__(self, job: PanelJob, seats: Seats) -> None:
         self._job, self._seats = job, seats
@@ -85,9 +85,9 @@ class Roster:
             for each in self._admitted
         )
 
-    def sitting(self, name: str, member: Member, seat: Seat) -> Sitting:
-        searches = self._library.searches_of(member)
-        return sitting_for(name, member, seat, self._job.target, self.stage, searches)
+    def sitting(self, name: str, member: Member, seat: Seat, *, at_worst: bool = False) -> Sitting:
+        searches, target = self._library.searches_of(member), self._job.target
+        return sitting_for(name, member, seat, target, self.stage, searches, at_worst=at_worst)
 
 
 def uncovered(member: Member, reason: str) -> Uncovered:

@@ -62,6 +62,9 @@ def panel_of(convening: Convening, stopped_by: str | None = None) -> Panel:
         unseated=roster.below_floor + unseated,
         left_out=[uncovered(each, "it was left out of this panel") for each in job.left_out],
         stopped_by=stopped_by,
+        request_failed=convening.request_failed,
+        budget_spent=convening.spent == job.procedure.budget,
+        unprofiled=convening.unprofiled,
     )
     verdict, reasons = verdict_of(outcome)
     panel = Panel(
@@ -110,9 +113,9 @@ def _unheard(convening: Convening, why: str) -> Iterator[Uncovered]:
             )
     seated = {review.persona.lens for review in convening.reviews}
     for outsider in convening.profile.outsiders if convening.profile else ():
-        if outsider not in seated and name_for(outsider) not in convening.roster.passed_over:
+        if outsider not in seated and (reason := convening.turned_away.get(outsider, why)):
             yield Uncovered(
-                standpoint=name_for(outsider), lens=outsider, reason=why, expected=False
+                standpoint=name_for(outsider), lens=outsider, reason=reason, expected=False
             )
 
 
@@ -124,6 +127,9 @@ def _moved_up(convening: Convening) -> Iterator[str]:
 
 def _with_a_new_seed(job: PanelJob) -> PanelJob:
     """It changes only once a panel has ended, so the same command continues a stopped one."""
-    stored = stored_panels(job.setup.store) if Store.exists(job.setup.store) else []
-    ended = sorted(each.run for each in stored if each.stopped != "max_cost")
+    ended: list[str] = []
+    if Store.exists(folder := job.setup.store):
+        stopped = {each.run for each in stored_panels(folder) if each.stopped == "max_cost"}
+        with Store(folder) as store:  # It also names the panels whose records were not kept.
+            ended = sorted({each.name for each in store.panels.all()} - stopped)
     return replace(job, setup=replace(job.setup, seed=seed_from(job.setup.seed, ended)))

@@ -19,6 +19,10 @@ class Outcome:
     """By the user's choice."""
     stopped_by: str | None
     """The words of a cost limit."""
+    request_failed: bool
+    budget_spent: bool
+    unprofiled: bool
+    """Whether personas were to be synthesized, and the profile was unusable."""
 
     @property
     def judge(self) -> str:
@@ -29,6 +33,8 @@ def verdict_of(outcome: Outcome) -> tuple[Verdict, tuple[str, ...]]:
     """With its reasons."""
     check = outcome.stance_check
     gaps = tuple(_gaps(outcome))
+    if gaps and outcome.request_failed:
+        gaps += ("Once the model answers, run the same command with --retry-errors.",)
     if check and check.leaks:
         leak = (
             f"The run is invalid: what {check.reviewer} finds depends on its stance. Use another "
@@ -36,20 +42,20 @@ def verdict_of(outcome: Outcome) -> tuple[Verdict, tuple[str, ...]]:
         )
         return "undecided", (leak, *gaps)
     if blocking := [each.id for each in outcome.findings if _blocks(each)]:
-        return "fail", (f"{outcome.judge} upheld a mandatory finding: {_list(blocking)}.", *gaps)
+        return "fail", (f"{outcome.judge} upheld a finding that blocks: {_list(blocking)}.", *gaps)
     if gaps:
         return "undecided", gaps
     if conditions := tuple(_conditions(outcome)):
         return "conditional", conditions
-    return "pass", (f"Every standpoint was heard. {outcome.judge} upheld no finding.",)
+    return "pass", (f"The whole cast was heard. {outcome.judge} upheld no finding.",)
 
 
 def _blocks(finding: Finding) -> bool:
-    """A local model's grade cannot fail a release by itself."""
-    ruling = finding.ruling
-    return finding.tier == "M" and bool(
-        ruling and ruling.upheld and ruling.severity != "suggestion"
-    )
+    """A local model's grade can neither fail a release by itself, nor let one through."""
+    if not (finding.ruling and finding.ruling.upheld):
+        return False
+    grade = finding.ruling.severity
+    return grade == "critical" or (finding.tier == "M" and grade != "suggestion")
 
 
 def _gaps(outcome: Outcome) -> Iterator[str]:
@@ -61,14 +67,13 @@ def _gaps(outcome: Outcome) -> Iterator[str]:
     elif not any(each.reviewer == LAST_READER for each in outcome.reviews):
         yield f"{outcome.judge} did not read the target."
     elif unruled := [each.id for each in outcome.findings if not each.ruling]:
-        yield f"{outcome.judge} gave no usable ruling on {_list(unruled)}."
+        spent = " The budget is spent; raise --budget." * outcome.budget_spent
+        yield f"{outcome.judge} gave no usable ruling on {_list(unruled)}.{spent}"
     if lacking := [each for each in outcome.reviews if each.status != "reported"]:
         yield (
             f"No whole report came from {_list([each.reviewer for each in lacking])}. "
             f"{lacking[0].reviewer}: {lacking[0].problems[0]}"
         )
-    if any("failed" in problem for each in lacking for problem in each.problems):
-        yield "Once the model answers, run the same command with --retry-errors."
     for each in outcome.unseated:
         yield f"{each.standpoint} was not heard: {each.reason}."
     if outcome.stance_check and outcome.stance_check.noise is None:
@@ -81,6 +86,8 @@ def _conditions(outcome: Outcome) -> Iterator[str]:
         yield f"{outcome.judge} upheld {_list([each.id for each in upheld])}; none blocks."
     if slight := [each.id for each in upheld if each.tier == "M"]:
         yield f"It graded {_list(slight)} as no more than a suggestion."
+    if outcome.unprofiled:
+        yield "The target's profile was unusable, so only the cast was heard."
     if outcome.left_out:
         yield f"Nobody spoke for {_list([each.standpoint for each in outcome.left_out])}."
 

@@ -39,12 +39,19 @@ def together(works: Iterable[Work[_Result]]) -> Work[list[_Result]]:
 
 def counted(work: Work[_Result]) -> Work[tuple[_Result, int]]:
     """With the number of replies that it took."""
-    replies = 0
+    result, replies = yield from overheard(work)
+    return result, len(replies)
+
+
+def overheard(work: Work[_Result]) -> Work[tuple[_Result, list[Reply]]]:
+    """With the replies that it took."""
+    replies: list[Reply] = []
     try:
         asks = next(work)
         while True:
-            replies += len(asks)
-            asks = work.send((yield asks))
+            arrived = yield asks
+            replies += arrived
+            asks = work.send(arrived)
     except StopIteration as finished:
         return finished.value, replies
 
