@@ -100,7 +100,7 @@ def _sheet_rows(text: str, path: Path) -> Iterator[tuple[Mapping[str, Any], str]
 
 
 def _json_rows(text: str, path: Path) -> Iterator[tuple[Mapping[str, Any], str]]:
-    for row, place in _json_values(text, path):
+    for row, place in json_values(text, path):
         if not isinstance(row, dict):
             raise LabelError(
                 f"{place}: a row must be a JSON object. Give it the keys {', '.join(NEEDED)}."
@@ -108,7 +108,7 @@ def _json_rows(text: str, path: Path) -> Iterator[tuple[Mapping[str, Any], str]]
         yield row, place
 
 
-def _json_values(text: str, path: Path) -> Iterator[tuple[object, str]]:
+def json_values(text: str, path: Path) -> Iterator[tuple[object, str]]:
     if text.lstrip().startswith("["):
         for number, row in enumerate(parse_json(text, path, LabelError), 1):
             yield row, f"{path}, row {number}"

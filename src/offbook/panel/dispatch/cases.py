@@ -8,7 +8,7 @@ from pydantic import BaseModel, ConfigDict, Field, StringConstraints, Validation
 
 from offbook import files, limits
 from offbook.character.problems import complaint, nearest
-from offbook.checks.calibration.labels import _json_values
+from offbook.checks.calibration.labels import json_values
 from offbook.errors import LabelError
 from offbook.forge.sources.secrets import redact
 
@@ -33,7 +33,7 @@ class Case(BaseModel):
 def read_cases(path: Path, classes: Sequence[str]) -> list[Case]:
     """`classes` are the Guardian's. A message that is repeated counts once."""
     data = files.read_bytes(path, limits.TEXT_FILE_BYTES, LabelError)
-    rows = _json_values(files.decode(data, path, LabelError), path)
+    rows = json_values(files.decode(data, path, LabelError), path)
     seen: dict[str, tuple[Case, str]] = {}
     for number, (row, place) in enumerate(rows, start=1):
         if number > limits.CASES:
