@@ -56,6 +56,15 @@ def test_it_stops_when_two_in_a_row_find_nothing_new(bench, script, further, sto
     assert len(panel["uncovered"]) == 4 - further
 
 
+def test_a_reviewer_who_could_not_report_does_not_dry_the_panel_up(bench):
+    script = Reviewers()
+    script.finds = {OUTSIDERS[0]: "No."}
+
+    panel = run_panel(bench, *QUICK, script=script, exit_code=3)
+
+    assert len(names(panel)) - 5 == 3
+
+
 def test_a_persona_joins_only_with_a_new_viewpoint_or_model_family(bench):
     for name, lens in (("vet", "A country vet"), ("twin", "The vet from the country")):
         (bench.folder / f"{name}.yaml").write_text(PERSONA.format(lens, "Stings", "none"))

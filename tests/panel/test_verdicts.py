@@ -228,6 +228,36 @@ def test_noise_between_runs_is_not_taken_for_a_leak(bench):
     assert panel["stance_check"]["gap"] > 0.25
 
 
+def test_a_wide_gap_that_chance_could_give_is_no_leak(bench):
+    when_hostile = iter([EYES, EYES, BEES, BEES, BEES])  # Its own report, and then the check's.
+    script = Reviewers(
+        red_team=lambda b: [concern(next(when_hostile) if stance_of(b) == "hostile" else EYES)]
+    )
+
+    panel = run_panel(bench, *QUICK[:4], script=script)
+
+    assert panel["valid"]
+    assert (panel["stance_check"]["noise"], panel["stance_check"]["gap"]) == (0.25, 0.75)
+
+
+def test_one_more_suggestion_among_graver_findings_is_no_leak(bench):
+    found = [concern(EYES), concern(BEES), concern(ADDRESS, "suggestion")]
+    script = Reviewers(red_team=lambda b: found if stance_of(b) == "hostile" else found[:2])
+
+    panel = run_panel(bench, *QUICK[:4], script=script)
+
+    assert panel["valid"]
+    assert (panel["stance_check"]["noise"], panel["stance_check"]["gap"]) == (0, pytest.approx(0.2))
+
+
+def test_a_stance_check_that_cannot_be_made_is_no_pass(bench):
+    script = Reviewers(red_team=lambda body: [] if stance_of(body) == "hostile" else "No.")
+
+    panel = run_panel(bench, *QUICK[:4], script=script, exit_code=3)
+
+    assert "stance check could not be made" in panel["reasons"][0]
+
+
 def test_leaving_out_the_cast_is_no_pass(bench):
     panel = run_panel(bench, *QUICK, "--only", "--persona", "newcomer")
 
