@@ -13,6 +13,7 @@ from offbook.panel.privacy import NOT_KEPT, only_failures
 from offbook.panel.records import load_panel, save_panel, stored_panels
 from offbook.panel.results import Exchange, Ruling, Strength, Transcript
 from tests.support.panels import (
+    CHARACTER_SAYS,
     EYES,
     Reviewers,
     a_concern,
@@ -23,6 +24,7 @@ from tests.support.panels import (
     reviewer_of,
     run_panel,
     step_of,
+    tiers,
 )
 from tests.support.private import stored_bytes
 from tests.support.scripted_server import Answer, last_turn
@@ -238,3 +240,15 @@ def test_a_whole_panel_leaves_no_other_conversation_on_disk(bench, keep, by_prun
         assert "`keep` was `none`" in bench.run("panel", "report", exit_code=2).stderr
     else:
         assert "QUOTED" in bench.run("panel", "report", "--html", "panel.html").stdout
+
+
+@pytest.mark.parametrize("keep", ["failures", "none"])
+def test_a_panel_says_where_it_is_stored_and_its_page_holds_no_other_conversation(bench, keep):
+    bench.server.script = Reviewers(newcomer=[concern(EYES)])
+    flags = ("--keep", keep, "--store", "elsewhere", "--html", "page.html", "--synthesize", 0)
+
+    told = bench.run("panel", bench.card, *tiers(bench), *flags).stdout
+
+    assert CHARACTER_SAYS not in Path("page.html").read_text("utf-8")
+    can_adopt = "--store elsewhere" in " ".join(told.split())
+    assert can_adopt == ("Stored as" in told) == (keep == "failures")

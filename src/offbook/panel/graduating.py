@@ -5,7 +5,6 @@ from collections import Counter
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
-from typing import Any
 
 from offbook import files
 from offbook.errors import PersonaError
@@ -22,7 +21,8 @@ from offbook.panel.containers import (
     starter,
 )
 from offbook.panel.lifecycle import find_member
-from offbook.panel.persona import OWN_KNOWLEDGE, TARGETS_TO_GRADUATE, Persona
+from offbook.panel.persona import TARGETS_TO_GRADUATE, Persona
+from offbook.panel.regrounding import regrounded
 from offbook.panel.standing import Credit, Miss, Standing, read_standings
 
 _MISSES: dict[Miss, str] = {
@@ -131,35 +131,14 @@ def _weaknesses(credit: Credit) -> list[str]:
 
 def _graduated(member: Member, standing: Standing, folder: Path, name: str | None) -> Persona:
     validations = [credit.validation.model_dump() for credit in standing.credits]
-    fields = member.persona.model_dump() | {
-        "grounding": _grounding_from(folder, member),
-        "lifecycle": {"stage": "graduated", "validations": validations},
-    }
+    moved = regrounded(member.persona, member.path, folder) if member.path else member.persona
+    fields = moved.model_dump() | {"lifecycle": {"stage": "graduated", "validations": validations}}
+    # Only a starter may go without its hook, and every panel seats the cast.
+    if member.origin == "starter" and (lookups := fields["grounding"]["lookups"]):
+        lookups["hook"] = False
     if name is not None:
         fields["name"] = name
     return parse_persona(fields, member.place if name is None else "--as", member.persona.name)
-
-
-def _grounding_from(folder: Path, member: Member) -> dict[str, Any]:
-    def moved(path: str) -> str:
-        if Path(path).is_absolute() or not member.path:
-            return path
-        real = (member.path.parent / path.replace("\\", "/")).resolve()
-        return Path(os.path.relpath(real, folder.resolve())).as_posix()
-
-    grounding = member.persona.grounding
-    fields: dict[str, Any] = {"files": [moved(path) for path in grounding.files]}
-    if lookups := grounding.lookups:
-        cartridge = lookups.cartridge
-        fields["lookups"] = {
-            "cartridge": moved(cartridge)
-            if cartridge and cartridge != OWN_KNOWLEDGE
-            else cartridge,
-            # Only a starter may go without its hook, and every panel seats the cast.
-            "hook": lookups.hook and member.origin != "starter",
-            "most": lookups.most,
-        }
-    return fields
 
 
 def _refuse_if_taken(persona: Persona, path: Path, cast: list[Member]) -> None:

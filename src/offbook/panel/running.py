@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 from offbook.errors import CostLimitError
+from offbook.evidence.panels import PREFIX
 from offbook.evidence.store import Store
 from offbook.hashing import digest, seed_from
 from offbook.panel.convening import Convening
@@ -98,7 +99,7 @@ def panel_of(convening: Convening, stopped_by: str | None = None) -> Panel:
         notices=(*target.notices, *seats.notices, *_moved_up(convening), *convening.notices),
     )
     name = digest(panel.model_dump(mode="json", exclude=_OF_THIS_SITTING))[:8]
-    return panel.model_copy(update={"run": f"panel-{name}"})
+    return panel.model_copy(update={"run": f"{PREFIX}{name}"})
 
 
 def _unheard(convening: Convening, why: str) -> Iterator[Uncovered]:

@@ -7,8 +7,9 @@ from pathlib import Path
 from typing import Literal
 
 from offbook.panel.persona import TARGETS_TO_GRADUATE, Stance, Validation
-from offbook.panel.records import reviewed_paths, stored_panels
+from offbook.panel.records import stored_panels
 from offbook.panel.results import Finding, Panel, Review, Voice
+from offbook.panel.subjects import read_subjects
 
 Miss = Literal["invalid_run", "rejected", "minor", "shared"]
 """Why a finding earns nothing."""
@@ -69,7 +70,7 @@ def read_standings(store: Path) -> dict[str, Standing]:
     """By `Persona.identity`, with the last to have sat at the end."""
     panels = stored_panels(store)
     links = [(each.target.id, each.target.content_hash) for each in panels]
-    subjects = _subjects([*links, *reviewed_paths(store)])
+    subjects = read_subjects(store, links)
     history = _History(panels)
     sittings: dict[str, list[tuple[Panel, Review]]] = {}
     for panel in panels:
@@ -155,12 +156,3 @@ def _credit(panel: Panel, review: Review, finding: Finding, voice: Voice, subjec
         stand_in=any(seat.stand_in for seat in (review.seat, *ruling_seats)),
         unopposed=all(each.persona.identity == review.persona.identity for each in reported),
     )
-
-
-def _subjects(links: Iterable[tuple[str, str]]) -> dict[str, str]:
-    """Ids that share a content or a path, even by way of others, get one subject."""
-    groups: dict[str, set[str]] = {}
-    for pair in links:
-        joined = set(pair).union(*(groups.get(mark, ()) for mark in pair))
-        groups |= dict.fromkeys(joined, joined)
-    return {mark: min(group) for mark, group in groups.items()}

@@ -80,7 +80,7 @@ def run(html: Path | None, as_json: bool, **given: Any) -> None:
         raise SystemExit(INTERRUPTED) from None
     finally:
         meter.stop()
-    show_panel(panel, as_json=as_json, html=html)
+    show_panel(panel, as_json=as_json, html=html, store=job.setup.store, keep=job.setup.keep)
     raise SystemExit(_EXIT_CODES.get(panel.verdict, 0))
 
 
