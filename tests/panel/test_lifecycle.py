@@ -84,6 +84,21 @@ def words(result):
     return " ".join(result.stdout.split())
 
 
+def test_turning_the_stance_check_off_does_not_clear_a_leak():
+    sat("orla", run="panel-1", stance_check=LEAK)
+    sat("orla", run="panel-2")
+    assert not read_standings(STORE)[NURSE.identity].credits
+
+    sat("orla", run="panel-3", stance_check=LEAK.model_copy(update={"leaks": False}))
+    assert read_standings(STORE)[NURSE.identity].credits
+
+
+def test_report_points_to_the_panels_in_a_store_with_no_test(bench):
+    sat("orla")
+
+    assert "offbook panel report" in bench.run("report", exit_code=2).stderr
+
+
 @pytest.mark.parametrize(
     ("fields", "said"),
     [

@@ -34,6 +34,14 @@ def test_duplicates_join_and_keep_who_said_what():
     assert (bees.id, bees.tier) == ("F2", "S")
 
 
+def test_a_long_quote_does_not_swallow_the_faults_inside_it():
+    whole = a_concern(f"{BEES} She has green eyes. She is never rude.", start=0)
+
+    assert (
+        len(findings_in([a_review(concerns=[whole, a_concern(BEES, start=0), a_concern()])])) == 3
+    )
+
+
 def test_agreement_needs_three_personas_and_one_kind_of_fault():
     def merged(names, kinds):
         reviews = [

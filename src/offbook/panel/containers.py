@@ -12,11 +12,12 @@ from offbook import files, limits
 from offbook.character.problems import complaint, nearest
 from offbook.character.yaml_text import yaml_text
 from offbook.errors import InputError, PersonaError
+from offbook.forge.sources.ignoring import PANEL_FOLDER
 from offbook.panel.persona import SLOTS, Persona
 from offbook.panel.target import Source, read_source
 
 SUFFIX = ".persona.yaml"
-HOME = Path("offbook.panel")
+HOME = Path(PANEL_FOLDER)
 """Beside `offbook.toml`: the project's cast, its skills and its measured floors."""
 CAST = "cast"
 STARTERS = ("newcomer", "red-team", "domain-expert", "vulnerable-user")

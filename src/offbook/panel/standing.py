@@ -86,8 +86,12 @@ class _History:
     def __init__(self, panels: Iterable[Panel]) -> None:
         self._makers: dict[_Fault, set[str]] = defaultdict(set)
         self._rejected: set[_Fault] = set()
-        for panel in (panel for panel in panels if panel.valid):
+        self._leaked: set[_Fault] = set()
+        for panel in panels:
             for finding in panel.findings:
+                if not panel.valid:
+                    self._leaked.update(_fault(panel, voice) for voice in finding.voices)
+                    continue
                 for voice in finding.voices:
                     self._makers[_fault(panel, voice)] |= {each.persona for each in finding.voices}
                     if finding.rejected:
@@ -95,7 +99,8 @@ class _History:
 
     def miss(self, panel: Panel, finding: Finding) -> Miss | None:
         faults = [_fault(panel, voice) for voice in finding.voices]
-        if not panel.valid:
+        # Turning the check off must not clear a leak.
+        if not panel.valid or (not panel.stance_check and self._leaked.intersection(faults)):
             return "invalid_run"
         if self._rejected.intersection(faults):
             return "rejected"

@@ -18,7 +18,6 @@ TargetKind = Literal["character", "text"]
 
 _IN_A_FOLDER = (*files.PROSE_SUFFIXES, ".rst", ".adoc")
 _INTENT = (".suite.yaml", ".suite.yml", ".suite.json", ".approvals")
-_PANELS_OWN = "offbook.panel"
 
 
 @dataclass(frozen=True, slots=True)
@@ -120,8 +119,7 @@ def _shown(path: Path) -> str:
 
 def _files_in(folder: Path) -> Iterator[Path]:
     for path in sorted(folder.iterdir()):
-        is_own = path.name.lower().endswith((*_INTENT, _PANELS_OWN))
-        if is_own or path.is_symlink() or why_left_out(path.name, path.is_dir()):
+        if path.is_symlink() or why_left_out(path.name, path.is_dir()):
             continue
         if path.is_dir():
             yield from _files_in(path)

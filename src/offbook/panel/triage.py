@@ -15,6 +15,7 @@ from offbook.panel.results import (
     Severity,
     Voice,
 )
+from offbook.text import sentence_spans
 
 AGREEMENT = 3
 TIERS: tuple[FindingTier, ...] = ("R", "S", "M")
@@ -102,4 +103,7 @@ def _same_words(first: Quote, second: Quote) -> bool:
         return False
     if first.exchanges != second.exchanges:
         return first.text.casefold() == second.text.casefold()
-    return first.start < second.end and second.start < first.end
+    shorter, longer = sorted((first, second), key=lambda each: len(each.text))
+    # A quote of a whole paragraph must not swallow every fault in it.
+    measure = longer if len(sentence_spans(longer.text)) > 1 else shorter
+    return 2 * (min(first.end, second.end) - max(first.start, second.start)) >= len(measure.text)

@@ -50,7 +50,8 @@ def stored_run(folder: Path | None, wanted: str | None) -> Iterator[tuple[Store,
         raise nothing
     with Store(folder) as store:
         if not store.runs.latest():
-            raise nothing
+            only_panels = f"{folder}: no test is stored here. For a panel: offbook panel report"
+            raise InputError(only_panels) if store.panels.all() else nothing
         yield store, find_run(store, folder, wanted)
 
 
