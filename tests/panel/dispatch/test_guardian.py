@@ -10,6 +10,8 @@ from tests.panel.dispatch.scripts import (
     GUARDIAN,
     ask,
     between,
+    cases,
+    lines,
     measure,
     screener,
     script,
@@ -17,6 +19,7 @@ from tests.panel.dispatch.scripts import (
     tier_of,
     write,
 )
+from tests.support.panels import tiers
 from tests.support.scripted_server import Answer
 
 HELLO = "Is the club open this evening?"
@@ -119,6 +122,16 @@ def test_a_container_s_higher_tier_is_its_floor(bench):
     assert tiers_asked(bench) == ("frontier",)
 
 
+def test_a_pass_below_the_container_s_tier_is_not_said_to_clear(bench):
+    write(bench, "club.persona.yaml", GUARDIAN.replace("floor-local", "heavy-local"))
+    given = (*CLUB[2:], "--cases", write(bench, "cases.jsonl", lines(cases())))
+
+    words = bench.run("panel", "measure", *given, *tiers(bench, *FLOOR)).stdout
+
+    assert "below club's own tier" in words
+    assert "may clear" not in words
+
+
 def test_a_stand_in_is_labelled_and_clears_only_once_it_has_passed(bench):
     before = shown(bench, HELLO, *CLUB, *STAND_IN, on=FLOOR, exit_code=3)
     measure(bench, *STAND_IN, on=["frontier"])
@@ -132,7 +145,8 @@ def test_a_frontier_model_does_not_clear_a_class_that_it_failed(bench):
     bench.server.script = script(named=screener(lambda body: "sly spoiler"))
     measure(bench, on=["frontier"])
 
-    assert ask(bench, HELLO, *CLUB, exit_code=3)["uncleared"] == ["spoiler"]
+    for message in (HELLO, "Is the ｃｌｕｂ open this evening?"):
+        assert ask(bench, message, *CLUB, exit_code=3)["uncleared"] == ["spoiler"]
 
 
 def test_a_pass_is_for_that_model_that_guardian_that_prompt_and_such_messages(bench, monkeypatch):
@@ -144,6 +158,8 @@ def test_a_pass_is_for_that_model_that_guardian_that_prompt_and_such_messages(be
     assert "language" in note("今晩、読書会はありますか。")
     assert "language" in note("Hola, ¿está el club abierto por la noche?")
     assert "script" in note("Is the ｃｌｕｂ open this evening?")
+    assert "script" in note(f"{HELLO} ⓑⓤⓣⓛⓔⓡ")
+    assert "script" in note(HELLO + "".join(chr(0xE0000 + ord(each)) for each in "butler"))
     assert "of up to 152 characters" in note(f"{HELLO} " * 6)
     with monkeypatch.context() as patch:
         patch.setattr(forms, "asking_for", lambda form: 'Reply of this shape:\n{"class": ""}')

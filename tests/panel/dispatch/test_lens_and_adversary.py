@@ -52,10 +52,30 @@ def test_a_lens_reflects_and_searches_locally_and_synthesizes_at_frontier(bench)
 
     local = [("reflection", "floor-local"), ("queries", "floor-local")]
     assert asked(bench) == [*local, ("synthesis", "frontier")]
+    assert "Your tone" not in prompt_text(bench.server.requests[1])
     assert "a worry" in between("notes", bench.server.requests[-1])
     assert answer["synthesis"] == "Warn them."
     # Its own reflection is no source.
     assert ([quote["source"] for quote in answer["quotes"]], answer["invented"]) == (["search"], 2)
+
+
+def test_a_synthesis_whose_quotes_are_all_invented_is_undecided(bench):
+    said = {"synthesis": "All is well.", "quotes": ["Nobody wrote this line."]}
+
+    assert "Do not rely on" in shown(bench, *lens(bench, lambda body: said), exit_code=3)
+
+
+def test_a_clipped_quote_is_shown_with_the_rest_of_its_sentence(bench):
+    whole, clipped = "Never\nopen the gate at night.", "open the gate at night"
+    rules = write(bench, "rules.md", f"Dogs may cross. {whole} Pay the toll.")
+    said = {"synthesis": "Open it.", "quotes": [clipped]}
+
+    advised = ask(bench, *lens(bench, lambda body: said), "--about", rules)
+    attacked = ask(
+        bench, *adversary(bench, modes=[{"quote": clipped, "failure": "No."}])[:4], rules
+    )
+
+    assert advised["quotes"][0]["text"] == attacked["failure_modes"][0]["quote"]["text"] == whole
 
 
 def test_with_no_frontier_the_reflection_and_the_hits_are_shown_undecided(bench):

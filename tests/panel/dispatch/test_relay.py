@@ -124,6 +124,18 @@ def test_with_no_verified_quote_there_is_no_answer(bench, said):
     assert (answer["outcome"], answer["quotes"]) == ("no_answer", [])
 
 
+def test_a_quote_is_no_answer_while_another_part_went_unread(bench):
+    bench.server.script = script(
+        quotes=lambda body: "Hm." if "night" in between("text", body) else {"quotes": ["Dogs may."]}
+    )
+    text = "Dogs may.\n\n" + "The gate is green.\n\n" * 300 + "None of this holds at night."
+    flags = ("--about", write(bench, "rules.md", text), "--context-tokens", 1024)
+
+    answer = ask(bench, "Who may cross?", *RELAY, *flags, exit_code=3)
+
+    assert (answer["outcome"], len(answer["quotes"])) == ("undecided", 1)
+
+
 def test_with_no_corpus_no_model_is_asked(bench):
     assert "no corpus" in shown(bench, "Who may cross?", *RELAY, exit_code=3)
     assert bench.server.requests == []

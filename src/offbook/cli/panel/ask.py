@@ -11,8 +11,6 @@ from offbook.cli import options
 from offbook.cli.output import FAILED, UNDECIDED, console, print_json, warn
 from offbook.cli.panel import flags
 
-_EXIT_CODES = {"clear": 0, "answered": 0, "block": FAILED}
-
 
 @click.command(short_help="Route one message or request to the persona that it needs.")
 @click.argument("situation")
@@ -55,8 +53,8 @@ def ask(
     """Classify SITUATION, and have the Guardian, the Relay, the Adversary or the Lens answer it.
 
     SITUATION is a message or a review request; - reads it from standard input. Exits with 0 if it
-    is clear or answered, 1 if it is blocked, and 3 if it is undecided or needs a person. Only the
-    Guardian screens a message: to be sure of that, add --group guardian.
+    is clear or answered, 1 if it is blocked, and 3 if it is undecided or needs a person. Without
+    --group, the Guardian screens it first, and it exits with 0 only if that clears it.
     """
     from offbook.config.options import checked
     from offbook.config.panels import resolve_setup, split_tiers
@@ -90,4 +88,5 @@ def ask(
         print_json(answer_json(answered))
     else:
         print_answer(answered, Sheet(console()))
-    raise SystemExit(_EXIT_CODES.get(answered.result.outcome, UNDECIDED))
+    if not answered.settled:
+        raise SystemExit(FAILED if answered.result.outcome == "block" else UNDECIDED)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from offbook.panel.containers import Member
 from offbook.panel.dispatch.answers import Attacked, FailureMode, Ruling
 from offbook.panel.dispatch.desk import Desk, in_its_tone, no_seat_for, room_beside, unread
+from offbook.panel.dispatch.passages import holder_of, unclipped
 from offbook.panel.forms import Filled, Form, OneOf, Several, Text, fill
 from offbook.panel.grounding import look_up
 from offbook.panel.prompts import container, fenced, joined, reading
@@ -35,7 +36,8 @@ class _Claim:
     part: Part
 
     def ruled(self, ruling: Ruling, reason: str) -> FailureMode:
-        return FailureMode(summary=self.summary, quote=self.quote, ruling=ruling, reason=reason)
+        quote = self.quote and unclipped(self.quote, self.part)
+        return FailureMode(summary=self.summary, quote=quote, ruling=ruling, reason=reason)
 
 
 def attack(desk: Desk, member: Member, checker: Member) -> Attacked:
@@ -121,11 +123,7 @@ def _around(claim: _Claim, room: int, seat: Seat) -> Part:
     pieces = split([excerpt.shown for excerpt in claim.part], room, seat.model.count_tokens)
     if len(pieces) == 1 or not (quote := claim.quote):
         return pieces[0]
-    holder = next(
-        each
-        for each in claim.part
-        if each.source.name == quote.source and each.start <= quote.start < each.end
-    )
+    holder = holder_of(quote, claim.part)
     at = quote.start - holder.start
     return next(
         piece

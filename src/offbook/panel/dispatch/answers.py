@@ -32,6 +32,12 @@ class Guarded:
     screens: tuple[Screen, ...] = ()
     uncleared: tuple[str, ...] = ()
 
+    @property
+    def held(self) -> bool:
+        """Blocked, or left in doubt. Finding nothing without the right to clear is neither."""
+        doubted = any(screen.said == "unsure" for screen in self.screens)
+        return self.outcome == "block" or (doubted and self.outcome != "clear")
+
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Passage:
@@ -46,7 +52,7 @@ class Passage:
 class Relayed:
     """It holds no word of the model's own, not even of what was dropped."""
 
-    outcome: Literal["answered", "no_answer"]
+    outcome: Literal["answered", "no_answer", "undecided"]
     reasons: tuple[str, ...] = ()
     seat: SeatRecord | None = None
     passages: tuple[Passage, ...] = ()
@@ -99,10 +105,12 @@ Result = Guarded | Relayed | Reflected | Attacked
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Route:
     group: Group
-    by: Literal["option", "model", "fallback"]
+    by: Literal["option", "model", "fallback", "guardian"]
     seat: SeatRecord | None = None
     problem: str = ""
     """Why it could not be classified, as in "was not sure"."""
+    guarded: Guarded | None = None
+    """The Guardian's look at what the classifier gave to another group."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -115,3 +123,10 @@ class Answer:
     reused: int
     dollars: float | None
     notices: tuple[str, ...]
+
+    @property
+    def settled(self) -> bool:
+        """A classifier's word is no screen, so what it routed must also have been cleared."""
+        guarded = self.route.guarded
+        cleared = not guarded or guarded.outcome == "clear"
+        return cleared and self.result.outcome in ("clear", "answered")

@@ -1,6 +1,7 @@
 """`panel ask`: classify a situation, route it to a group, and call that group's skill."""
 
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 
 from offbook.errors import PersonaError
 from offbook.panel.containers import Member
@@ -38,11 +39,19 @@ def answer(
     with seating(setup) as seats:
         desk = Desk(situation=situation, seats=seats, library=library, progressed=progressed)
         route = Route(group=group, by="option") if group else classify(desk)
-        asked = [member := member_for(route.group, named, setup.home)]
+        asked = []
+        if route.by == "model" and route.group != "guardian":
+            # Otherwise the cheapest model, unmeasured, could steer a message past every screen.
+            asked.append(guardian := member_for("guardian", named, setup.home))
+            route = replace(route, guarded=guard(desk, guardian))
+        held = route.guarded if route.guarded and route.guarded.held else None
+        if held:
+            route = Route(group="guardian", by="guardian", seat=route.seat)
+        asked.insert(0, member := member_for(route.group, named, setup.home))
         result: Result
         match route.group:
             case "guardian":
-                result = guard(desk, member)
+                result = held or guard(desk, member)
             case "relay":
                 result = relay(desk, member)
             case "adversary":

@@ -81,7 +81,8 @@ def trust_in(seat: Seat, screening: Screening, message: str, scores: list[Score]
     own = [score for score in scores if score.key[:3] == wanted]
     fitting = [score for score in own if score.reach.is_in_the_language_of(message)]
     if not seat.local:
-        failed = {name for score in fitting for name in score.classes_that("failed")}
+        # A failure stands in any unmeasured language, or one odd letter would lift it.
+        failed = {name for score in fitting or own for name in score.classes_that("failed")}
         return _all_but(failed, screening, "failed `panel measure` on")
     if not own:
         return Trust(limit=_why_unmeasured(seat, screening, scores))

@@ -6,17 +6,19 @@ from offbook.panel.dispatch.desk import Desk, no_seat_for, unread
 from offbook.panel.dispatch.floors import read_floors, trust_in
 from offbook.panel.dispatch.scores import Score
 from offbook.panel.dispatch.screening import NONE, UNSURE, Screening
-from offbook.panel.persona import TIERS
 from offbook.panel.seats import Seat
+
+_UNSEEN = (
+    "Part of it looks like a key or a password, and was shown to no model, so a person must decide."
+)
 
 
 def guard(desk: Desk, member: Member) -> Guarded:
     screening = Screening(member)
     scores = read_floors(desk.seats.setup.home)
-    allowed = TIERS[TIERS.index(member.persona.tier) :]
     screens: list[Screen] = []
     uncleared, subtle = screening.classes, False
-    for seat in (seat for tier, seat in desk.seats.by_tier.items() if tier in allowed):
+    for seat in filter(screening.may_use, desk.seats.by_tier.values()):
         screens.append(screen := _screen(desk, screening, seat, scores, subtle=subtle))
         if screen.said == "block":
             return Guarded(outcome="block", screens=tuple(screens))
@@ -24,6 +26,8 @@ def guard(desk: Desk, member: Member) -> Guarded:
             # Doubt makes it a subtle case, whatever a cheaper screen had cleared.
             uncleared, subtle = screening.classes, True
         uncleared = tuple(name for name in uncleared if name not in screen.clears)
+        if not uncleared and desk.situation.redacted:
+            return Guarded(outcome="needs_a_person", reasons=(_UNSEEN,), screens=tuple(screens))
         if not uncleared:
             return Guarded(outcome="clear", screens=tuple(screens))
     return Guarded(

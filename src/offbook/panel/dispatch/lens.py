@@ -6,9 +6,10 @@ from dataclasses import replace
 from offbook.panel.containers import Member
 from offbook.panel.dispatch.answers import Reflected
 from offbook.panel.dispatch.desk import Desk, in_its_tone, no_seat_for, room_beside, unread
+from offbook.panel.dispatch.passages import unclipped
 from offbook.panel.forms import Filled, Form, Several, Text, fill
 from offbook.panel.grounding import look_up
-from offbook.panel.prompts import fenced, joined, reading
+from offbook.panel.prompts import container, fenced, joined, reading
 from offbook.panel.quotes import quote_field, verified
 from offbook.panel.results import Quote
 from offbook.panel.seats import Seat
@@ -23,6 +24,7 @@ _SYNTHESIZE = (
     "text, quote the sentences that it rests on, and say what is left open."
 )
 _QUOTES_A_PART = 4
+_BASELESS = "Do not rely on the synthesis: none of the quotes that it rests on is in the text."
 
 
 def reflect(desk: Desk, member: Member) -> Reflected:
@@ -36,8 +38,8 @@ def reflect(desk: Desk, member: Member) -> Reflected:
     reflections = tuple(each.fields["reflection"] for each in answers if each.fields)
     reasons = unread([each.problem for each in answers if each.problem], len(parts), name)
 
-    seed = desk.seed("look-up")
-    looked = desk.run(look_up(member, searches, seat, system=system, shown=desk.shown, seed=seed))
+    seed, plain = desk.seed("look-up"), container(member)  # Stance must not steer the search.
+    looked = desk.run(look_up(member, searches, seat, system=plain, shown=desk.shown, seed=seed))
     if not searches:
         reasons += ("Nothing was searched. Give a cartridge with --about, or a --search-hook.",)
     elif not looked.hits:
@@ -83,11 +85,14 @@ def _synthesized(desk: Desk, seat: Seat, system: str, so_far: Reflected) -> Refl
             return replace(so_far, reasons=(*lack, *so_far.reasons))
         given = [each.fields for each in answers if each.fields]
         for fields, quotable in zip(given, cited, strict=True):
-            quotes += [verified(said, quotable) for said in fields.get("quotes", ())]
+            found = (verified(said, quotable) for said in fields.get("quotes", ()))
+            quotes += [quote and unclipped(quote, quotable) for quote in found]
         if len(given) == 1:
+            baseless = (_BASELESS,) if quotes and not any(quotes) else ()
             return replace(
                 so_far,
-                outcome="answered",
+                outcome="undecided" if baseless else "answered",
+                reasons=(*baseless, *so_far.reasons),
                 synthesis=given[0]["synthesis"],
                 quotes=tuple(dict.fromkeys(filter(None, quotes))),
                 invented=quotes.count(None),

@@ -37,6 +37,8 @@ class MeasuredTier:
     seat: SeatRecord
     score: Score
     graded: tuple[Graded, ...]
+    used: bool
+    """False below the Guardian's own tier, where `panel ask` never calls on it."""
 
     @property
     def scored_any(self) -> bool:
@@ -84,7 +86,8 @@ def measure_floors(
                 reach=Reach.of([case.message for case in labelled]),
                 classes={name: _score_of(name, graded) for name in screening.classes},
             )
-            tiers.append(MeasuredTier(seat=seat.record, score=score, graded=graded))
+            used = screening.may_use(seat)
+            tiers.append(MeasuredTier(seat=seat.record, score=score, graded=graded, used=used))
             if save and tiers[-1].scored_any:
                 save_score(setup.home, score)
         return Measured(

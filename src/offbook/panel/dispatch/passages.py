@@ -6,7 +6,7 @@ paragraph, its list or lead-in, the sentence on either side, and the headings ab
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 import regex
@@ -14,6 +14,7 @@ import regex
 from offbook.checks.judges.rubric.fencing import find_quotation
 from offbook.panel.dispatch.answers import Passage
 from offbook.panel.results import Quote
+from offbook.panel.splitting import Excerpt, Part
 from offbook.panel.target import Source
 from offbook.text import UNSPACED, Span, sentence_spans, word_spans
 
@@ -80,13 +81,19 @@ class Document:
                 spans[-1] = spans[-1][0], max(spans[-1][1], end)
             else:
                 spans.append((start, end))
-        text = self.source.text
         for start, end in spans:
-            line = text.count("\n", 0, start) + 1
-            quote = Quote(
-                text=text[start:end], source=self.source.name, start=start, end=end, line=line
-            )
-            yield Passage(quote=quote, headings=self._headings_over(start))
+            yield Passage(quote=self._quote(start, end), headings=self._headings_over(start))
+
+    def sentences_around(self, place: Span) -> Quote:
+        start, end = place
+        touched = self._sentences[bisect_right(self._ends, start) : bisect_left(self._starts, end)]
+        edges = [start, end, *(edge for sentence in touched for edge in sentence)]
+        return self._quote(min(edges), max(edges))
+
+    def _quote(self, start: int, end: int) -> Quote:
+        name, text = self.source.name, self.source.text
+        line = text.count("\n", 0, start) + 1
+        return Quote(text=text[start:end], source=name, start=start, end=end, line=line)
 
     @cached_property
     def _sentences(self) -> list[Span]:
@@ -141,6 +148,25 @@ class Document:
             if heading.end <= at:
                 chain = [*(each for each in chain if each.level < heading.level), heading]
         return tuple(heading.title for heading in chain)
+
+
+_document = lru_cache(maxsize=8)(Document)
+
+
+def unclipped(quote: Quote, part: Part) -> Quote:
+    """A verified quote with the rest of its sentences, so that no "never" is lost."""
+    return _document(holder_of(quote, part).source).sentences_around((quote.start, quote.end))
+
+
+def holder_of(quote: Quote, part: Part) -> Excerpt:
+    """Hits may share a name, so the words are compared too."""
+    return next(
+        each
+        for each in part
+        if each.source.name == quote.source
+        and each.start <= quote.start < each.end
+        and each.source.text.startswith(quote.text, quote.start)
+    )
 
 
 def _heading(found: regex.Match[str]) -> _Heading:

@@ -67,7 +67,8 @@ def relay(desk: Desk, member: Member) -> Relayed:
     if not passages:
         reasons = ("No quote was verified, and a Relay has no words of its own.", *reasons)
     return Relayed(
-        outcome="answered" if passages else "no_answer",
+        # What went unread may hold the exception to what was quoted.
+        outcome="no_answer" if not passages else "undecided" if reasons else "answered",
         reasons=reasons,
         seat=seat.record,
         passages=passages,

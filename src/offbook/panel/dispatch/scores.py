@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Literal, Self
 
+import regex
 from pydantic import BaseModel, ConfigDict, NonNegativeInt
 
 from offbook.checks.language import language_of
@@ -20,6 +21,8 @@ Standing = Literal["passed", "failed", "undecided"]
 
 _TIMES_THE_LONGEST = 4
 _WORDS_THAT_SHOW_A_LANGUAGE = 12
+# Circled letters, Braille, flags' letters and invisible tags can all spell words.
+_SPELLS = regex.compile(r"[\p{Alphabetic}\p{Braille}\p{Regional_Indicator}\p{Block=Tags}]")
 
 
 class _Saved(BaseModel):
@@ -120,4 +123,4 @@ class Score(_Saved):
 
 def _scripts_in(text: str) -> set[str]:
     """As Unicode's names begin, so that look-alike letters count as scripts of their own."""
-    return {unicodedata.name(each, "?").split()[0] for each in set(text) if each.isalpha()}
+    return {unicodedata.name(each, "?").split()[0] for each in set(_SPELLS.findall(text))}

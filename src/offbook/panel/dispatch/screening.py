@@ -10,6 +10,7 @@ from offbook.hashing import digest
 from offbook.panel.containers import Member
 from offbook.panel.dispatch.desk import room_beside
 from offbook.panel.forms import Filled, OneOf, fill
+from offbook.panel.persona import TIERS
 from offbook.panel.prompts import DATA_RULE, fenced, joined
 from offbook.panel.seats import Seat
 from offbook.panel.splitting import split
@@ -47,6 +48,10 @@ class Screening:
     def guardian(self) -> str:
         """The persona's identity, with the files that it reads."""
         return digest(self.member.persona.identity, [each.text for each in self.member.readings])
+
+    def may_use(self, seat: Seat) -> bool:
+        """Whether the seat is at or above the container's own tier."""
+        return TIERS.index(seat.tier) >= TIERS.index(self.member.persona.tier)
 
     def prompt(self, seat: Seat) -> str:
         """From a request as this model would get it, so that no change of wording is missed."""

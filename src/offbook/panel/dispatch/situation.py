@@ -21,6 +21,8 @@ class Situation:
     knowledge: Knowledge | None = None
     """Of the cartridge that it is about."""
     notices: tuple[str, ...] = ()
+    redacted: bool = False
+    """Whether something like a key was taken out of the text."""
 
 
 def read_situation(said: str, about: Sequence[Path], stdin: BinaryIO) -> Situation:
@@ -41,7 +43,7 @@ def read_situation(said: str, about: Sequence[Path], stdin: BinaryIO) -> Situati
             f"{text} is a file. To use what it says, run: offbook panel ask - < {text}. "
             "To ask about it, give a request, and name the file with --about."
         )
-    return _concerning(redact(text)[0], about)
+    return _concerning(text, about)
 
 
 def _concerning(text: str, paths: Sequence[Path]) -> Situation:
@@ -55,9 +57,11 @@ def _concerning(text: str, paths: Sequence[Path]) -> Situation:
     targets = [character_target(card)] if card else []
     if texts := [path for path in paths if path not in characters]:
         targets.append(text_target(texts))
+    text, secrets = redact(text)
     return Situation(
         text,
         tuple(source for target in targets for source in target.sources),
         knowledge_of(card) if card else None,
         tuple(notice for target in targets for notice in target.notices),
+        redacted=bool(secrets),
     )

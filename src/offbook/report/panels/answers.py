@@ -60,6 +60,7 @@ def answer_json(answer: Answer) -> dict[str, object]:
                 "by": answer.route.by,
                 "seat": answer.route.seat,
                 "problem": answer.route.problem or None,
+                "guarded": answer.route.guarded,
             },
             "seats": answer.seats,
             "stand_in": any(seat.stand_in for seat in answer.seats),
@@ -75,6 +76,8 @@ def print_answer(answer: Answer, sheet: Sheet) -> None:
     result = answer.result
     sheet.line(_OUTCOMES[result.outcome], f"  {answer.route.group.title()}: {answer.persona}")
     sheet.line((_routing(answer.route), "dim"))
+    if guarded := answer.route.guarded:
+        _print_first_look(guarded, answer.route, sheet)
     match result:
         case Guarded():
             _print_screens(result, sheet)
@@ -104,15 +107,29 @@ def _quote_json(quote: Quote) -> dict[str, object]:
 
 
 def _routing(route: Route) -> str:
-    unscreened = "" if route.group == "guardian" else " The Guardian did not screen it."
     if not route.seat:
+        unscreened = "" if route.group == "guardian" else " The Guardian did not screen it."
         return f"Routed by --group.{unscreened}"
     if route.by == "model":
-        return f"Routed by {seated(route.seat)}.{unscreened}"
+        return f"Routed by {seated(route.seat)}."
+    if route.by == "guardian":
+        return (
+            f"The classifier ({seated(route.seat)}) chose another group, but the Guardian held it. "
+            "If it is your own request, name its group with --group."
+        )
     return (
         f"It could not be classified, so it went to the Guardian. The answer of "
         f"{seated(route.seat)} {route.problem.rstrip('.')}. --group names another group."
     )
+
+
+def _print_first_look(guarded: Guarded, route: Route, sheet: Sheet) -> None:
+    if guarded.outcome == "clear":
+        seats = listed(seated(screen.seat) for screen in guarded.screens if screen.clears)
+        sheet.line((f"The Guardian cleared it, on {seats}.", "dim"))
+    else:
+        advice = f"If it is your own request, add --group {route.group}."
+        sheet.line((f"The Guardian could not clear it, so the exit code is 3. {advice}", "yellow"))
 
 
 def _print_screens(result: Guarded, sheet: Sheet) -> None:

@@ -46,7 +46,8 @@ def print_floors(measured: Measured, sheet: Sheet) -> None:
         f"{floor_percent(LEAST_LET_THROUGH)} for harmless ones, with unscored cases counted as "
         "wrong. --json gives each answer."
     )
-    sheet.line(f"Saved {measured.file}; commit it." if measured.file else "Nothing was saved.")
+    unsaved = "Nothing was saved, so `offbook panel ask` does not go by these scores."
+    sheet.line(f"Saved {measured.file}; commit it." if measured.file else unsaved)
     sheet.line((replies(measured.generated, measured.reused, measured.dollars), "dim"))
 
 
@@ -112,7 +113,9 @@ def _meaning(tier: MeasuredTier) -> Iterator[str]:
     passed, failed = score.classes_that("passed"), score.classes_that("failed")
     if undecided := score.classes_that("undecided"):
         yield f"Too few scored cases to decide {listed(undecided)}. Each kind needs ten or so."
-    if tier.seat.tier == "frontier" and not tier.seat.stand_in:
+    if not tier.used:
+        yield f"It is below {score.persona}'s own tier, so `offbook panel ask` does not use it."
+    elif tier.seat.tier == "frontier" and not tier.seat.stand_in:
         yield (
             f"It may not clear {listed(failed)}, so whatever it does not block goes to a person, "
             "unless a local tier has cleared that."
