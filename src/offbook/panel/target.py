@@ -26,6 +26,11 @@ class Source:
     """A field of the character, or a file."""
     text: str
 
+    def __post_init__(self) -> None:
+        # A file's name or a hook's hit can hold half a character, which evidence cannot.
+        for field in ("name", "text"):
+            object.__setattr__(self, field, getattr(self, field).encode(errors="replace").decode())
+
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Target:
