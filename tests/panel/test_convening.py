@@ -270,7 +270,8 @@ def test_grounding_too_long_to_read_is_refused_and_not_cut(bench):
 
 def test_look_ups_through_a_hook_are_bounded_and_private(bench):
     (bench.folder / "panel_hook.py").write_text(
-        "def search(query):\n    return (f'FOUND {query} {n} \\ud800 ' + 'word ' * 500 for n in range(9))"
+        "def search(query):\n"
+        "    return (f'FOUND {query} {n} \\ud800 ' + 'word ' * 500 for n in range(9))"
     )
     script = Reviewers()
     script.lookup = lambda body: {"queries": ["one", "two", "three"]}
