@@ -169,7 +169,7 @@ def _card(panel: Panel, named: Path | None) -> Card:
 
 def _warnings(panel: Panel, finding: Finding, card: Card) -> Iterator[str]:
     if finding.rejected:
-        yield f"The frontier pack rejected {finding.id}, so it may be no fault."
+        yield f"{panel.judge} rejected {finding.id}, so it may be no fault."
     if not panel.valid:
         yield f"Panel {panel.run} is invalid, since stance changed what a reviewer found."
     target = panel.target

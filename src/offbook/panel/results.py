@@ -236,3 +236,12 @@ class Panel(_Result):
     @property
     def stand_in(self) -> bool:
         return any(seat.stand_in for seat in self.seats)
+
+    @property
+    def judge(self) -> str:
+        return judge_called(stand_in=self.stand_in)
+
+
+def judge_called(*, stand_in: bool) -> str:
+    """To open a sentence about a ruling."""
+    return "The stand-in" if stand_in else "The frontier pack"

@@ -4,7 +4,15 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from offbook.panel.containers import LAST_READER
-from offbook.panel.results import Finding, Review, SeatRecord, StanceCheck, Uncovered, Verdict
+from offbook.panel.results import (
+    Finding,
+    Review,
+    SeatRecord,
+    StanceCheck,
+    Uncovered,
+    Verdict,
+    judge_called,
+)
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -26,7 +34,7 @@ class Outcome:
 
     @property
     def judge(self) -> str:
-        return "The stand-in" if self.frontier and self.frontier.stand_in else "The frontier pack"
+        return judge_called(stand_in=bool(self.frontier and self.frontier.stand_in))
 
 
 def verdict_of(outcome: Outcome) -> tuple[Verdict, tuple[str, ...]]:

@@ -17,7 +17,7 @@ def provenance(case: Case, concern: Concern) -> str:
     sentences = (
         is_kept and f"{concern.summary.strip().rstrip('.')}.",
         f"{_source(case)} tier {finding.tier}, {concern.kind}, by {', '.join(reviewers)}.",
-        finding.rejected and "The frontier pack rejected it.",
+        finding.rejected and f"{case.panel.judge} rejected it.",
         not case.panel.valid and "That run was invalid.",
         f'In {quote.source or "a reply"}: "{quote.text}"'
         if is_quotable
