@@ -270,7 +270,9 @@ def test_a_small_model_at_frontier_is_labelled(bench):
     flags = (*tiers(bench, "floor-local"), "--frontier", "openai:SmolLM2-360M-Instruct", *QUICK)
 
     assert bench.json("panel", bench.card, *flags)["stand_in"]
-    assert "stand-in" in bench.run("panel", bench.card, *flags).stdout
+    shown = " ".join(bench.run("panel", bench.card, *flags).stdout.split())
+    assert "stand-in" in shown
+    assert shown.count("too small to trust") == 1
 
 
 @pytest.mark.parametrize(

@@ -1,5 +1,6 @@
 """The models behind the cost tiers."""
 
+import math
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass
@@ -20,6 +21,7 @@ from offbook.run.asking import Asker
 ASSUMED_CONTEXT_TOKENS = 8_192
 
 _SMALL_PARAMETERS = 70e9
+_TINY_PARAMETERS = 2e9  # docs/panel.md measures up to 1.7B.
 _SIZE = regex.compile(r"(?i)(?<![\d.]|[a-df-z])(\d+(?:\.\d+)?)([mb])(?![a-z\d])")
 _RUN_AT_HOME = ("hf", "ollama", "lmstudio", "koboldcpp")
 
@@ -120,6 +122,12 @@ class Seats:
             for seat in self.by_tier.values()
             if seat.model.info.context_tokens is None
         ]
+        said += [
+            f"{seat.pack.label} is too small to trust as a reviewer. On planted faults, models of "
+            "this size flagged every clean card, and found faulty lines no more often than chance."
+            for seat in self.by_tier.values()
+            if (_size_in(seat.pack.model_name) or math.inf) < _TINY_PARAMETERS
+        ]
         return tuple(dict.fromkeys((*self.setup.notices, *said)))
 
     def _seat(self, tier: Tier) -> Seat:
@@ -140,11 +148,13 @@ def seating(setup: Setup) -> Iterator[Seats]:
 
 def is_small(pack: ModelPack, reported_name: str = "") -> bool:
     """By the size in its name, or else by where it runs."""
-    sizes = [
-        float(number) * (1e9 if unit.lower() == "b" else 1e6)
-        for number, unit in _SIZE.findall(f"{pack.model_name} {reported_name}")
-    ]
-    return max(sizes) < _SMALL_PARAMETERS if sizes else pack.backend in _RUN_AT_HOME
+    size = _size_in(f"{pack.model_name} {reported_name}")
+    return size < _SMALL_PARAMETERS if size else pack.backend in _RUN_AT_HOME
+
+
+def _size_in(name: str) -> float | None:
+    found = _SIZE.findall(name)
+    return max((float(n) * (1e9 if unit in "bB" else 1e6) for n, unit in found), default=None)
 
 
 def family_of(model_name: str) -> str:
