@@ -132,7 +132,8 @@ def _weaknesses(credit: Credit) -> list[str]:
 def _graduated(member: Member, standing: Standing, folder: Path, name: str | None) -> Persona:
     validations = [credit.validation.model_dump() for credit in standing.credits]
     moved = regrounded(member.persona, member.path, folder) if member.path else member.persona
-    fields = moved.model_dump() | {"lifecycle": {"stage": "graduated", "validations": validations}}
+    fields = moved.model_dump()
+    fields["lifecycle"] = {"stage": "graduated", "validations": validations}
     # Only a starter may go without its hook, and every panel seats the cast.
     if member.origin == "starter" and (lookups := fields["grounding"]["lookups"]):
         lookups["hook"] = False

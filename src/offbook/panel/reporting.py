@@ -124,7 +124,7 @@ def _form(seat: Seat, material: Material) -> Form:
     quote = quote_field(seat, material.part, material.exchanges)
     # A small model fills whatever room it is given.
     chars, others = (120, 1) if seat.local else (400, 3)
-    concern = {
+    concern: Form = {
         "quote": quote,
         "kind": _KIND,
         "summary": Text("the fault, in one line", chars),

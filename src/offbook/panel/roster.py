@@ -20,9 +20,9 @@ class Roster:
 
     def __init__(self, job: PanelJob, seats: Seats) -> None:
         self._job, self._seats = job, seats
-        card, playing = job.target.card, job.playing
-        self.stage = card and playing and set_stage(card, playing, seats, job.procedure.turns)
-        self._library = Library(job.search_hook, card and knowledge_of(card))
+        card, playing, turns = job.target.card, job.playing, job.procedure.turns
+        self.stage = set_stage(card, playing, seats, turns) if card and playing else None
+        self._library = Library(job.search_hook, knowledge_of(card) if card else None)
         self._admitted: list[Sitting] = []
         self.passed_over: list[str] = []
         self.below_floor: list[Uncovered] = []
