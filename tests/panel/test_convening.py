@@ -231,6 +231,10 @@ def test_max_cost_stops_a_panel_and_the_same_command_continues(bench):
     bench.server.script = Reviewers(newcomer=[concern(EYES)])
     flags = ("panel", bench.card, *QUICK, "--synthesize", "0", "--max-cost", "2.5")
 
+    unkept = bench.json(*flags, "--keep", "none", exit_code=3)
+    assert "starts over" in unkept["reasons"][0]
+    bench.server.requests.clear()
+
     stopped = bench.json(*flags, exit_code=3)
     ended = bench.json(*flags)
 

@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from offbook.panel.results import SEVERITIES, Exchange, Strength
-from offbook.panel.triage import TIERS, conflicts_in, findings_in, ranked, tier_of
+from offbook.panel.triage import FINDING_TIERS, conflicts_in, findings_in, ranked, tier_of
 from offbook.stats.permuting import separation
 from tests.support.panels import BEES, a_concern, a_review
 
@@ -17,7 +17,9 @@ def test_the_tier_follows_severity_and_agreement_only_raises_it():
     assert [tier_of(each, 2) for each in SEVERITIES] == ["R", "S", "M"]
     assert [tier_of(each, 3) for each in SEVERITIES] == ["S", "M", "M"]
     for severity, voices in product(SEVERITIES, range(1, 9)):
-        assert TIERS.index(tier_of(severity, voices + 1)) >= TIERS.index(tier_of(severity, voices))
+        assert FINDING_TIERS.index(tier_of(severity, voices + 1)) >= FINDING_TIERS.index(
+            tier_of(severity, voices)
+        )
 
 
 def test_duplicates_join_and_keep_who_said_what():

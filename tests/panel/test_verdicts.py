@@ -292,3 +292,11 @@ def test_size_and_family_are_read_from_the_name(model, small, family):
     pack = ModelPack(model=model)
 
     assert (is_small(pack), family_of(pack.model_name)) == (small, family)
+
+
+def test_the_next_step_adopts_a_finding_from_a_conversation(bench):
+    bench.server.script = Reviewers(newcomer=[concern(EYES, "critical"), concern(CHARACTER_SAYS)])
+
+    result = bench.run("panel", bench.card, *tiers(bench), "--turns", 1, *QUICK[2:], exit_code=1)
+
+    assert "offbook panel adopt F2" in result.stdout

@@ -14,7 +14,7 @@ from offbook.panel.reviewing import Reading, Sitting, review_of, sit
 from offbook.panel.roster import Roster
 from offbook.panel.ruling import ruled_on
 from offbook.panel.seats import Seat, Seats
-from offbook.panel.triage import TIERS, findings_in
+from offbook.panel.triage import FINDING_TIERS, findings_in
 from offbook.panel.work import Work, counted, overheard, together
 
 _Result = TypeVar("_Result")
@@ -70,7 +70,9 @@ class Convening:
     def _rule(self, frontier: Sitting) -> Work[None]:
         """The gravest first: a model that ignores its schema can find more than the budget held."""
         findings = self.findings
-        gravest = sorted(range(len(findings)), key=lambda at: -TIERS.index(findings[at].tier))
+        gravest = sorted(
+            range(len(findings)), key=lambda at: -FINDING_TIERS.index(findings[at].tier)
+        )
         chosen = gravest[: self._left(len(gravest))]
         rulings = together(ruled_on(findings[at], frontier, self._seed) for at in chosen)
         for at, ruled in zip(chosen, (yield from self._paid(rulings)), strict=True):

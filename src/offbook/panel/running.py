@@ -44,6 +44,8 @@ def run_panel(job: PanelJob, progress: Progress = lambda *_: None) -> Panel:
             drive(convening.work(), progressed, outlasts_models=True)
         except CostLimitError as error:
             convening.stopped, stopped_by = "max_cost", str(error)
+            if job.setup.keep != "all":
+                stopped_by = "Stopped by --max-cost. No reply was kept, so a new run starts over."
         panel = panel_of(convening, stopped_by)
         assert seats.store
         save_panel(seats.store, panel, job.setup.keep)

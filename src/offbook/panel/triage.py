@@ -18,12 +18,14 @@ from offbook.panel.results import (
 from offbook.text import sentence_spans
 
 AGREEMENT = 3
-TIERS: tuple[FindingTier, ...] = ("R", "S", "M")
+FINDING_TIERS: tuple[FindingTier, ...] = ("R", "S", "M")
 
 
 def tier_of(severity: Severity, agreeing: int) -> FindingTier:
     """The tier follows severity. Agreement may raise it one step, and never lowers it."""
-    return TIERS[min(SEVERITIES.index(severity) + (agreeing >= AGREEMENT), len(TIERS) - 1)]
+    return FINDING_TIERS[
+        min(SEVERITIES.index(severity) + (agreeing >= AGREEMENT), len(FINDING_TIERS) - 1)
+    ]
 
 
 def duplicates(concerns: Sequence[Concern]) -> list[int]:
@@ -53,7 +55,7 @@ def findings_in(reviews: Sequence[Review]) -> list[Finding]:
 
 def ranked(findings: Sequence[Finding]) -> tuple[Finding, ...]:
     def rank(finding: Finding) -> tuple[bool, int, int]:
-        return finding.rejected, -TIERS.index(finding.tier), -len(finding.reviewers)
+        return finding.rejected, -FINDING_TIERS.index(finding.tier), -len(finding.reviewers)
 
     in_order = enumerate(sorted(findings, key=rank), start=1)
     return tuple(each.model_copy(update={"id": f"F{number}"}) for number, each in in_order)

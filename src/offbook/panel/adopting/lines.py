@@ -73,7 +73,7 @@ def _made_for_the_line(case: Case, concern: Concern) -> Draft:
         why = "that is no longer in the card. Name the version that has it with --card"
         raise _needs_more(case, concern, why)
     if concern.kind not in _WORTH_FOLLOWING:
-        why = "that the character should not be held to, so no probe can be made from it"
+        why = "of the card as itself at fault, and a probe of that line would only protect it"
         raise _needs_more(case, concern, why)
     for kept, mended, about in _resolutions(quoted, character):
         if probe := _derived(case, kept, mended):

@@ -120,8 +120,10 @@ def next_step(panel: Panel, store: Path | None, keep: Keep) -> str:
         return "Edit the quoted lines, and run the panel again."
     if keep == "none":
         return "To turn a finding into a probe, run the panel again with --keep failures."
+    # One that quotes the card often needs a question and a check from the user.
+    first = next((each for each in findings if each.concern.quote.exchanges), findings[0])
     # A page outlives its run, and a later panel numbers its findings anew.
-    command = f"offbook panel adopt {findings[0].id} --from {panel.run}"
+    command = f"offbook panel adopt {first.id} --from {panel.run}"
     if store not in (None, DEFAULT_FOLDER):
         command += f" --store {shlex.quote(str(store))}"
     return f"`{command}` turns a finding into a probe, and measures its rate."
