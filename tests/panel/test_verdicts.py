@@ -300,3 +300,17 @@ def test_the_next_step_adopts_a_finding_from_a_conversation(bench):
     result = bench.run("panel", bench.card, *tiers(bench), "--turns", 1, *QUICK[2:], exit_code=1)
 
     assert "offbook panel adopt F2" in result.stdout
+
+
+@pytest.mark.parametrize(
+    ("model", "sketched"),
+    [("ollama:smollm2:360m", False), ("ollama:gemma3:27b", True), ("openai:smollm2-360m", True)],
+)
+def test_only_a_tiny_model_whose_server_enforces_the_schema_gets_no_sketch(bench, model, sketched):
+    bench.server.routes = {"/api/show": {"capabilities": ["completion"]}}
+    bench.server.script = lambda body: "{}"
+
+    flags = ("--floor-local", model, "--base-url", bench.server.url, "--context-tokens", 8192)
+    bench.run("panel", bench.card, *flags, *QUICK, exit_code=3)
+
+    assert {step_of(body) == "report" for body in bench.server.requests} == {sketched}

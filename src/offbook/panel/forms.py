@@ -65,8 +65,9 @@ def fill(
     seat: Seat, form: Form, *, system: str, user: str, seed: int, steady: bool = False
 ) -> Work[Filled]:
     """One reply. `steady` takes a local model's likeliest answer, as suits a classification."""
+    shape = asking_for(form) if seat.is_shown_a_sketch else "Answer in JSON."
     request = Request(
-        _messages(seat, system, f"{user}\n\n{_shape_for(seat, form)}"),
+        _messages(seat, system, f"{user}\n\n{shape}"),
         seed,
         max_tokens=seat.reply_tokens,
         temperature=0 if steady and seat.local else None,
@@ -103,11 +104,6 @@ def read_answer(reply: Reply, form: Form) -> Filled:
     if any(each != answers[0] for each in answers):
         return Filled(None, cut or "held several answers that differ")
     return answers[0]
-
-
-def _shape_for(seat: Seat, form: Form) -> str:
-    """Tiny models copy a sketch in place of answering, but a server may ignore the schema."""
-    return "Answer in JSON." if seat.pack.backend == "hf" else asking_for(form)
 
 
 def _messages(seat: Seat, system: str, user: str) -> tuple[Message, ...]:

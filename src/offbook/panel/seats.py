@@ -54,6 +54,17 @@ class Seat:
         return self.tier != "frontier" or self.stand_in
 
     @property
+    def is_shown_a_sketch(self) -> bool:
+        """Of its answer. Tiny models copy one in place of answering, so they go without it
+        wherever the schema is sure to hold."""
+        info = self.model.info
+        enforces = (
+            self.pack.backend in ("hf", "ollama") or info.details.get("server") == "llama.cpp"
+        )
+        size = _size_in(f"{self.pack.model_name} {info.name}") or 0
+        return not (enforces and info.capabilities.json_schema) or size >= _TINY_PARAMETERS
+
+    @property
     def family(self) -> str:
         return family_of(self.pack.model_name)
 

@@ -22,7 +22,10 @@ lifecycle: synthesized
 
 def step_of(body):
     """The first field of the form that is asked for."""
-    return next(iter(json.loads(last_turn(body).rpartition("of this shape:\n")[2])))
+    sketch = last_turn(body).partition("of this shape:\n")[2]
+    if sketch:
+        return next(iter(json.loads(sketch)))
+    return next(iter(body["response_format"]["json_schema"]["schema"]["properties"]))
 
 
 def tier_of(body):
