@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import islice
 from pathlib import Path
 
@@ -26,11 +27,16 @@ HIT_TOKENS = 200
 Search = Callable[[str], list[Source]]
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class LookedUp:
     queries: tuple[str, ...] = ()
-    hits: tuple[Source, ...] = ()
+    whole_hits: tuple[Source, ...] = ()
     problem: str = ""
+
+    @cached_property
+    def hits(self) -> tuple[Source, ...]:
+        """Shortened and redacted, for a prompt."""
+        return tuple(dict.fromkeys(map(_excerpt, self.whole_hits)))
 
 
 class Library:
@@ -80,7 +86,7 @@ def look_up(
         : lookups.most
     ]
     hits = (hit for query in queries for search in searches for hit in search(query))
-    return LookedUp(queries, tuple(dict.fromkeys(map(_excerpt, hits))))
+    return LookedUp(queries, tuple(hits))
 
 
 def _excerpt(hit: Source) -> Source:

@@ -11,7 +11,7 @@ from offbook.panel.dispatch.answers import Relayed
 from offbook.panel.dispatch.desk import Desk, no_seat_for, room_beside, unread
 from offbook.panel.dispatch.passages import Document
 from offbook.panel.forms import Filled, Form, Several, fill
-from offbook.panel.grounding import Search, look_up
+from offbook.panel.grounding import look_up
 from offbook.panel.prompts import container, joined, reading
 from offbook.panel.quotes import quote_field
 from offbook.panel.seats import Seat
@@ -98,20 +98,10 @@ def _places_of(said: str, part: Part, documents: list[Document]) -> Iterator[tup
 
 
 def _whole_hits(desk: Desk, member: Member, seat: Seat, system: str) -> tuple[list[Source], str]:
-    """`look_up` shortens its hits, and so could clip one. Also gives its problem."""
-    hits: list[Source] = []
-
-    def keeping(search: Search) -> Search:
-        def kept(query: str) -> list[Source]:
-            hits.extend(search(query))
-            return []
-
-        return kept
-
-    searches = list(map(keeping, desk.library.searches_of(member)))
-    seed = desk.seed("look-up")
+    """A shortened hit could be a clipped one. Also gives the look-ups' problem."""
+    searches, seed = desk.library.searches_of(member), desk.seed("look-up")
     looked = desk.run(look_up(member, searches, seat, system=system, shown=desk.shown, seed=seed))
-    problem = looked.problem
+    hits, problem = looked.whole_hits, looked.problem
     if any(len(hit.text) > limits.RECORD_CHARS for hit in hits):
         problem = f"A hit of over {limits.RECORD_CHARS:,} characters was left out."
     whole = [hit for hit in hits if len(hit.text) <= limits.RECORD_CHARS]
