@@ -1,6 +1,7 @@
 """Words and sentences, counted the same way everywhere, in spaced and unspaced scripts."""
 
-from itertools import islice
+from collections.abc import Container
+from itertools import count, islice
 
 import regex
 
@@ -39,6 +40,12 @@ def first_words(text: str, count: int) -> str:
     """`text` up to where word number `count + 1` begins; all of it if there is no such word."""
     following = next(islice(_WORD.finditer(text), count, None), None)
     return text[: following.start()] if following else text
+
+
+def free_name(stem: str, taken: Container[str]) -> str:
+    """The first of `stem`, `stem-2`, `stem-3` and so on that is not taken."""
+    names = (f"{stem}-{number}" if number > 1 else stem for number in count(1))
+    return next(name for name in names if name not in taken)
 
 
 def sentence_spans(text: str) -> list[Span]:

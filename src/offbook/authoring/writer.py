@@ -3,7 +3,6 @@
 from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass
-from itertools import count
 from pathlib import Path
 
 from offbook.authoring.drafting import DeclinedError, Desk, Draft
@@ -25,6 +24,7 @@ from offbook.run.judging import Judging
 from offbook.suite.derive.bounds import Bounds
 from offbook.suite.derive.phrasebook import card_language
 from offbook.suite.schema import Probe
+from offbook.text import free_name
 
 # Enough to fill a batch, and few enough that a command which is stopped has finished some.
 _AT_ONCE = 16
@@ -122,8 +122,7 @@ def _proposals(
             declined.append((line.text, outcome))
             continue
         probe = outcome
-        numbered = (f"{probe.id}-{number}" if number > 1 else probe.id for number in count(1))
-        taken.add(id := next(each for each in numbered if each not in taken))
+        taken.add(id := free_name(probe.id, taken))
         why = f"Written by {pack.model}, with writer prompt {PROMPT_VERSION}."
         probes.append(probe.model_copy(update={"id": id, "why": why}))
     notices = []

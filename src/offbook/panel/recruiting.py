@@ -1,7 +1,7 @@
 """Profiling the target, and making personas from the profile. No reviewer's output is read."""
 
 from collections.abc import Collection, Sequence
-from itertools import count, zip_longest
+from itertools import zip_longest
 
 import regex
 
@@ -15,6 +15,7 @@ from offbook.panel.seats import Seat
 from offbook.panel.splitting import Part, split
 from offbook.panel.target import Source, Target
 from offbook.panel.work import Work, together
+from offbook.text import free_name
 
 TASK_TOKENS = 200
 
@@ -104,9 +105,7 @@ def name_for(outsider: str) -> str:
 
 
 def with_free_name(member: Member, taken: Collection[str]) -> Member:
-    base = member.persona.name
-    names = (base if number == 1 else f"{base}-{number}" for number in count(1))
-    name = next(each for each in names if each not in taken)
+    name = free_name(member.persona.name, taken)
     return Member(member.persona.model_copy(update={"name": name}), member.origin)
 
 

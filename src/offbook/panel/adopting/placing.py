@@ -1,7 +1,6 @@
 """From a finding to its place in a suite. Nothing is written."""
 
 from collections.abc import Iterator
-from itertools import count
 from pathlib import Path
 
 from offbook.checks.spec import listed
@@ -16,7 +15,7 @@ from offbook.suite.derive.ids import slug
 from offbook.suite.reading import read_suite
 from offbook.suite.schema import Probe, Suite
 from offbook.suite.writing import draft_with_probe
-from offbook.text import count_words
+from offbook.text import count_words, free_name
 
 _RECURRING_WORDS = 5  # A model seldom says a longer phrase twice.
 
@@ -94,9 +93,7 @@ def _id(draft: Draft, choices: Choices, suite: Suite, path: Path) -> str:
     taken = {probe.id for probe in suite.probes}
     if choices.id in taken:
         raise InputError(f"--id {choices.id}: another probe of {path} has that id. Choose another.")
-    stem = slug("adopted", draft.probe.id)
-    numbered = (f"{stem}-{number}" if number > 1 else stem for number in count(1))
-    return choices.id or next(each for each in numbered if each not in taken)
+    return choices.id or free_name(slug("adopted", draft.probe.id), taken)
 
 
 def _doubts(case: Case, draft: Draft, suite: Suite, twin: Probe | None) -> Iterator[str]:
