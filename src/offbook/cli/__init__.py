@@ -45,15 +45,13 @@ from offbook.cli import (
     test,
     vet,
 )
+from offbook.cli.groups import InOrder
 from offbook.cli.output import INTERRUPTED, warn
 from offbook.errors import CostLimitError, OffbookError, RunError
 from offbook.version import __version__
 
 
-class _Commands(click.Group):
-    def list_commands(self, ctx: click.Context) -> list[str]:
-        return list(self.commands)
-
+class _Commands(InOrder):
     def invoke(self, ctx: click.Context) -> Any:
         try:
             return super().invoke(ctx)

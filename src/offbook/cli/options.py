@@ -99,12 +99,13 @@ pack = together(
 )
 model = together(click.option("--model", metavar="SPEC", help=f"{_MODELS}."), pack)
 
+seed = click.option("--seed", type=int, metavar="N", help="The run's seed.  [default: 0]")
 setting = together(
     app,
     user,
     click.option("--greeting", type=int, metavar="N", help="0 is the main one, 1 the next."),
     lore,
-    click.option("--seed", type=int, metavar="N", help="The run's seed.  [default: 0]"),
+    seed,
 )
 scene = together(
     setting,

@@ -6,8 +6,8 @@ from pathlib import Path
 
 from offbook.cartridge.reading import read_character
 from offbook.config.file import did_you_mean, read_config
-from offbook.config.options import Options, checked
-from offbook.config.panels import resolve_packs, resolve_setup, split_tiers
+from offbook.config.options import Options
+from offbook.config.panels import resolve_packs, setup_of, split_tiers
 from offbook.config.resolving import resolve_app, resolve_character
 from offbook.errors import CardError, ConfigError, PersonaError
 from offbook.files import PROSE_SUFFIXES
@@ -47,9 +47,10 @@ class PanelFlags:
 def resolve_panel(
     paths: Sequence[Path], flags: PanelFlags, given: Mapping[str, object]
 ) -> PanelJob:
-    tiers, others = split_tiers(given)
-    options = checked(others)
-    config, setup = read_config(options.get("config")), resolve_setup(tiers, options)
+    tiers, options = split_tiers(given)
+    config = read_config(options.get("config"))
+    packs = resolve_packs(tiers, config, options)
+    setup = setup_of(packs, config, options)
     target = _target(paths, flags.read_as, options)
     skill = load_skill(flags.skill, setup.home) if flags.skill else None
     chosen = {name: getattr(flags, name) for name in Procedure.model_fields}
@@ -61,7 +62,7 @@ def resolve_panel(
     playing, notices = None, list(setup.notices)
     if target.card and procedure.turns:
         playing = Playing(
-            pack=resolve_packs(tiers, config, options)["character"],
+            pack=packs["character"],
             app=resolve_app(config, options),
             user=options.get("user") or DEFAULT_USER,
             greeting=options.get("greeting") or 0,

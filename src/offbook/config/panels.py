@@ -5,8 +5,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from offbook.config.file import Config, read_config
-from offbook.config.options import Options
-from offbook.config.resolving import named_pack, with_overrides
+from offbook.config.options import Options, checked
+from offbook.config.resolving import backend_at_base_url, named_pack, with_overrides
 from offbook.errors import ConfigError
 from offbook.evidence.store import DEFAULT_FOLDER
 from offbook.models.pack import ModelPack, Sampler
@@ -17,24 +17,28 @@ from offbook.panel.seats import Setup
 _REVIEW_TOKENS = 2_048  # The default suits a character's reply, and would cut off a review.
 
 
-def split_tiers(given: Mapping[str, object]) -> tuple[dict[Tier, str], dict[str, object]]:
+def split_tiers(given: Mapping[str, object]) -> tuple[dict[Tier, str], Options]:
     """The tiers' flags, and the other options."""
     rest = dict(given)
     named = {tier: rest.pop(tier.replace("-", "_"), None) for tier in TIERS}
-    return {tier: str(spec) for tier, spec in named.items() if spec is not None}, rest
+    return {tier: str(spec) for tier, spec in named.items() if spec is not None}, checked(rest)
 
 
 def panel_home(config: Config) -> Path:
     return config.path.parent / HOME
 
 
-def resolve_setup(tiers: Mapping[Tier, str], options: Options) -> Setup:
-    """With no tier mapped, `--model` or the default model is floor-local, and a notice says so."""
+def resolve_setup(given: Mapping[str, object]) -> Setup:
+    tiers, options = split_tiers(given)
     config = read_config(options.get("config"))
-    packs = resolve_packs(tiers, config, options)
+    return setup_of(resolve_packs(tiers, config, options), config, options)
+
+
+def setup_of(packs: Mapping[str, ModelPack], config: Config, options: Options) -> Setup:
+    """With no tier mapped, `--model` or the default model is floor-local, and a notice says so."""
     notices = []
     if packs.keys() == {"character"}:
-        packs["floor-local"] = packs["character"]
+        packs = {**packs, "floor-local": packs["character"]}
         notices.append(f"No tier is mapped, so {packs['character'].label} is floor-local.")
     return Setup(
         packs={tier: _for_reviews(packs[tier], options) for tier in TIERS if tier in packs},
@@ -62,13 +66,12 @@ def resolve_packs(
         packs["character"] = named_pack(config, options.get("model"))
     else:
         packs["character"] = next(iter(packs.values()))
-    servers = [pack.backend for pack in packs.values() if pack.backend != "hf"]
-    if options.get("base_url") and not servers:
+    at_base_url = backend_at_base_url(packs.values())
+    if options.get("base_url") and not at_base_url:
         raise ConfigError(
             "--base-url is for a server, but every model is an embedded one. "
             "Name the server's model too, as in --floor-local openai:NAME."
         )
-    at_base_url = "openai" if "openai" in servers else next(iter(servers), None)
     return {
         role: with_overrides(
             pack, options if pack.backend == at_base_url else options | {"base_url": None}

@@ -1,6 +1,6 @@
 """Putting options, `offbook.toml` and the files beside a card together."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -103,9 +103,13 @@ def resolve_second_pack(
 
 
 def _served_at_base_url(config: Config, options: Options, pack: ModelPack) -> str | None:
-    """The back end that --base-url is for: `openai` if the command has it, or else its first."""
     named = (named_pack(config, options.get("model")), pack, _named_judge(config, options))
-    servers = [each.backend for each in named if each.backend != "hf"]
+    return backend_at_base_url(named)
+
+
+def backend_at_base_url(packs: Iterable[ModelPack]) -> str | None:
+    """The back end that --base-url is for: `openai` if the command has it, or else its first."""
+    servers = [each.backend for each in packs if each.backend != "hf"]
     return "openai" if "openai" in servers else next(iter(servers), None)
 
 

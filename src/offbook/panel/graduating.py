@@ -3,7 +3,6 @@
 import os
 from collections import Counter
 from dataclasses import dataclass
-from functools import cache
 from pathlib import Path
 
 from offbook import files
@@ -80,7 +79,7 @@ def why_never(persona: Persona) -> str | None:
     """None if it can graduate."""
     if persona.output != "review":
         return "It serves `offbook panel ask`, and makes no findings."
-    if persona.identity == _last_reader():
+    if persona.identity == starter(LAST_READER).persona.identity:
         return "It is the frontier pack's own seat."
     return None
 
@@ -113,11 +112,6 @@ def caveats_of(standing: Standing) -> tuple[str, ...]:
         for credit in standing.credits
         for weakness in _weaknesses(credit)
     )
-
-
-@cache
-def _last_reader() -> str:
-    return starter(LAST_READER).persona.identity
 
 
 def _weaknesses(credit: Credit) -> list[str]:

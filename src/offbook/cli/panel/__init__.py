@@ -5,13 +5,11 @@ import os
 
 import click
 
+from offbook.cli.groups import InOrder
 from offbook.cli.panel import adopt, ask, cast, measure, report, run, skill
 
 
-class _RunByDefault(click.Group):
-    def list_commands(self, ctx: click.Context) -> list[str]:
-        return list(self.commands)
-
+class _RunByDefault(InOrder):
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         if args and args[0] not in (*self.commands, *ctx.help_option_names):
             self._refuse_a_slip(ctx, args[0])

@@ -36,7 +36,7 @@ from offbook.cli.panel import flags
 )
 @flags.tiers
 @options.pack
-@flags.seed
+@options.seed
 @flags.search_hook
 @flags.evidence
 @options.as_json
@@ -56,8 +56,7 @@ def ask(
     is clear or answered, 1 if it is blocked, and 3 if it is undecided or needs a person. Without
     --group, the Guardian screens it first, and it exits with 0 only if that clears it.
     """
-    from offbook.config.options import checked
-    from offbook.config.panels import resolve_setup, split_tiers
+    from offbook.config.panels import resolve_setup
     from offbook.panel.dispatch.asking import answer
     from offbook.panel.dispatch.situation import read_situation
     from offbook.report.meter import Meter
@@ -66,8 +65,7 @@ def ask(
 
     if more and not about:
         raise click.UsageError("Put the whole situation in quotes, and name files with --about.")
-    tiers, rest = split_tiers(given)
-    setup = resolve_setup(tiers, checked(rest))
+    setup = resolve_setup(given)
     asked = read_situation(situation, (*about, *more), sys.stdin.buffer)
     meter, replies = Meter(console(stderr=True)), count(1)
     meter.start()

@@ -10,7 +10,6 @@ tiers = options.together(
     click.option("--frontier", metavar="SPEC", help="The model that gives the final verdict."),
 )
 evidence = options.together(options.store, options.retry_errors, options.keep, options.max_cost)
-seed = click.option("--seed", type=int, metavar="N", help="The run's seed.  [default: 0]")
 search_hook = click.option(
     "--search-hook",
     metavar="FILE.py:NAME",

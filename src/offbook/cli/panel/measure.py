@@ -21,7 +21,7 @@ from offbook.cli.panel import flags
 @click.option("--no-save", is_flag=True, help="Measure, but leave the floors as they are.")
 @flags.tiers
 @options.pack
-@flags.seed
+@options.seed
 @flags.evidence
 @options.as_json
 def measure(
@@ -32,15 +32,13 @@ def measure(
     The scores are saved in offbook.panel/floors.json. In `offbook panel ask`, a local model then
     clears only the classes on which it passed.
     """
-    from offbook.config.options import checked
-    from offbook.config.panels import resolve_setup, split_tiers
+    from offbook.config.panels import resolve_setup
     from offbook.panel.dispatch.measuring import measure_floors
     from offbook.report.meter import Meter
     from offbook.report.panels.floors import floors_json, print_floors
     from offbook.report.sheet import Sheet
 
-    tiers, rest = split_tiers(given)
-    setup = resolve_setup(tiers, checked(rest))
+    setup = resolve_setup(given)
     with Meter(console(stderr=True)).counting("Screening", "cases") as progress:
         measured = measure_floors(
             setup, persona=persona, cases=cases, save=not no_save, progress=progress
