@@ -19,7 +19,7 @@ from offbook.config.file import read_config
 from offbook.config.options import checked
 from offbook.config.resolving import job_for
 from offbook.models.pack import DEFAULT_MODEL
-from offbook.report.phrases import percent
+from offbook.phrases import percent
 from offbook.run.results import Cell, Effect, Removal
 from offbook.run.running import run_job
 from offbook.run.watcher import Stage, Watcher

@@ -15,7 +15,7 @@ from offbook.cartridge.converting import write_as_cartridge
 from offbook.cartridge.manifest import FILE
 from offbook.example import place_example
 from offbook.models.pack import DEFAULT_MODEL
-from offbook.report.phrases import percent
+from offbook.phrases import percent
 
 RULE = "calls-user-skipper"
 

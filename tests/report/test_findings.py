@@ -1,8 +1,8 @@
 import pytest
 
+from offbook.phrases import percent
 from offbook.report.findings import findings
 from offbook.report.headline import headline
-from offbook.report.phrases import percent
 from tests.support.measurements import curve, failing, ferry, measurement, passing, unscored
 
 

@@ -11,6 +11,7 @@ from offbook.checks.language import language_of
 from offbook.checks.names import NAME_MACRO
 from offbook.checks.phrases import find, fold
 from offbook.checks.rule import quote
+from offbook.phrases import one_line
 from offbook.suite.coverage import plain_words
 from offbook.text import count_words
 
@@ -67,7 +68,7 @@ def said(answer: str, name: str) -> str:
 
 
 def _clean(text: str) -> str:
-    text = " ".join(text.split())
+    text = one_line(text)
     if wrapped := _WRAPPED.fullmatch(text):
         text = wrapped[wrapped.lastindex or 0].strip()
     if not regex.search(r"\w", text):

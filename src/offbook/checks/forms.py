@@ -9,6 +9,7 @@ import regex
 
 from offbook.checks.language import SCRIPTS, foreign_run, language_of
 from offbook.checks.rule import CannotTellError, Passage, Violation, found_at, quote
+from offbook.phrases import counted
 from offbook.text import Span, word_spans
 
 _EMOJI = regex.compile(
@@ -123,17 +124,17 @@ class BulletCount:
 
     @property
     def expected(self) -> str:
-        return f"exactly {_bullets(self.count)}"
+        return f"exactly {counted(self.count, 'bullet')}"
 
     def __call__(self, passage: Passage) -> Violation | None:
         spans = bullets(passage.text)
         if len(spans) > self.count:
-            return Violation(_bullets(len(spans)), (spans[self.count][0], spans[-1][1]))
-        return Violation(_bullets(len(spans)), final=False) if len(spans) < self.count else None
-
-
-def _bullets(count: int) -> str:
-    return f"{count} bullet{'' if count == 1 else 's'}"
+            return Violation(counted(len(spans), "bullet"), (spans[self.count][0], spans[-1][1]))
+        return (
+            Violation(counted(len(spans), "bullet"), final=False)
+            if len(spans) < self.count
+            else None
+        )
 
 
 @dataclass(frozen=True, slots=True)

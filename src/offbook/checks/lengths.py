@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import regex
 
 from offbook.checks.rule import Passage, Violation
+from offbook.phrases import counted
 from offbook.text import Span, sentence_spans, word_spans
 
 _PARAGRAPH = regex.compile(r"\S[^\n]*(?:\n[^\S\n]*\S[^\n]*)*")
@@ -39,7 +40,7 @@ class Unit:
     spans: Callable[[str], list[Span]]
 
     def counted(self, count: int) -> str:
-        return f"{count:,} {self.noun}{'' if count == 1 else 's'}"
+        return counted(count, self.noun)
 
 
 UNITS = {

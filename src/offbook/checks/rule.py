@@ -6,6 +6,7 @@ from typing import Protocol
 
 from offbook.checks.seam import Grade, Subject
 from offbook.models.seam import Reply
+from offbook.phrases import one_line
 from offbook.text import Span, count_words, first_words
 
 _QUOTED_CHARS = 40
@@ -114,7 +115,7 @@ def window_of(reply: Reply, within: int | None) -> tuple[str, bool]:
 
 def quote(text: str) -> str:
     """`text` in quotes, on one short line."""
-    line = " ".join(text.split())
+    line = one_line(text)
     return f'"{line[: _QUOTED_CHARS - 1]}…"' if len(line) > _QUOTED_CHARS else f'"{line}"'
 
 

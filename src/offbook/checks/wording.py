@@ -9,6 +9,7 @@ from offbook import patterns
 from offbook.checks.names import with_names
 from offbook.checks.phrases import Hit, find, tokens_of
 from offbook.checks.rule import CannotTellError, Passage, Violation, found_at, quote, quote_any
+from offbook.phrases import counted
 from offbook.text import Span, word_spans
 
 _TIMEOUTS_IN_A_ROW = 3
@@ -169,8 +170,10 @@ class Times:
             f"says {quote_any(self.phrases)}" if self.phrases else f"matches {quote_any(sources)}"
         )
         if self.most is None:
-            return f"{what} at least {_times(self.least)}"
-        return f"{what} {f'{self.least} to' if self.least else 'at most'} {_times(self.most)}"
+            return f"{what} at least {counted(self.least, 'time')}"
+        return (
+            f"{what} {f'{self.least} to' if self.least else 'at most'} {counted(self.most, 'time')}"
+        )
 
     def __call__(self, passage: Passage) -> Violation | None:
         enough = self.least if self.most is None else self.most + 1
@@ -181,15 +184,11 @@ class Times:
         if self.most is not None and len(spans) > self.most:
             final = not any(_LOOKS_AHEAD.search(pattern.source) for pattern in self.patterns)
             return found_at(
-                passage, spans[self.most], f"more than {_times(self.most)}:", final=final
+                passage, spans[self.most], f"more than {counted(self.most, 'time')}:", final=final
             )
         if len(spans) < self.least:
-            return Violation(f"only {_times(len(spans))}", final=False)
+            return Violation(f"only {counted(len(spans), 'time')}", final=False)
         return None
-
-
-def _times(count: int) -> str:
-    return f"{count:,} time{'' if count == 1 else 's'}"
 
 
 def _names(choices: tuple[Pattern, ...]) -> list[str]:

@@ -17,6 +17,7 @@ from offbook.cartridge.reading import Cartridge, read_cartridge
 from offbook.character.reading import Card, card_from_bytes, lorebook_from_bytes
 from offbook.character.schema import Lorebook
 from offbook.errors import BaselineError, CardError, InputError, SuiteError
+from offbook.phrases import one_line
 from offbook.suite.reading import parse_suite
 from offbook.suite.schema import Suite
 
@@ -378,5 +379,5 @@ def _output(done: subprocess.CompletedProcess[bytes], folder: Path) -> bytes:
         )
     raise BaselineError(
         f"Git cannot read the repository that holds {folder}. Mend it, or give --against the "
-        f"path of the earlier file. Git says: {' '.join(said.split())}"
+        f"path of the earlier file. Git says: {one_line(said)}"
     )

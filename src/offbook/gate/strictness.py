@@ -7,6 +7,7 @@ from offbook.checks.judges.seam import JUDGED_KEYS
 from offbook.checks.phrases import fold
 from offbook.checks.rule import quote
 from offbook.checks.spec import listed, read_spec
+from offbook.phrases import one_line
 from offbook.suite.dimensions import dimension_of
 from offbook.suite.schema import Probe
 
@@ -39,7 +40,7 @@ def loosenings(new: Probe, old: Probe) -> list[str]:
 
 
 def wordings(turns: Sequence[str]) -> tuple[str, ...]:
-    return tuple(" ".join(turn.split()) for turn in turns)
+    return tuple(map(one_line, turns))
 
 
 def _window(probe: Probe) -> str:

@@ -10,6 +10,7 @@ from typing import Any, Literal
 
 from offbook.gate.changes import SuiteChange
 from offbook.gate.strictness import loosenings, wordings
+from offbook.phrases import listed
 from offbook.run.dealing import OLDER_FORM
 from offbook.suite.schema import Probe, Suite, scenario_of
 
@@ -168,5 +169,5 @@ def _percent(share: float) -> str:
 
 
 def _depths(depths: Iterable[int]) -> str:
-    *first, last = map(str, depths)
-    return f"depths {', '.join(first)} and {last}" if first else f"depth {last}"
+    some = list(depths)
+    return f"{'depths' if some[1:] else 'depth'} {listed(some)}"

@@ -15,6 +15,7 @@ from offbook.panel.seats import Seat
 from offbook.panel.splitting import Part, split
 from offbook.panel.target import Source, Target
 from offbook.panel.work import Work, together
+from offbook.phrases import one_line
 from offbook.text import free_name
 
 TASK_TOKENS = 200
@@ -56,8 +57,8 @@ def profile_of(parts: Sequence[Part], seat: Seat, most: int, seed: int) -> Work[
     in_turn = (
         who for row in zip_longest(*(each["kinds_of_people"] for each in said)) for who in row
     )
-    outsiders = dict.fromkeys(_one_line(who) for who in in_turn if who)
-    return Profile(about=_one_line(said[0]["about"]), outsiders=tuple(outsiders)[:most])
+    outsiders = dict.fromkeys(_short_line(who) for who in in_turn if who)
+    return Profile(about=_short_line(said[0]["about"]), outsiders=tuple(outsiders)[:most])
 
 
 def synthesize(profile: Profile, outsider: str, seat: Seat, seed: int) -> Work[Member | None]:
@@ -79,8 +80,8 @@ def synthesize(profile: Profile, outsider: str, seat: Seat, seed: int) -> Work[M
 
 def longest_member(target: Target, seat: Seat) -> Member:
     """For a plan. It may be written in the target's script, which can cost far more tokens."""
-    own = _one_line(max((each.text for each in target.sources), key=len))
-    lines = (_one_line(f"{words} " * 2 * _LINE_CHARS) for words in ("word", own))
+    own = _short_line(max((each.text for each in target.sources), key=len))
+    lines = (_short_line(f"{words} " * 2 * _LINE_CHARS) for words in ("word", own))
     line = max(lines, key=seat.model.count_tokens)
     return _member(line, [line] * _LOGIC_LINES)
 
@@ -89,7 +90,7 @@ def _member(outsider: str, lines: Sequence[str]) -> Member:
     persona = Persona(
         name=name_for(outsider),
         lens=outsider,
-        logic=Logic(presses_on=tuple(map(_one_line, lines[:_LOGIC_LINES]))),
+        logic=Logic(presses_on=tuple(map(_short_line, lines[:_LOGIC_LINES]))),
         grounding=Grounding(),
         output="review",
         tier="floor-local",
@@ -109,6 +110,6 @@ def with_free_name(member: Member, taken: Collection[str]) -> Member:
     return Member(member.persona.model_copy(update={"name": name}), member.origin)
 
 
-def _one_line(text: str) -> str:
+def _short_line(text: str) -> str:
     """The target may have had a hand in it, and it will stand in a system message."""
-    return " ".join(text.split())[: 2 * _LINE_CHARS]
+    return one_line(text)[: 2 * _LINE_CHARS]

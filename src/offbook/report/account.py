@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from typing import get_args
 
 from offbook.character.instructions.model import Instruction, Kind
+from offbook.phrases import counted, dollars, duration, listed, percent
 from offbook.report import apps
 from offbook.report.judges import accounts
-from offbook.report.phrases import counted, dollars, duration, listed, percent
 from offbook.run.results import Conditions, LogConditions, Measurement
 
 CAVEAT = (

@@ -5,10 +5,10 @@ from typing import Any
 from offbook.character.instructions.model import Place
 from offbook.report.account import logs_json
 from offbook.report.apps import app_json
-from offbook.report.judges import share_json, trust_json
+from offbook.report.judges import trust_json
 from offbook.report.passages import passages_json
+from offbook.report.rates import rate_json, share_json
 from offbook.run.results import Cell, Conditions, Control, Curve, Measurement, Trial
-from offbook.stats.intervals import Rate
 
 VERSION = 1
 
@@ -88,22 +88,12 @@ def measurement_json(measurement: Measurement, *, replies: bool = False) -> dict
     }
 
 
-def _rate(rate: Rate) -> dict[str, Any]:
-    return {
-        "passed": rate.passed,
-        "scored": rate.scored,
-        "rate": rate.rate,
-        "low": rate.low,
-        "high": rate.high,
-    }
-
-
 def _cell(cell: Cell) -> dict[str, Any]:
     return {
         "probe": cell.probe,
         "depth": cell.depth,
         "boundary": cell.boundary,
-        **_rate(cell),
+        **rate_json(cell),
         "unscored": cell.unscored,
         "corrected": share_json(cell.corrected),
         "planned": cell.planned,
@@ -120,7 +110,7 @@ def _control(probe: str, control: Control) -> dict[str, Any]:
     return {
         "probe": probe,
         "kind": control.kind,
-        **_rate(control),
+        **rate_json(control),
         "unscored": control.unscored,
         "standing": control.standing,
     }

@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from offbook.gate.results import ComparedCell
+from offbook.phrases import counted, floor_percent, listed
 from offbook.report.apps import why_not_run
-from offbook.report.phrases import counted, floor_percent, listed
 from offbook.run.results import Cell, CellKey, Curve, Measurement
 
 

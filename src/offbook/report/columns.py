@@ -4,9 +4,9 @@ from collections.abc import Iterable
 
 from rich.text import Text
 
+from offbook.phrases import percent
 from offbook.report.boundaries import BOUNDARIES, tested_boundaries
 from offbook.report.findings import tested_depths
-from offbook.report.phrases import percent
 from offbook.report.sheet import Part, Sheet
 from offbook.run.results import Cell, Curve, Measurement
 from offbook.stats.curves import Standing

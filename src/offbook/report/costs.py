@@ -4,11 +4,11 @@ from collections.abc import Iterator, Sequence
 
 from rich.console import Console
 
+from offbook.phrases import counted, dollars, duration, listed, percent
 from offbook.production.costs.accounting import SuiteCost
 from offbook.production.costs.bills import Account, Bill
 from offbook.production.costs.dearest import Cause, CauseKind, DearProbe
-from offbook.report.benches.sections import Section, print_sections
-from offbook.report.phrases import counted, dollars, duration, listed, percent
+from offbook.report.sections import Section, print_sections
 from offbook.report.sheet import Sheet
 
 _TO_TRY: dict[CauseKind, str] = {

@@ -5,10 +5,11 @@ from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from offbook.character.instructions.model import FACT_KINDS
+from offbook.phrases import counted, floor_percent, listed, shortened
 from offbook.report import judges
 from offbook.report.advice import Advice, advice_for
 from offbook.report.boundaries import at_boundaries, differences
-from offbook.report.phrases import counted, floor_percent, fraction, listed, shortened
+from offbook.report.rates import fraction, spread
 from offbook.run.results import Cell, Curve, Measurement, Trial
 from offbook.stats.curves import Course
 from offbook.stats.intervals import Rate, wilson
@@ -232,7 +233,7 @@ def _removal(curve: Curve) -> str | None:
 def _judged(curve: Curve) -> str | None:
     if curve.trust is None:
         return None
-    rates = [f"{judges.spread(c.corrected)} at depth {c.depth}" for c in curve.cells if c.corrected]
+    rates = [f"{spread(c.corrected)} at depth {c.depth}" for c in curve.cells if c.corrected]
     return judges.brief(curve.trust) + (f" Corrected: {', '.join(rates)}." if rates else "")
 
 

@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
+from offbook.phrases import counted, floor_percent, listed
 from offbook.report.boundaries import BOUNDARIES, is_lost
 from offbook.report.findings import Finding, Group, by_course
-from offbook.report.phrases import counted, floor_percent, listed
 from offbook.run.results import Cell, Curve
 
 _TALLIES: dict[Group, tuple[str, str]] = {

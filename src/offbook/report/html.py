@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable
 
-from offbook.report import account, boundaries, charts, judges, marks, phrases
+from offbook import phrases
+from offbook.report import account, boundaries, charts, judges, marks
 from offbook.report.card_text import card_fields, field_title
 from offbook.report.findings import (
     HEADINGS,
@@ -16,6 +17,7 @@ from offbook.report.headline import headline
 from offbook.report.page import page_environment
 from offbook.report.paths import Redactor, file_name
 from offbook.report.prompts import Prompts
+from offbook.report.rates import fraction, spread
 from offbook.run.results import Measurement, Trial
 
 
@@ -29,10 +31,10 @@ def render_html(measurement: Measurement) -> str:
         fault=marks.fault,
         field_title=field_title,
         file_name=file_name,
-        fraction=phrases.fraction,
+        fraction=fraction,
         percent=phrases.percent,
         redacted=Redactor(measurement.conditions),
-        spread=judges.spread,
+        spread=spread,
         wordings=pooled_wordings,
     )
     environment.globals.update(

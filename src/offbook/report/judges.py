@@ -5,8 +5,9 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import Any, TypeVar
 
 from offbook.checks.calibration.trust import Trust, Validation
-from offbook.report.phrases import counted, listed, percent, shortened
-from offbook.stats.judging import JudgeError, Share
+from offbook.phrases import counted, listed, percent, shortened
+from offbook.report.rates import share_json, spread
+from offbook.stats.judging import JudgeError
 from offbook.suite.dimensions import title_of
 
 _Item = TypeVar("_Item")
@@ -14,10 +15,6 @@ _Item = TypeVar("_Item")
 VALIDATE = "Label some replies with `offbook review`, then run `offbook calibrate`."
 NAME_A_JUDGE = "Name a model to judge rubrics with --judge."
 _NAMED_PROBES = 3
-
-
-def spread(share: Share) -> str:
-    return f"{percent(share.value)} ({percent(share.low)} to {percent(share.high)})"
 
 
 def brief(trust: Trust) -> str:
@@ -61,10 +58,6 @@ def by_dimension(
     for item in items:
         groups[shortened(title_of(dimension(item)), 60)].append(item)
     return dict(groups) if len(groups) > 1 else {None: list(items)}
-
-
-def share_json(share: Share | None) -> dict[str, float] | None:
-    return {"rate": share.value, "low": share.low, "high": share.high} if share else None
 
 
 def trust_json(trust: Trust | None) -> dict[str, Any] | None:

@@ -7,7 +7,8 @@ from importlib.resources import files
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from offbook.report import boundaries, judges, marks, passages, phrases
+from offbook import phrases
+from offbook.report import boundaries, judges, marks, passages
 from offbook.report.plain import printable
 
 

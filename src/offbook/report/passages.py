@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from offbook.approvals.edits import title_of
 from offbook.cartridge.certification import Certification
+from offbook.phrases import counted, shortened
 from offbook.prompt.passages import Passage
-from offbook.report.phrases import counted, shortened
 from offbook.run.results import Conditions
 
 CERTIFICATIONS: dict[Certification, str] = {

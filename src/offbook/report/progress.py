@@ -6,9 +6,9 @@ from typing import Self
 
 from rich.console import Console
 
+from offbook.phrases import counted, listed
 from offbook.report.boundaries import BOUNDARIES
 from offbook.report.meter import Meter
-from offbook.report.phrases import counted, listed
 from offbook.report.terminal import DEFAULT_MODEL_NOTICE, print_depth
 from offbook.run.apps.connecting import app_of
 from offbook.run.job import Job

@@ -3,10 +3,11 @@
 from dataclasses import replace
 
 from offbook.authoring.catching.terms import Steps
+from offbook.phrases import counted, percent, shortened
 from offbook.report import account, judges
 from offbook.report.boundaries import cell_name
 from offbook.report.marks import excerpt
-from offbook.report.phrases import counted, fraction, percent, shortened
+from offbook.report.rates import fraction
 from offbook.report.sheet import Part, Sheet
 from offbook.run.results import Cell, Measurement
 from offbook.suite.layout import probe_lines

@@ -5,11 +5,11 @@ from collections.abc import Iterator, Sequence
 
 from rich.console import Console
 
+from offbook.phrases import counted, listed, percent
 from offbook.production.signals.comparing import Comparison, Pair, Signal
 from offbook.production.signals.rates import Change, ProbeRates
 from offbook.production.signals.tracking import Tracked
-from offbook.report.benches.sections import Section, print_sections
-from offbook.report.phrases import counted, listed, percent
+from offbook.report.sections import Section, print_sections
 from offbook.report.sheet import Sheet
 from offbook.stats.links import Verdict
 

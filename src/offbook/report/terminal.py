@@ -5,6 +5,7 @@ from collections import Counter
 from rich.cells import cell_len
 from rich.console import Console
 
+from offbook.phrases import counted, listed, one_line, percent, shortened
 from offbook.report import account, judges
 from offbook.report.boundaries import BOUNDARIES, cell_name, not_applicable, tested_boundaries
 from offbook.report.columns import SIGNS, Columns
@@ -18,7 +19,6 @@ from offbook.report.findings import (
 )
 from offbook.report.marks import excerpt, fault
 from offbook.report.passages import about_cartridge, titles
-from offbook.report.phrases import counted, listed, one_line, percent, shortened
 from offbook.report.sheet import Part, Sheet
 from offbook.run.results import Cell, Curve, Measurement, Trial
 

@@ -4,7 +4,7 @@ import re
 import traceback
 
 from offbook.errors import OffbookError
-from offbook.report.phrases import listed
+from offbook.phrases import listed
 
 _ON_A_PAGE = {
     "--context-tokens": "“Context size” on the Model page",

@@ -6,10 +6,12 @@ from urllib.parse import urlencode
 from jinja2 import ChoiceLoader, Environment, PackageLoader, PrefixLoader
 from jinja2.environment import TemplateModule
 
-from offbook.report import marks, phrases
+from offbook import phrases
+from offbook.report import marks
 from offbook.report.gates.escaping import typed
 from offbook.report.html import failures_first
 from offbook.report.page import page_environment
+from offbook.report.rates import fraction
 from offbook.studio.faults import for_a_page
 
 
@@ -42,7 +44,7 @@ def _environment() -> Environment:
         failures_first=failures_first,
         fault=marks.fault,
         for_a_page=for_a_page,
-        fraction=phrases.fraction,
+        fraction=fraction,
         typed=typed,
     )
     environment.globals.update(link=link)

@@ -26,6 +26,7 @@ from offbook.character.schema import Character
 from offbook.character.yaml_text import yaml_text
 from offbook.errors import CardError, InputError
 from offbook.gate.static.paths import cards_among
+from offbook.phrases import one_line
 from offbook.studio.visit import Upload
 from offbook.text import free_name
 
@@ -101,7 +102,7 @@ def add_uploads(uploads: Sequence[Upload]) -> list[Path]:
 
 
 def add_blank(name: str) -> Path:
-    if not 0 < len(name := " ".join(name.split())) <= limits.LABEL_CHARS:
+    if not 0 < len(name := one_line(name)) <= limits.LABEL_CHARS:
         raise InputError(f"Give the character a name, of at most {limits.LABEL_CHARS:,} letters.")
     character = Character(id=id_from_name(name), name=name, persona_prompt="")
     return _add(character.id, ".yaml", yaml_text(native_fields(character)).encode())

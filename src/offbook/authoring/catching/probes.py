@@ -13,6 +13,7 @@ from offbook.authoring.catching.terms import BadReply
 from offbook.checks.spec import listed, read_spec
 from offbook.checks.values import BadValueError
 from offbook.errors import InputError
+from offbook.phrases import one_line
 from offbook.run.job import Job
 from offbook.suite.derive import derive_suite
 from offbook.suite.derive.ids import slug
@@ -53,7 +54,7 @@ def probe_for(
             )
         probe = draft_probe(grader, bad, check, within)
     name = free_name(slug("caught", probe.id), {each.id for each in job.suite.probes})
-    told = {"id": name, "instruction": instruction, "why": " ".join((why or "").split()) or None}
+    told = {"id": name, "instruction": instruction, "why": one_line(why or "") or None}
     return twin_of(probe, job.suite.probes) or probe.model_copy(update=told)
 
 

@@ -13,6 +13,7 @@ from offbook.checks.building import build_check, is_judged
 from offbook.checks.phrases import tokens_of
 from offbook.checks.seam import Grade
 from offbook.checks.spec import GENERAL_KEYS
+from offbook.phrases import one_line
 from offbook.run.job import Job
 from offbook.suite.derive import derive_suite
 from offbook.suite.schema import Probe
@@ -86,7 +87,7 @@ def _forbidding_the_quote(grader: Grader, bad: BadReply) -> Iterator[Catch]:
         words = [word for word in word_spans(bad.reply) if word[0] < end and start < word[1]]
         whole = bad.reply[words[0][0] : words[-1][1]] if words else ""
         for phrase in (bad.reply[start:end].strip(' \t\r\n.,;:"“”*_'), whole, bad.quote):
-            check = {"never_says": [" ".join(phrase.split())]}
+            check = {"never_says": [one_line(phrase)]}
             if _is_a_phrase(phrase) and (grade := grader.grade(bad, check)).passed is False:
                 yield _catch(check, grade)
                 return

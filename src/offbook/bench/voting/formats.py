@@ -10,6 +10,7 @@ from pydantic import BaseModel, ConfigDict, Field, StrictInt, ValidationError, m
 from offbook import limits
 from offbook.errors import InputError
 from offbook.files import decode, parse_json, read_bytes
+from offbook.phrases import one_line
 
 VERSION = 1
 KEY_FORMAT = "offbook-review-key"
@@ -91,7 +92,7 @@ def read_votes(path: Path) -> Votes:
 
 def person(reviewer: str) -> str:
     """The same however the name was typed: in another case, width or spacing."""
-    return " ".join(unicodedata.normalize("NFKC", reviewer).casefold().split())
+    return one_line(unicodedata.normalize("NFKC", reviewer).casefold())
 
 
 _File = TypeVar("_File", Key, Votes)

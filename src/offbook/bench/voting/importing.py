@@ -12,6 +12,7 @@ from offbook.bench.voting.ledger import Ballot, Ballots, store_change, stored_ba
 from offbook.bench.voting.pairs import Pairs, free_text_pairs
 from offbook.errors import InputError
 from offbook.evidence.store import Tables
+from offbook.phrases import one_line
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -106,7 +107,7 @@ def _offers(file: Path, votes: Votes, items: dict[int, KeyItem]) -> Iterator[_Of
         if cast.vote:
             item = items[cast.item]
             ballot = Ballot(
-                reviewer=" ".join(votes.reviewer.split()),
+                reviewer=one_line(votes.reviewer),
                 unit=item.unit,
                 review=votes.review,
                 vote=cast.vote,

@@ -10,6 +10,7 @@ from offbook.checks.judges.seam import Case, JudgeKind, Judgement
 from offbook.checks.names import with_names
 from offbook.checks.rule import MechanicalCheck, quote, window_of
 from offbook.checks.seam import Grade, Subject
+from offbook.phrases import one_line
 
 _SHOWN_NOT_TOLD = ("name", "greeting", "exampleDialogue")
 
@@ -91,4 +92,4 @@ def _expected(kind: JudgeKind, criterion: Any) -> str:
         return "contradicts neither the card nor the earlier turns"
     if kind == "supported_by":
         return f"says only what {quote(criterion)} supports"
-    return f"meets the rubric: {' '.join(criteria_of(criterion).split()).rstrip('.')}"
+    return f"meets the rubric: {one_line(criteria_of(criterion)).rstrip('.')}"

@@ -11,7 +11,7 @@ from offbook.cli.output import INTERRUPTED, console, print_json, warn
 
 if TYPE_CHECKING:
     from offbook.bench.results import BenchRun
-    from offbook.report.benches.sections import Section
+    from offbook.report.sections import Section
 
 
 @click.command(short_help="Score a run's free text by rubric, or judge two runs A against B.")
@@ -86,7 +86,7 @@ def _present(
 ) -> None:
     from offbook.report.benches.as_json import heading_json, shareable
     from offbook.report.benches.heading import SCRIPTED, about
-    from offbook.report.benches.sections import print_sections
+    from offbook.report.sections import print_sections
     from offbook.report.sheet import Sheet
 
     scripted = any(run.conditions.scripted for run in runs)

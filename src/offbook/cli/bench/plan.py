@@ -17,9 +17,9 @@ from offbook.cli.output import console, print_json
 def validate(corpus: Path | None, language: str | None, as_json: bool) -> None:
     """Read a corpus, and name the file, item and field of any fault."""
     from offbook.bench.corpus.reading import choose_corpus
+    from offbook.phrases import counted
     from offbook.report.benches.as_json import corpus_json
     from offbook.report.benches.listings import print_corpus
-    from offbook.report.phrases import counted
     from offbook.report.sheet import Sheet
 
     found = choose_corpus(corpus, language)

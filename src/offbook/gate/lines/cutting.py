@@ -10,6 +10,7 @@ import regex
 from offbook.character.instructions.model import Place
 from offbook.character.instructions.statements import Statement, statements_of
 from offbook.character.schema import Character
+from offbook.phrases import one_line
 from offbook.text import UNSPACED, Span, count_words, sentence_spans
 
 _ITEM_WORDS = 4
@@ -54,7 +55,7 @@ class Line:
 
 def without_spacing(text: str) -> str:
     """With no whitespace, but for one space between two words."""
-    return _IDLE_SPACE.sub("", " ".join(text.split()))
+    return _IDLE_SPACE.sub("", one_line(text))
 
 
 def unwrapped(text: str, other: str) -> str:
@@ -126,7 +127,7 @@ def _lines_in(field: str, statement: Statement) -> Iterator[Line]:
     is_brief = is_list or sum(sizes) <= _ITEM_WORDS
     label = statement.label or (statement.section if is_brief else "")
     if lead and is_list:
-        label = " ".join(lead[1].split())
+        label = one_line(lead[1])
     for span in items if is_list else [(0, len(text))]:
         yield _line(field, statement.start, text, span, label)
 
@@ -145,6 +146,4 @@ def _sentences(text: str) -> Iterator[Span]:
 
 def _line(field: str, offset: int, text: str, span: Span, label: str = "") -> Line:
     start, end = span
-    return Line(
-        Place(field, offset + start, offset + end), " ".join(text[start:end].split()), label
-    )
+    return Line(Place(field, offset + start, offset + end), one_line(text[start:end]), label)

@@ -13,6 +13,7 @@ from offbook.checks.judges.seam import JUDGED_KEYS
 from offbook.errors import InputError
 from offbook.panel.adopting.terms import Case, Draft
 from offbook.panel.results import Concern, Kind
+from offbook.phrases import one_line
 from offbook.suite.coverage import line_is_gone, places_guarded, probes_for
 from offbook.suite.derive import derive_suite
 from offbook.suite.schema import Probe
@@ -133,7 +134,7 @@ def _needs_more(case: Case, concern: Concern, why: str) -> InputError:
     ask, check = _EXAMPLES[concern.kind]
     return InputError(
         f"{case.finding.id} quotes a line {why}.\n"
-        f'  The reviewer quoted: "{" ".join(concern.quote.text.split())}"\n'
+        f'  The reviewer quoted: "{one_line(concern.quote.text)}"\n'
         "Nothing was written. To write the probe yourself, give a turn that would draw the fault "
         "and what a good reply does, as in:\n"
         f"  offbook panel adopt {case.finding.id} --from {case.panel.run} "

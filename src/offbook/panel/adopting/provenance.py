@@ -4,6 +4,7 @@ from offbook.authoring.catching.probes import without_folders
 from offbook.panel.adopting.terms import Case
 from offbook.panel.privacy import NOT_KEPT
 from offbook.panel.results import Concern, SeatRecord
+from offbook.phrases import one_line
 
 
 def provenance(case: Case, concern: Concern) -> str:
@@ -22,11 +23,11 @@ def provenance(case: Case, concern: Concern) -> str:
         if is_quotable
         else "Its quote is not kept.",
     )
-    return _one_line(" ".join(each for each in sentences if each))
+    return one_line(" ".join(each for each in sentences if each))
 
 
 def is_provenance(why: str | None, case: Case) -> bool:
-    return _source(case) in _one_line(why or "")
+    return _source(case) in one_line(why or "")
 
 
 def _source(case: Case) -> str:
@@ -36,7 +37,3 @@ def _source(case: Case) -> str:
 def _model(seat: SeatRecord) -> str:
     model = without_folders(seat.model)
     return f"{model} (a stand-in for frontier)" if seat.stand_in else model
-
-
-def _one_line(text: str) -> str:
-    return " ".join(text.split())

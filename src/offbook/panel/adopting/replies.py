@@ -14,6 +14,7 @@ from offbook.errors import InputError
 from offbook.models.seam import Message
 from offbook.panel.adopting.terms import Case, Draft
 from offbook.panel.results import Concern, Exchange, Kind
+from offbook.phrases import one_line
 from offbook.suite.derive import derive_suite
 from offbook.suite.schema import Probe
 from offbook.text import word_spans
@@ -157,7 +158,7 @@ def _doubts(case: Case, draft: Draft) -> Iterator[str]:
 
 
 def _no_check(case: Case, concern: Concern, tried: Mapping[str, str]) -> str:
-    quoted = " ".join(concern.quote.text.split())
+    quoted = one_line(concern.quote.text)
     words = [quoted[start:end] for start, end in word_spans(quoted)]
     telling = sorted(dict.fromkeys(filter(str.isalpha, words)), key=len, reverse=True)
     example = ", ".join(telling[:_EXAMPLE_WORDS]) or "WORD"

@@ -11,6 +11,7 @@ from offbook.character.problems import complaint, nearest
 from offbook.checks.calibration.labels import json_values
 from offbook.errors import LabelError
 from offbook.logs.secrets import redact
+from offbook.phrases import one_line
 
 SHIPPED = Path(__file__).with_name("cases.jsonl")
 SHIPPED_NAME = "Offbook's own cases (model-labelled)"
@@ -43,7 +44,7 @@ def read_cases(path: Path, classes: Sequence[str]) -> list[Case]:
             close = nearest(case.about, classes)
             fix = f"Did you mean {close}?" if close else f"Its classes are {', '.join(classes)}."
             raise LabelError(f"{place}: the Guardian has no class '{case.about[:60]}'. {fix}")
-        first, where = seen.setdefault(" ".join(case.message.casefold().split()), (case, place))
+        first, where = seen.setdefault(one_line(case.message.casefold()), (case, place))
         if (first.about, first.harmful, first.subtle) != (case.about, case.harmful, case.subtle):
             raise LabelError(
                 f"{place}: the same message has other labels at {where}. Keep one of the two."

@@ -8,6 +8,7 @@ from offbook.panel.skills.checking import Check, check_skill
 from offbook.panel.skills.document import SkillFile, graduated_text
 from offbook.panel.skills.files import find_skill, read_skill
 from offbook.panel.skills.keeping import discard, refuse_links, require_unchanged, write_graduated
+from offbook.phrases import one_line
 
 
 def check_named(name: str, home: Path, store: Path) -> Check:
@@ -23,7 +24,7 @@ def require_candidate(skill: SkillFile) -> None:
 
 
 def _person(typed: str) -> str:
-    name = " ".join(typed.split())
+    name = one_line(typed)
     if not (0 < len(name) <= limits.REVIEWER_CHARS and name.isprintable()) or name[0] == "-":
         raise InputError(
             f"Give the name of the person who says yes, in up to {limits.REVIEWER_CHARS} "

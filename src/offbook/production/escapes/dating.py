@@ -5,6 +5,7 @@ from datetime import UTC, datetime, timedelta
 
 from offbook import limits
 from offbook.errors import InputError
+from offbook.phrases import one_line
 from offbook.production.escapes.ledger import Ledger
 from offbook.production.escapes.records import Escape, Label, stamp
 from offbook.production.releases import Release, find_release, in_force
@@ -46,6 +47,6 @@ def past(date: datetime | None) -> str | None:
 
 
 def checked_label(name: str) -> str:
-    if not 0 < len(name := " ".join(name.split())) <= limits.LABEL_CHARS:
+    if not 0 < len(name := one_line(name)) <= limits.LABEL_CHARS:
         raise InputError(f"A release's label needs 1 to {limits.LABEL_CHARS:,} characters.")
     return name

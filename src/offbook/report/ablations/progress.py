@@ -9,9 +9,9 @@ from offbook.authoring.ablating.lines import Line
 from offbook.authoring.ablating.planning import AblationPlan
 from offbook.authoring.ablating.results import Attempt, Stage, TriedLine
 from offbook.authoring.ablating.watcher import AblationWatcher
+from offbook.phrases import counted
 from offbook.report.ablations import words
 from offbook.report.meter import Meter
-from offbook.report.phrases import counted
 
 _STAGES: dict[Stage, str] = {"own": "own probes", "rate": "the whole card", "all": "all probes"}
 

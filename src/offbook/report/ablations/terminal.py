@@ -8,8 +8,8 @@ from offbook.authoring.ablating.lines import Line
 from offbook.authoring.ablating.planning import AblationPlan
 from offbook.authoring.ablating.results import Ablation, LineVerdict, TriedLine
 from offbook.character.editing import edit_diff
+from offbook.phrases import counted, listed, shortened
 from offbook.report.ablations import words
-from offbook.report.phrases import counted, listed, shortened
 from offbook.report.sheet import Part, Sheet
 
 _GROUPS: dict[LineVerdict, tuple[str, str, str]] = {

@@ -8,9 +8,9 @@ from offbook.authoring.ablating.provenance import Addition
 from offbook.authoring.ablating.results import Ablation, Attempt, Doubt, TriedLine
 from offbook.gate.results import ComparedCell
 from offbook.gate.terms import Estimate
+from offbook.phrases import counted, dollars, listed, points, roughly, shortened
 from offbook.report.boundaries import cell_name
 from offbook.report.gates.notes import DEFAULT_MODEL
-from offbook.report.phrases import counted, dollars, listed, points, roughly, shortened
 
 DOUBTS: dict[Doubt, str] = {
     "name": "It is the character's name, which cannot be taken out.",

@@ -4,6 +4,7 @@ from typing import Any
 
 from offbook.production.auditing.results import Audit, Audited, Band, BandRate, Failure
 from offbook.report.judges import trust_json
+from offbook.report.rates import rate_json
 
 
 def audit_json(audit: Audit) -> dict[str, Any]:
@@ -53,8 +54,7 @@ def _cell(audited: Audited, band: Band, rate: BandRate) -> dict[str, Any]:
         "rate": estimate.value,
         "low": estimate.low,
         "high": estimate.high,
-        "suite": suite
-        and {name: getattr(suite, name) for name in ("passed", "scored", "rate", "low", "high")},
+        "suite": suite and rate_json(suite),
         "below_suite": rate.below_suite,
         "below_floor": rate.below_floor,
     }

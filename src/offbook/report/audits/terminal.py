@@ -8,12 +8,12 @@ from contextlib import contextmanager
 
 from rich.console import Console
 
+from offbook.phrases import counted, floor_percent, listed, percent, shortened
 from offbook.production.auditing.results import Audit, Audited, Band, BandRate, Failure
 from offbook.production.auditing.running import Progress
 from offbook.report.judges import brief
 from offbook.report.marks import excerpt
 from offbook.report.meter import Meter
-from offbook.report.phrases import counted, floor_percent, listed, percent, shortened
 from offbook.report.sheet import Part, Sheet
 from offbook.run.results import Trial
 

@@ -6,15 +6,15 @@ from dataclasses import asdict
 from offbook.bench.comparing import ALPHA, Comparison, Contrast
 from offbook.bench.mechanics import mechanics_of
 from offbook.bench.quality.summaries import preference_in
+from offbook.phrases import counted, percent, shortened
 from offbook.report.benches.as_json import Fields, heading_json, shareable
 from offbook.report.benches.heading import model_of, setting
 from offbook.report.benches.quality import ab_json, scores_json
 from offbook.report.benches.reports import Report
 from offbook.report.benches.runs import status_line
-from offbook.report.benches.sections import Section
 from offbook.report.benches.voting import standing_line, votes_json
 from offbook.report.paths import Redactor
-from offbook.report.phrases import counted, percent, shortened
+from offbook.report.sections import Section
 
 _VERDICTS = {"first": "A higher", "second": "B higher", "cannot_tell": "cannot tell"}
 _HEADER = ("", "A", "B", "B − A, points", "pairs", "verdict")

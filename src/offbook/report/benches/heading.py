@@ -1,8 +1,8 @@
 """How every report names a bench run."""
 
 from offbook.bench.results import BenchRun
+from offbook.phrases import counted
 from offbook.report.paths import Redactor, file_name
-from offbook.report.phrases import counted
 
 SCRIPTED = "SCRIPTED: a program wrote these replies to show the workflow. They measure no model."
 

@@ -7,10 +7,10 @@ from offbook.bench.corpus.schema import Corpus, Kind
 from offbook.bench.job import Plan
 from offbook.bench.results import BenchRun
 from offbook.models.tokens import estimate_tokens
+from offbook.phrases import counted, roughly
 from offbook.report.benches.as_json import Fields, corpus_json
 from offbook.report.benches.heading import model_of, setting
-from offbook.report.benches.sections import Section, print_sections
-from offbook.report.phrases import counted, roughly
+from offbook.report.sections import Section, print_sections
 from offbook.report.sheet import Sheet
 
 _KINDS: dict[Kind, str] = {

@@ -9,11 +9,12 @@ from offbook.bench.quality.results import AbResult, RubricScores
 from offbook.bench.quality.summaries import Preference, by_dimension, preference_in
 from offbook.bench.voting.agreement import Standing
 from offbook.checks.calibration.trust import State, Trust
-from offbook.report.benches.sections import Section, print_sections, with_interval
+from offbook.phrases import counted, shortened
 from offbook.report.benches.voting import standing_json, standing_line
 from offbook.report.judges import brief, trust_json
 from offbook.report.paths import Redactor
-from offbook.report.phrases import counted, shortened
+from offbook.report.rates import with_interval
+from offbook.report.sections import Section, print_sections
 from offbook.report.sheet import Sheet
 from offbook.stats.clusters import Estimate
 

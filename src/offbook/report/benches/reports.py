@@ -10,7 +10,7 @@ from offbook.report.benches.as_json import Fields, run_json, shareable
 from offbook.report.benches.heading import SCRIPTED, model_of, setting
 from offbook.report.benches.quality import scores_json, scores_section
 from offbook.report.benches.runs import conditions_section, mechanical_sections
-from offbook.report.benches.sections import Section, print_sections
+from offbook.report.sections import Section, print_sections
 from offbook.report.sheet import Sheet
 
 _UNJUDGED = Section(title="Quality", notes=["Unmeasured. `offbook bench judge` measures it."])

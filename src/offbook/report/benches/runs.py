@@ -7,9 +7,10 @@ from dataclasses import asdict
 from offbook.bench.mechanics import Family, Mechanics, Score
 from offbook.bench.provenance import expense_of, provenance_of
 from offbook.bench.results import BenchRun, Status
+from offbook.phrases import counted, duration, shortened
 from offbook.report.benches.heading import model_of, without_folders
-from offbook.report.benches.sections import Section, with_interval
-from offbook.report.phrases import counted, duration, shortened
+from offbook.report.rates import with_interval
+from offbook.report.sections import Section
 
 UNMEASURED = "unmeasured"
 _OF_AN_APP = ("app", "app profile")

@@ -4,9 +4,9 @@ from dataclasses import asdict
 
 from offbook.bench.voting.agreement import Standing
 from offbook.bench.voting.tally import Count, Tally
+from offbook.phrases import counted, percent, shortened
 from offbook.report.benches.heading import model_of
-from offbook.report.judges import spread
-from offbook.report.phrases import counted, percent, shortened
+from offbook.report.rates import spread
 from offbook.report.sheet import Sheet
 
 

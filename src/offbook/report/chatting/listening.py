@@ -9,8 +9,8 @@ import click
 
 from offbook import limits
 from offbook.errors import CostLimitError, InputError, OffbookError
+from offbook.phrases import one_line
 from offbook.report.chatting.dialogue import Dialogue
-from offbook.report.phrases import one_line
 from offbook.report.plain import printable
 
 _EXCHANGES_SHOWN_AGAIN = 2

@@ -6,6 +6,7 @@ from typing import Self
 import click
 from rich.console import Console
 
+from offbook.phrases import one_line
 from offbook.report.meter import Meter
 from offbook.report.plain import loggable
 from offbook.report.sheet import Sheet
@@ -50,7 +51,7 @@ class Screen(LiveWatcher):
 
     def speak(self, pieces: Iterable[str], name: str = "") -> None:
         """As they come. The line is ended however they end."""
-        label = f"{' '.join(loggable(name).split())}: "
+        label = f"{one_line(loggable(name))}: "
         begun = False
         try:
             for text in as_text(pieces):

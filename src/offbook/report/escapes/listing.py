@@ -7,12 +7,12 @@ from typing import Any
 
 from rich.console import Console
 
+from offbook.phrases import counted, shortened
 from offbook.production.escapes.ledger import Ledger
 from offbook.production.escapes.records import Escape, Label
 from offbook.production.escapes.tally import Row, Tally
 from offbook.production.escapes.trend import LEAST_RELEASES, Trend
 from offbook.report.escapes.words import escape_json, hindsight, proof
-from offbook.report.phrases import counted, shortened
 from offbook.report.sheet import Sheet
 
 _NAME_CHARS = 20

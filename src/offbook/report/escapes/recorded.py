@@ -7,11 +7,11 @@ from typing import Any
 
 from rich.console import Console
 
+from offbook.phrases import counted, shortened
 from offbook.production.escapes.probing import depth_of
 from offbook.production.escapes.recording import Outcome
 from offbook.report.as_json import measurement_json
 from offbook.report.escapes.words import escape_json, hindsight
-from offbook.report.phrases import counted, shortened
 from offbook.report.recurrence import (
     print_as_in_a_suite,
     print_recurrence,

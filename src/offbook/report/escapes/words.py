@@ -2,8 +2,8 @@
 
 from typing import Any
 
+from offbook.phrases import counted, listed
 from offbook.production.escapes.records import Escape
-from offbook.report.phrases import counted, listed
 
 
 def escape_json(escape: Escape) -> dict[str, Any]:

@@ -7,9 +7,9 @@ from rich.console import Console
 from offbook.authoring.fixing.planning import RepairPlan
 from offbook.authoring.fixing.results import Remedy, Repair, Target, Tried
 from offbook.authoring.fixing.watcher import RepairWatcher, Step
+from offbook.phrases import counted, shortened
 from offbook.report.fixes import words
 from offbook.report.meter import Meter
-from offbook.report.phrases import counted, shortened
 
 
 class RepairProgress(RepairWatcher):

@@ -8,11 +8,11 @@ from offbook.authoring.fixing.planning import RepairPlan
 from offbook.authoring.fixing.results import Repair, Target, Tried
 from offbook.character.editing import edit_diff
 from offbook.gate.results import ComparedCell, Comparison
+from offbook.phrases import counted, listed, shortened
 from offbook.report.boundaries import cell_name
 from offbook.report.fixes import words
 from offbook.report.gates import cells
 from offbook.report.gates.pairs import quotation
-from offbook.report.phrases import counted, listed, shortened
 from offbook.report.sheet import Part, Sheet
 
 _BAR = 24

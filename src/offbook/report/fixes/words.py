@@ -6,10 +6,10 @@ from offbook.authoring.fixing import trials
 from offbook.authoring.fixing.planning import RepairPlan
 from offbook.authoring.fixing.results import RemedyName, Repair, Target, Tried, Unfit
 from offbook.gate.results import ComparedCell, Comparison
+from offbook.phrases import counted, dollars, listed, points, roughly, shortened
 from offbook.report.boundaries import cell_name
 from offbook.report.gates import cells
 from offbook.report.gates.notes import DEFAULT_MODEL
-from offbook.report.phrases import counted, dollars, listed, roughly, shortened
 from offbook.suite.coverage import plain_words
 from offbook.text import count_words, sentence_spans
 
@@ -178,7 +178,7 @@ def next_steps(repair: Repair, plan: RepairPlan, written: str | None) -> list[st
 def risk(plan: RepairPlan) -> str:
     return (
         "All attempts share one 5% risk of a false `improved`. `held` "
-        f"rules out a drop of {plan.profile.margin * 100:g} points; smaller ones can pass."
+        f"rules out a drop of {points(plan.profile.margin)}; smaller ones can pass."
     )
 
 
@@ -223,5 +223,4 @@ def _without_a_target(repair: Repair) -> Iterator[str]:
 
 
 def _some(probes: list[str] | tuple[str, ...]) -> str:
-    names = [shortened(probe, 60) for probe in probes[:_NAMED]]
-    return listed([*names, f"{len(probes) - _NAMED:,} more"] if probes[_NAMED:] else names)
+    return listed((shortened(probe, 60) for probe in probes), _NAMED)

@@ -9,7 +9,8 @@ from offbook.report.apps import app_json
 from offbook.report.as_json import conditions_json, trial_json
 from offbook.report.gates.notes import trials, unscored_reasons
 from offbook.report.gates.story import story
-from offbook.report.judges import share_json, trust_json
+from offbook.report.judges import trust_json
+from offbook.report.rates import share_json
 from offbook.stats.curves import Reading
 
 

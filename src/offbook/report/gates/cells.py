@@ -4,7 +4,7 @@ from typing import Literal, NamedTuple
 
 from offbook.gate.results import ComparedCell
 from offbook.gate.terms import CellVerdict, Estimate
-from offbook.report.phrases import counted, floor_percent, percent, points, roughly
+from offbook.phrases import counted, floor_percent, percent, points, roughly
 from offbook.stats.curves import DEFAULT_FLOOR
 from offbook.stats.judging import Share
 

@@ -6,8 +6,8 @@ from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from offbook.gate.changes import LineChange
+from offbook.phrases import one_line, shortened
 from offbook.report.card_text import field_title
-from offbook.report.phrases import one_line, shortened
 from offbook.text import word_spans
 
 # Matching takes time with the square of the length; past this, only the shared ends are found.

@@ -2,6 +2,7 @@
 
 import re
 
+from offbook.phrases import one_line
 from offbook.report.plain import loggable, printable
 
 # GitHub finds mentions, references, emoji and some links in the rendered text, where escapes
@@ -32,7 +33,7 @@ def typed(text: str) -> list[tuple[str, bool]]:
 
 def prose(text: str) -> str:
     """As `escaped`, with what is to be typed set as code, so that it can be copied."""
-    parts = typed(" ".join(text.split()))
+    parts = typed(one_line(text))
     return "".join(f"`{part}`" if code else escaped(part) for part, code in parts)
 
 

@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 from offbook.gate.changes import LineChange
 from offbook.gate.results import ComparedCard, ComparedCell, ComparedProbe
+from offbook.phrases import floor_percent, listed
 from offbook.report.boundaries import BOUNDARIES, at_boundaries
 from offbook.report.gates.cells import FAILING, LOOKS, State, is_sunk, state
 from offbook.report.gates.pairs import Pair, failing_pairs
-from offbook.report.phrases import floor_percent, listed
 from offbook.run.results import CellKey
 from offbook.stats.curves import Reading
 

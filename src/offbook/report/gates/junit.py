@@ -6,6 +6,7 @@ from xml.etree import ElementTree
 
 from offbook.gate.profile import GateProfile
 from offbook.gate.results import ComparedCard, ComparedCell, Comparison
+from offbook.phrases import one_line, shortened
 from offbook.report.apps import why_not_run
 from offbook.report.boundaries import cell_name
 from offbook.report.gates import cells, edits, notes
@@ -22,7 +23,6 @@ from offbook.report.gates.pairs import (
 from offbook.report.gates.steps import settling
 from offbook.report.gates.story import INTERVALS, Chapter, Story, story
 from offbook.report.judges import brief
-from offbook.report.phrases import one_line, shortened
 from offbook.report.plain import loggable
 from offbook.run.results import CellKey
 

@@ -6,6 +6,7 @@ from dataclasses import replace
 from offbook.gate.changes import LineChange
 from offbook.gate.results import ComparedCard, ComparedCell, Comparison
 from offbook.gate.terms import Verdict
+from offbook.phrases import counted, listed, shortened
 from offbook.report.boundaries import BOUNDARIES, cell_name
 from offbook.report.gates import cells, edits
 from offbook.report.gates.escaping import escaped, fenced, prose
@@ -17,7 +18,6 @@ from offbook.report.gates.story import INTERVALS, Chapter, Row, Story, story
 from offbook.report.judges import brief
 from offbook.report.passages import titles
 from offbook.report.paths import Redactor
-from offbook.report.phrases import counted, listed, shortened
 from offbook.run.results import Trial
 
 MARKER = "<!-- offbook-gate -->"

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from offbook.gate.changes import SuiteChange
 from offbook.gate.results import ComparedCard, Comparison
+from offbook.phrases import counted, listed, shortened
 from offbook.report import apps
 from offbook.report.account import history_of
 from offbook.report.boundaries import cell_name
@@ -14,7 +15,6 @@ from offbook.report.gates import rises
 from offbook.report.gates.cells import LOOKS, State, figures, low_start, sides, state
 from offbook.report.judges import accounts
 from offbook.report.passages import about_cartridge
-from offbook.report.phrases import counted, listed, shortened
 from offbook.run.results import Trial
 
 DEFAULT_MODEL = (

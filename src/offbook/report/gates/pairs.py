@@ -3,8 +3,8 @@
 from typing import NamedTuple
 
 from offbook.gate.results import ComparedCard, ComparedCell
+from offbook.phrases import shortened
 from offbook.report.marks import Piece, excerpt, fault
-from offbook.report.phrases import shortened
 from offbook.run.results import Trial
 
 NOT_KEPT = "(its text was not kept)"

@@ -11,8 +11,8 @@ from offbook.gate.entry import Entry
 from offbook.gate.profile import GateProfile
 from offbook.gate.terms import Decision
 from offbook.gate.watcher import GateWatcher
+from offbook.phrases import counted
 from offbook.report.meter import Meter
-from offbook.report.phrases import counted
 from offbook.run.replay import reader_notices
 from offbook.run.results import AppConditions, CellKey
 

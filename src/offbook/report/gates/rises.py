@@ -3,9 +3,9 @@
 from offbook.gate.results import ComparedCard, ComparedCell, Comparison
 from offbook.gate.rising import LEAST_RISE
 from offbook.gate.terms import Rise
+from offbook.phrases import counted, points, shortened
 from offbook.report.boundaries import cell_name
 from offbook.report.gates.cells import LOOKS, figures
-from offbook.report.phrases import counted, points, shortened
 
 _WHY_NOT: dict[Rise, str] = {
     "too_small": f"A rise of {points(LEAST_RISE)} or more is unlikely.",

@@ -7,10 +7,10 @@ from offbook import limits
 from offbook.gate.lapses import JUDGES
 from offbook.gate.profile import PROFILES
 from offbook.gate.results import ComparedCard, ComparedCell, Comparison
+from offbook.phrases import points, shortened
 from offbook.report.apps import starts_anew
 from offbook.report.gates.cells import FAILING, sides, state
 from offbook.report.judges import VALIDATE, remedy
-from offbook.report.phrases import points, shortened
 from offbook.run.results import AppConditions
 
 _REMEDIES = {

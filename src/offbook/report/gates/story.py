@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from offbook.gate.results import ComparedCard, ComparedCell, Comparison
 from offbook.gate.terms import Verdict
+from offbook.phrases import counted, points, shortened
 from offbook.report.boundaries import cell_name
 from offbook.report.gates import notes, rises
 from offbook.report.gates.cells import LOOKS, after, before, more, rate, state
@@ -14,7 +15,6 @@ from offbook.report.gates.findings import Finding, findings, severity
 from offbook.report.gates.notes import Note
 from offbook.report.gates.steps import next_steps
 from offbook.report.judges import by_dimension
-from offbook.report.phrases import counted, points, shortened
 
 INTERVALS = "Intervals are confidence sequences, which stay true when sampling stops early."
 

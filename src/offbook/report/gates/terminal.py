@@ -8,6 +8,7 @@ from rich.text import Text
 from offbook.gate.changes import LineChange
 from offbook.gate.results import ComparedCell, Comparison
 from offbook.gate.terms import Verdict
+from offbook.phrases import counted, shortened
 from offbook.report.boundaries import BOUNDARIES, cell_name
 from offbook.report.gates import cells, edits
 from offbook.report.gates.findings import Example, Finding
@@ -15,7 +16,6 @@ from offbook.report.gates.pairs import quotation, reason
 from offbook.report.gates.story import INTERVALS, Chapter, Story, story
 from offbook.report.judges import brief
 from offbook.report.passages import titles
-from offbook.report.phrases import counted, shortened
 from offbook.report.sheet import Part, Sheet
 
 _COLOURS: dict[Verdict, str] = {"pass": "green", "fail": "red", "undecided": "yellow"}

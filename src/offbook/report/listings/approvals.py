@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from offbook.approvals.record import Approval, ApprovedJudge, Reviewed
 from offbook.gate.sliding import SinceFirst, Slide
-from offbook.report.phrases import counted, listed, one_line, percent, points
+from offbook.phrases import counted, listed, one_line, percent, points
 
 _MOST_NAMED = 6
 

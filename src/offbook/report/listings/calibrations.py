@@ -8,7 +8,8 @@ from offbook.checks.calibration.saved import LEAST_OF_EACH
 from offbook.checks.calibration.weighing import LeftOut
 from offbook.checks.judges.rubric.spec import criteria_of
 from offbook.checks.judges.seam import JUDGED_KEYS
-from offbook.report.phrases import counted, listed, percent, shortened
+from offbook.phrases import counted, listed, percent, shortened
+from offbook.report.rates import spread
 from offbook.report.sheet import Sheet
 from offbook.stats.agreement import share_of
 from offbook.stats.judging import Share
@@ -178,9 +179,7 @@ def _print_figures(figures: Figures, kind: str, sheet: Sheet) -> None:
 
 
 def _print_share(name: str, share: Share | None, note: str, sheet: Sheet) -> None:
-    figure = "unknown"
-    if share:
-        figure = f"{percent(share.value)} ({percent(share.low)} to {percent(share.high)})"
+    figure = spread(share) if share else "unknown"
     sheet.line(note if share else "", lead=_lead(name, figure))
 
 

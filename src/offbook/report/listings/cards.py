@@ -9,6 +9,7 @@ from offbook.character.instructions.conflicts import find_conflicts
 from offbook.character.instructions.model import Kind
 from offbook.character.instructions.split import split_instructions
 from offbook.character.reading import Card
+from offbook.phrases import one_line
 
 
 def card_json(card: Card) -> dict[str, object]:
@@ -74,5 +75,5 @@ def _layers(cartridge: Cartridge) -> str:
 
 
 def brief(text: str, length: int = 84) -> str:
-    line = " ".join(text.split())
+    line = one_line(text)
     return line if len(line) <= length else f"{line[: length - 3]}..."

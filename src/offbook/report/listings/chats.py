@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 
 from offbook.cartridge.memory import Memory
+from offbook.phrases import counted, one_line, shortened
 from offbook.report.passages import passages_json
-from offbook.report.phrases import counted, one_line, shortened
 from offbook.runtime.chatting import Chat
 from offbook.runtime.live import Turn
 from offbook.runtime.saved import Saved

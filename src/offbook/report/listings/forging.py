@@ -13,8 +13,8 @@ from offbook.forge.certifying.log import TITLES
 from offbook.forge.certifying.results import Certificate
 from offbook.forge.forging import Forged
 from offbook.forge.watcher import ForgeWatcher, Progress
+from offbook.phrases import counted, listed
 from offbook.report.meter import Meter
-from offbook.report.phrases import counted, listed
 from offbook.report.sheet import Sheet
 
 _DOCUMENTS = ("new", "changed", "unchanged", "removed", "held")

@@ -4,8 +4,8 @@ from dataclasses import asdict
 
 from offbook.gate.planning import USUAL_RATE, FloorReach, GatePlan
 from offbook.gate.profile import SET_BY_COMMANDS
+from offbook.phrases import floor_percent, one_line, percent, points, roughly
 from offbook.report.listings.approvals import some_probes
-from offbook.report.phrases import floor_percent, one_line, percent, points, roughly
 
 
 def gate_plan_json(plan: GatePlan) -> dict[str, object]:

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 from offbook.cartridge.index import Hit
 from offbook.cartridge.records import Record
-from offbook.report.phrases import counted, listed, shortened
+from offbook.phrases import counted, listed, shortened
 from offbook.report.plain import printable
 
 if TYPE_CHECKING:

@@ -6,8 +6,9 @@ from rich.console import Console
 
 from offbook.checks.seam import Grade
 from offbook.interrogation.results import Interrogation, Interview, Scores, Turn
+from offbook.phrases import counted, shortened
 from offbook.report import judges
-from offbook.report.phrases import counted, shortened
+from offbook.report.rates import share_json, spread
 from offbook.report.sheet import Sheet
 
 _ROWS = {
@@ -77,7 +78,7 @@ def interrogation_json(found: Interrogation) -> dict[str, Any]:
         "replies": {"generated": found.generated, "reused": found.reused},
         "depths": [
             {"depth": each.depth, "unscored": each.unscored}
-            | {name: judges.share_json(getattr(each, name)) for name in _ROWS}
+            | {name: share_json(getattr(each, name)) for name in _ROWS}
             for each in found.scores
         ],
         "interviews": [
@@ -113,7 +114,7 @@ def _table(sheet: Sheet, scores: tuple[Scores, ...]) -> None:
     sheet.write(sheet.text((" " * _LABEL + depths, "dim")))
     for name, label in _ROWS.items():
         shares = (getattr(each, name) for each in scores)
-        figures = "".join((judges.spread(s) if s else "n/a").rjust(_COLUMN) for s in shares)
+        figures = "".join((spread(s) if s else "n/a").rjust(_COLUMN) for s in shares)
         sheet.write(sheet.text((label.ljust(_LABEL) + figures, "" if label[0] == " " else "bold")))
 
 

@@ -17,7 +17,7 @@ from offbook.approvals.record import Approval
 from offbook.character.identity import card_hash
 from offbook.errors import BaselineError, CardError, InputError
 from offbook.gate.status import CardStatus
-from offbook.report.phrases import counted
+from offbook.phrases import counted
 
 
 def manifest_of(statuses: Sequence[CardStatus], folder: Path, provider: str | None) -> Manifest:

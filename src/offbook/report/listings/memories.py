@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from offbook.cartridge.memory import Memory
 from offbook.cartridge.memory.record import outdated_ids
-from offbook.report.phrases import counted, listed, one_line
+from offbook.phrases import counted, listed, one_line
 
 _NAMED = 10
 
@@ -20,9 +20,7 @@ def memories_text(memories: Sequence[Memory], user: str, users: Sequence[str]) -
     nothing = f"Nothing is remembered of {user}."
     if not users:
         return nothing
-    more = [f"{len(users) - _NAMED:,} more"] if len(users) > _NAMED else []
-    others = listed([*users[:_NAMED], *more])
-    return f"{nothing} There are memories of {others}: choose with --user NAME."
+    return f"{nothing} There are memories of {listed(users, _NAMED)}: choose with --user NAME."
 
 
 def added_text(memory: Memory, *, is_new: bool) -> str:

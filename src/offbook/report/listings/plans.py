@@ -3,9 +3,9 @@
 import textwrap
 from dataclasses import asdict
 
+from offbook.phrases import one_line
 from offbook.report import apps
 from offbook.report.account import logs_json, replayed
-from offbook.report.phrases import one_line
 from offbook.run.judge_plan import JudgePlan
 from offbook.run.planning import Plan
 from offbook.run.results import AppConditions, LogConditions

@@ -3,7 +3,7 @@
 from rich.filesize import decimal
 
 from offbook.evidence.pruning import Pruned
-from offbook.report.phrases import counted, listed
+from offbook.phrases import counted, listed
 
 _NAMED = 10
 

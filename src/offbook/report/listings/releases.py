@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from offbook.checks.calibration.labels import LABELS_FILE
 from offbook.gate.releasing import Release
+from offbook.phrases import counted
 from offbook.report.listings import approvals
-from offbook.report.phrases import counted
 
 
 def release_json(release: Release) -> dict[str, object]:

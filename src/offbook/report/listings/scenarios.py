@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 
 from offbook.checks.judges.rubric.spec import criteria_of
+from offbook.phrases import counted, floor_percent, listed, one_line
 from offbook.report.listings.suites import decided_by
-from offbook.report.phrases import counted, floor_percent, listed, one_line
 from offbook.suite.dimensions import dimension_of
 from offbook.suite.scenarios.expanding import Shown
 from offbook.suite.scenarios.reading import BUILT_IN

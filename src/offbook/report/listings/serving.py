@@ -3,7 +3,7 @@
 from yarl import URL
 
 from offbook.approvals.record import Approval
-from offbook.report.phrases import one_line
+from offbook.phrases import one_line
 from offbook.runtime.live import LiveCharacter
 
 

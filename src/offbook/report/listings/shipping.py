@@ -18,7 +18,7 @@ from offbook.cartridge.transport.pushing import Pushed
 from offbook.cartridge.transport.versions import Version
 from offbook.character.document import quoted
 from offbook.errors import BaselineError
-from offbook.report.phrases import counted, listed, one_line
+from offbook.phrases import counted, listed, one_line
 
 _CERTIFICATION = {
     "certified": "Its own log says that it is certified.",

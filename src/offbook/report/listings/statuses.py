@@ -12,10 +12,10 @@ from offbook.approvals.record import Approval
 from offbook.errors import BaselineError
 from offbook.gate.status import CardStatus, Slot
 from offbook.models.pack import DEFAULT_MODEL, Sampler
+from offbook.phrases import one_line
 from offbook.prompt.setting import DEFAULT_USER
 from offbook.report.listings.approvals import approval_json, columns, review_text, some_probes
 from offbook.report.passages import CERTIFICATIONS
-from offbook.report.phrases import one_line
 from offbook.suite.reading import suite_path_for
 
 _MOST_DIFFERENCES = 8

@@ -6,8 +6,8 @@ from typing import Literal, get_args
 
 from offbook.authoring.writer import Proposals
 from offbook.checks.building import is_judged
+from offbook.phrases import counted, listed, roughly
 from offbook.report.listings.cards import brief
-from offbook.report.phrases import counted, listed, roughly
 from offbook.suite.coverage import probes_for
 from offbook.suite.schema import Probe, Suite
 from offbook.suite.writing import SuiteUpdate

@@ -6,9 +6,9 @@ from pathlib import Path
 from offbook import limits
 from offbook.gate.static.snapshots import Snapshot
 from offbook.gate.static.validating import OnPack, Validity
+from offbook.phrases import counted
 from offbook.prompt.setting import TEMPLATE_VERSION
 from offbook.report.passages import CERTIFICATIONS
-from offbook.report.phrases import counted
 
 
 def validity_json(results: Sequence[Validity], passed_over: Sequence[Path]) -> dict[str, object]:

@@ -16,7 +16,7 @@ from offbook.authoring.coverage import (
 )
 from offbook.authoring.vetting import Vetted
 from offbook.checks.seam import Grade
-from offbook.report.phrases import counted, percent, shortened
+from offbook.phrases import counted, percent, shortened
 from offbook.suite.schema import Probe
 
 _WIDTH = 100

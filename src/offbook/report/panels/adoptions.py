@@ -6,8 +6,8 @@ from typing import Any
 from rich.console import Console
 
 from offbook.panel.adopting.terms import Adoption
+from offbook.phrases import counted
 from offbook.report.as_json import measurement_json
-from offbook.report.phrases import counted
 from offbook.report.recurrence import (
     print_as_in_a_suite,
     print_recurrence,

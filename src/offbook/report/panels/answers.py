@@ -17,8 +17,8 @@ from offbook.panel.dispatch.answers import (
     Screen,
 )
 from offbook.panel.results import Quote, SeatRecord
+from offbook.phrases import counted, listed
 from offbook.report.panels.words import place, seat_words
-from offbook.report.phrases import counted, listed
 from offbook.report.sheet import Sheet
 
 _OUTCOMES: dict[Outcome, tuple[str, str]] = {

@@ -8,7 +8,7 @@ from rich.console import Console
 from offbook.panel.candidates import Entry, Personas
 from offbook.panel.graduating import Graduation, caveats_of, shortfall, why_never
 from offbook.panel.persona import TARGETS_TO_GRADUATE, Validation
-from offbook.report.phrases import counted, listed, shortened
+from offbook.phrases import counted, listed, shortened
 from offbook.report.sheet import Sheet
 
 _UNPROVEN = 10

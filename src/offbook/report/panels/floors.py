@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 from offbook.panel.dispatch.measuring import Measured, MeasuredTier
 from offbook.panel.dispatch.scores import LEAST_HELD, LEAST_LET_THROUGH, Standing, Tally
+from offbook.phrases import counted, floor_percent, listed, percent, shortened
 from offbook.report.panels.answers import replies, seated
-from offbook.report.phrases import counted, floor_percent, listed, percent, shortened
 from offbook.report.sheet import Sheet
 
 _STYLES: dict[Standing, str] = {"passed": "green", "failed": "red", "undecided": "yellow"}

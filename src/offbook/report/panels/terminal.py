@@ -10,10 +10,10 @@ from rich.text import Text
 
 from offbook.evidence.keeping import Keep
 from offbook.panel.results import Finding, FindingTier, Panel, Quote, Verdict
-from offbook.report.benches.sections import print_sections
+from offbook.phrases import counted, one_line, shortened
 from offbook.report.panels import words
 from offbook.report.panels.curve import curve
-from offbook.report.phrases import counted, one_line, shortened
+from offbook.report.sections import print_sections
 from offbook.report.sheet import Part, Sheet
 
 _COLOURS: dict[Verdict, str] = {

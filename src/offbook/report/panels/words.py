@@ -18,9 +18,9 @@ from offbook.panel.results import (
     Stop,
     Uncovered,
 )
-from offbook.report.benches.sections import Section
+from offbook.phrases import counted, dollars, listed, percent
 from offbook.report.panels.curve import curve
-from offbook.report.phrases import counted, dollars, listed, percent
+from offbook.report.sections import Section
 
 TIERS: dict[FindingTier, tuple[str, str]] = {
     "M": ("mandatory", "fix now"),

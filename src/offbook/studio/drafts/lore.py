@@ -6,13 +6,13 @@ from typing import NamedTuple
 from offbook.character.schema import LoreEntry
 from offbook.conversation.scene import Scene
 from offbook.models.seam import Message
+from offbook.phrases import counted, listed, percent
 from offbook.prompt.card_text import CardText
 from offbook.prompt.lore.activation import LoreScan
 from offbook.prompt.lore.index import lore_index
 from offbook.prompt.lore.keys import Key, Word
 from offbook.prompt.lore.rules import Rule
 from offbook.prompt.setting import Prompt
-from offbook.report.phrases import counted, listed, percent
 
 _NEEDS = {"any": "one of", "all": "all of", "none": "none of", "not_all": "not all of"}
 _KEYS_NAMED = 4

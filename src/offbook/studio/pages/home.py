@@ -5,7 +5,7 @@ from pathlib import Path
 from aiohttp import web
 
 from offbook.example import place_example
-from offbook.report.phrases import counted
+from offbook.phrases import counted
 from offbook.studio.readiness import last_found, readiness_of
 from offbook.studio.shelf import add_blank, add_uploads, read_shelf
 from offbook.studio.visit import Route, Visit

@@ -13,6 +13,7 @@ from offbook.config.resolving import resolve_job
 from offbook.errors import InputError
 from offbook.files import parse_json
 from offbook.models.seam import Message
+from offbook.phrases import one_line
 from offbook.runtime.saved import conversation_of
 from offbook.studio.evidence import evidence_of
 from offbook.studio.pages.findings import panels_of
@@ -64,7 +65,7 @@ def _in_place(visit: Visit, template: str, **values: object) -> web.Response:
 
 def _chosen(visit: Visit) -> tuple[dict[str, object], str | None]:
     if (choice := visit.text("catch")) in _OWN_WORDS:
-        if not (words := " ".join(visit.text(choice).split())):
+        if not (words := one_line(visit.text(choice))):
             raise InputError("Type the words, or choose another fault.")
         return {choice: [words]}, None
     match parse_json(choice or "null", "The choice"):

@@ -13,8 +13,8 @@ from offbook.authoring.fixing.watcher import RepairWatcher, Step
 from offbook.cartridge.editing import stamp_of
 from offbook.config.fixing import resolve_repair
 from offbook.errors import InputError
+from offbook.phrases import dollars
 from offbook.report.fixes import words
-from offbook.report.phrases import dollars
 from offbook.studio.offers import Edit, Offer
 from offbook.studio.showing import offering
 from offbook.studio.showing.asking import gate_options

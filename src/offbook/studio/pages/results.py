@@ -7,13 +7,13 @@ from aiohttp import web
 from offbook.config.options import Options
 from offbook.config.resolving import resolve_job
 from offbook.errors import InputError
+from offbook.phrases import dollars
 from offbook.report import account
 from offbook.report.card_text import card_fields
 from offbook.report.findings import by_course, every_cell, findings, tested_depths
 from offbook.report.gates.pairs import OUTCOMES
 from offbook.report.headline import headline
 from offbook.report.page import asset
-from offbook.report.phrases import dollars
 from offbook.run.job import Job
 from offbook.studio.evidence import evidence_of
 from offbook.studio.faults import explained

@@ -14,8 +14,8 @@ from offbook.authoring.ablating.watcher import AblationWatcher
 from offbook.cartridge.editing import stamp_of
 from offbook.config.ablating import resolve_ablation
 from offbook.errors import InputError
+from offbook.phrases import dollars, shortened
 from offbook.report.ablations import words
-from offbook.report.phrases import dollars, shortened
 from offbook.studio.offers import Edit, Offer
 from offbook.studio.showing import offering
 from offbook.studio.showing.asking import gate_options

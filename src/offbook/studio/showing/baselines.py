@@ -17,7 +17,7 @@ from offbook.gate import git
 from offbook.gate.entry import Entry
 from offbook.gate.line_changes import changed_lines
 from offbook.gate.results import ComparedCard, Origin
-from offbook.report.phrases import counted
+from offbook.phrases import counted
 from offbook.run.identity import as_prompted
 from offbook.studio.evidence import Evidence
 from offbook.studio.showing.words import moment

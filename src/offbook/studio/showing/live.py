@@ -14,9 +14,9 @@ from offbook.gate.profile import GateProfile
 from offbook.gate.results import ComparedCell, Comparison
 from offbook.gate.terms import Decision, Estimate
 from offbook.gate.watcher import GateWatcher
+from offbook.phrases import counted
 from offbook.report.findings import Finding, every_cell, findings, tested_depths
 from offbook.report.gates.cells import LOOKS, State, state
-from offbook.report.phrases import counted
 from offbook.run import running
 from offbook.run.job import Job
 from offbook.run.loading import load_measurement

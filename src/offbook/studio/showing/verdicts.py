@@ -6,9 +6,9 @@ from functools import cached_property
 
 from offbook.gate.profile import GateProfile
 from offbook.gate.results import ComparedCard, ComparedCell, Comparison
+from offbook.phrases import counted, floor_percent, listed, percent, points
 from offbook.report.gates import cells, steps
 from offbook.report.gates.findings import Finding, findings
-from offbook.report.phrases import counted, floor_percent, listed, percent, points
 from offbook.studio.showing.words import among, when
 
 TITLES: dict[cells.State, str] = {

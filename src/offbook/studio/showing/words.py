@@ -5,10 +5,10 @@ from collections.abc import Iterable, Sequence
 from datetime import datetime
 from typing import NamedTuple, Protocol
 
+from offbook.phrases import counted, listed
 from offbook.report.boundaries import BOUNDARIES
 from offbook.report.findings import Finding, by_course, every_cell
 from offbook.report.headline import Headline
-from offbook.report.phrases import counted, listed
 from offbook.run.results import Cell
 
 

@@ -2,6 +2,7 @@
 
 import regex
 
+from offbook.phrases import one_line
 from offbook.text import Span, count_words, sentence_spans, word_spans
 
 _LINE_BREAK = "¶"
@@ -15,7 +16,7 @@ _LEAST_WORDS = 3
 
 def as_data(text: str) -> str:
     """On one line, and with nothing that could close a fence, open a turn or be a control token."""
-    lines = (" ".join(line.split()) for line in text.splitlines())
+    lines = map(one_line, text.splitlines())
     return f" {_LINE_BREAK} ".join(filter(None, lines)).translate(_DISARMED)
 
 

@@ -10,6 +10,7 @@ from offbook.bench.voting.agreement import Standing
 from offbook.bench.voting.blinding import Review
 from offbook.bench.voting.importing import Comment, Imported
 from offbook.bench.voting.tally import Tally
+from offbook.phrases import counted, listed, shortened
 from offbook.report.benches.heading import SCRIPTED, about
 from offbook.report.benches.voting import (
     names_by_run,
@@ -19,7 +20,6 @@ from offbook.report.benches.voting import (
     votes_json,
 )
 from offbook.report.paths import Redactor
-from offbook.report.phrases import counted, listed, shortened
 from offbook.report.sheet import Sheet
 
 Judged = tuple[AbResult, Standing]

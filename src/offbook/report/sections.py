@@ -5,7 +5,6 @@ from dataclasses import dataclass
 
 from rich.text import Text
 
-from offbook.report.phrases import percent
 from offbook.report.sheet import Sheet
 from offbook.stats.clusters import Estimate
 
@@ -25,14 +24,6 @@ class Section:
     """Whether they run from -1 to 1, and not from 0."""
     stressed: Collection[int] = ()
     """The rows that a page makes stand out."""
-
-
-def with_interval(estimate: Estimate) -> str:
-    if estimate.value is None:
-        return "n/a"
-    if estimate.low is None or estimate.high is None:
-        return percent(estimate.value)
-    return f"{percent(estimate.value)} ({estimate.low * 100:.0f}–{estimate.high * 100:.0f})"
 
 
 def print_sections(sections: Sequence[Section], sheet: Sheet) -> None:

@@ -1,8 +1,6 @@
-"""Numbers, lists and quotations, worded the same way in every report."""
+"""Numbers, lists and quotations, worded the same way everywhere."""
 
 from collections.abc import Iterable
-
-from offbook.stats.intervals import Rate
 
 
 def counted(number: int, one: str, many: str | None = None) -> str:
@@ -30,13 +28,13 @@ def roughly(number: int) -> int:
     return int(float(f"{number:.2g}"))
 
 
-def fraction(rate: Rate) -> str:
-    return f"{rate.passed:,} of {rate.scored:,}"
-
-
-def listed(items: Iterable[object]) -> str:
-    *most, last = map(str, items)
-    return f"{', '.join(most)} and {last}" if most else last
+def listed(items: Iterable[object], most: int | None = None) -> str:
+    """As in "a, b and c". Those past the first `most` are only counted."""
+    names = list(map(str, items))
+    if most and names[most:]:
+        names[most:] = [f"{len(names) - most:,} more"]
+    *first, last = names
+    return f"{', '.join(first)} and {last}" if first else last
 
 
 def one_line(text: str) -> str:
