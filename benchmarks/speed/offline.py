@@ -28,4 +28,4 @@ def enter_loopback_only() -> bool:
         return False
     sys.stdout.flush()
     again = [*_ISOLATED, "sh", sys.executable, *sys.orig_argv[1:]]
-    os.execvpe(again[0], again, os.environ | {"HF_HUB_OFFLINE": "1"})
+    return os.execvpe(again[0], again, os.environ | {"HF_HUB_OFFLINE": "1"})
