@@ -8,6 +8,7 @@ import click
 from offbook import limits
 from offbook.cli import options
 from offbook.cli.output import FAILED, console, print_json
+from offbook.cli.waiting import meter
 
 
 @click.command(short_help="Run a card's checks over real chat logs.")
@@ -70,7 +71,7 @@ def audit(
     from offbook.config.options import checked
     from offbook.production.auditing.running import run_audit
     from offbook.report.audits.as_json import audit_json
-    from offbook.report.audits.terminal import print_audit, showing_progress
+    from offbook.report.audits.terminal import print_audit
 
     asked = resolve_audit(
         read_character(card),
@@ -80,8 +81,9 @@ def audit(
         sample=sample,
         send_logs=send_logs,
     )
-    with showing_progress(console(stderr=True)) as progress:
-        found = run_audit(asked, progress)
+    with meter() as shown:
+        shown.count("Reading", 0, None)
+        found = run_audit(asked, shown.count)
     if as_json:
         print_json(audit_json(found))
     else:

@@ -8,6 +8,7 @@ import click
 
 from offbook.cli import options
 from offbook.cli.output import console, print_json, warn
+from offbook.cli.waiting import meter
 
 
 @click.command(short_help="Measure each judge's error against labelled replies.")
@@ -36,7 +37,6 @@ def calibrate(files: tuple[Path, ...], no_save: bool, as_json: bool, **given: An
     from offbook.evidence.store import DEFAULT_FOLDER, Store
     from offbook.models.spending import Purse
     from offbook.report.listings import calibrations
-    from offbook.report.meter import Meter
     from offbook.report.sheet import Sheet
 
     chosen = checked(given)
@@ -56,8 +56,7 @@ def calibrate(files: tuple[Path, ...], no_save: bool, as_json: bool, **given: An
             retry_errors=chosen["retry_errors"],
         )
         stack.enter_context(closing(judges))
-        meter = Meter(console(stderr=True))
-        judges.on_progress = stack.enter_context(meter.counting("Judging", "replies"))
+        judges.on_progress = stack.enter_context(meter().counting("Judging", "replies"))
         findings = measuring.calibrate(labels, judges, shelf.draft() if no_save else shelf)
     if as_json:
         print_json(calibrations.findings_json(findings))

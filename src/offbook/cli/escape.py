@@ -9,7 +9,8 @@ import click
 from offbook import limits
 from offbook.cli import options
 from offbook.cli.groups import FirstByDefault
-from offbook.cli.output import INTERRUPTED, UNDECIDED, console, print_json, warn
+from offbook.cli.output import UNDECIDED, console, print_json, warn
+from offbook.cli.waiting import if_stopped
 
 _DEPTH = click.IntRange(0, limits.DEPTH)
 
@@ -54,12 +55,13 @@ def add(as_json: bool, **given: Any) -> None:
     print_recording(outcome, console(stderr=as_json))
     measurement = None
     if job:
-        try:
-            with ProgressDisplay(job, console(stderr=True)) as display:
-                outcome, measurement = measure_escape(outcome, job, display)
-        except KeyboardInterrupt:
-            warn("Stopped. The escape is recorded, and the same command continues from here.")
-            raise SystemExit(INTERRUPTED) from None
+        with (
+            if_stopped(
+                "Stopped. The escape is recorded, and the same command continues from here."
+            ),
+            ProgressDisplay(job, console(stderr=True)) as display,
+        ):
+            outcome, measurement = measure_escape(outcome, job, display)
     if as_json:
         print_json(outcome_json(outcome, measurement))
     elif measurement:

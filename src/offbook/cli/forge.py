@@ -7,7 +7,8 @@ import click
 
 from offbook.cli import options
 from offbook.cli.certify import exit_by_checks, model_options
-from offbook.cli.output import INTERRUPTED, console, print_json, say, warn
+from offbook.cli.output import console, print_json, say
+from offbook.cli.waiting import CONTINUES, if_stopped
 
 
 @click.command(short_help="Make a cartridge from documents, code and a card.")
@@ -62,18 +63,14 @@ def forge(
         max_pages=max_pages or MAX_PAGES,
     )
     job_of, display = certifying_job(checked(given)), listing.ForgeDisplay(console(stderr=True))
-    try:
-        with alone_in(out, display):
-            forged = forging.forge(order, display)
-            cartridge = forged.cartridge
-            try:
-                certificate = certify(cartridge, job_of(cartridge), display)
-            finally:  # A model that cannot be reached does not undo the forge.
-                if not as_json:
-                    say(listing.forged_text(forged))
-    except KeyboardInterrupt:
-        warn("Stopped. The same command continues from here.")
-        raise SystemExit(INTERRUPTED) from None
+    with if_stopped(CONTINUES), alone_in(out, display):
+        forged = forging.forge(order, display)
+        cartridge = forged.cartridge
+        try:
+            certificate = certify(cartridge, job_of(cartridge), display)
+        finally:  # A model that cannot be reached does not undo the forge.
+            if not as_json:
+                say(listing.forged_text(forged))
     if as_json:
         print_json(listing.certificate_json(cartridge, certificate) | listing.forged_json(forged))
     else:

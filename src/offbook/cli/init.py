@@ -6,7 +6,8 @@ from typing import Any
 import click
 
 from offbook.cli import options
-from offbook.cli.output import console, print_json, say, warn
+from offbook.cli.output import print_json, say, warn
+from offbook.cli.waiting import meter
 
 _WITHOUT_A_WRITER = ("suite", "lore")
 
@@ -47,10 +48,9 @@ def init(
     from offbook.config.initialising import Wanted, initialise
     from offbook.config.options import checked
     from offbook.report.listings.suites import SuiteListing
-    from offbook.report.meter import Meter
 
     wanted = Wanted(quick=quick, scenarios=scenarios, personagym=personagym, writer=writer)
-    with Meter(console(stderr=True)).counting("Writing", "lines", shown=bool(writer)) as progress:
+    with meter().counting("Writing", "lines", shown=bool(writer)) as progress:
         update, proposals = initialise(read_character(card), wanted, checked(given), progress)
     for notice in proposals.notices:
         warn(notice)

@@ -6,7 +6,8 @@ from typing import Any
 import click
 
 from offbook.cli import options
-from offbook.cli.output import INTERRUPTED, UNDECIDED, console, print_json, warn
+from offbook.cli.output import UNDECIDED, console, print_json
+from offbook.cli.waiting import CONTINUES, if_stopped, meter
 
 
 @click.command(short_help="Question a character in a chain, and see if its story holds.")
@@ -44,7 +45,6 @@ def interrogate(
     from offbook.config.resolving import resolve_job, resolve_second_pack
     from offbook.interrogation.running import Terms, interrogate
     from offbook.report.listings.interrogations import interrogation_json, print_interrogation
-    from offbook.report.meter import Meter
 
     chosen = checked(given)
     config = read_config(chosen.get("config"))
@@ -57,19 +57,8 @@ def interrogate(
     )
     # As the judge, the interrogator may be the one model that --base-url is for.
     job = resolve_job(read_character(card), chosen | {"judge": interrogator})
-    meter = Meter(console(stderr=True))
-
-    def progress(doing: str, done: int, total: int) -> None:
-        meter.show(doing, f"{done:,} of {total:,} replies", done=done, total=total)
-
-    meter.start()
-    try:
-        found = interrogate(job, terms, progress)
-    except KeyboardInterrupt:
-        warn("Stopped. The same command continues from here.")
-        raise SystemExit(INTERRUPTED) from None
-    finally:
-        meter.stop()
+    with if_stopped(CONTINUES), meter() as shown:
+        found = interrogate(job, terms, shown.count)
     if as_json:
         print_json(interrogation_json(found))
     else:

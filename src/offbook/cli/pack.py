@@ -6,8 +6,9 @@ from pathlib import Path
 import click
 
 from offbook.cli import options
-from offbook.cli.output import console, print_json, say, warn
+from offbook.cli.output import print_json, say, warn
 from offbook.cli.push import cargo
+from offbook.cli.waiting import meter
 
 _NOT_APPROVED = (
     "The card's approvals stay behind, since a pack is a cartridge and has other prompts. "
@@ -19,7 +20,7 @@ _NOT_APPROVED = (
 @click.argument("character", metavar="DIR_OR_CARD", type=options.PATH)
 @click.option("--out", type=options.PATH, metavar="FOLDER", required=True, help="Where it goes.")
 @click.option("--model", metavar="SPEC", help="The model that it runs on, unless told another.")
-@options.base_url
+@options.one_base_url
 @click.option(
     "--offline", is_flag=True, help="Add every wheel, the embedding model and an hf: model."
 )
@@ -48,7 +49,6 @@ def pack(
     from offbook.cartridge.transport.copying import Cargo
     from offbook.cartridge.transport.packing import Packing, pack_character
     from offbook.report.listings.shipping import packed_json, packed_text, warnings_of
-    from offbook.report.meter import Meter
 
     card = read_character(character)
     if not isinstance(card, Cartridge) and approval_paths(card.path):
@@ -61,7 +61,7 @@ def pack(
     )
     if offline:
         warn("Gathering the wheels and the models. This can take some minutes.")
-    with Meter(console(stderr=True)).counting("Embedding", "records", shown=False) as progress:
+    with meter().counting("Embedding", "records", shown=False) as progress:
         packed = pack_character(card, out, packing, progress)
     for notice in warnings_of(packed.copy):
         warn(f"Warning: {notice}")

@@ -7,7 +7,8 @@ from typing import Any
 import click
 
 from offbook.cli import options
-from offbook.cli.output import console, print_json, say, warn
+from offbook.cli.output import print_json, say, warn
+from offbook.cli.waiting import meter
 
 
 def cargo(command: Callable[..., Any]) -> Callable[..., Any]:
@@ -63,7 +64,6 @@ def push(
     from offbook.cartridge.transport.pushing import push_cartridge
     from offbook.errors import InputError
     from offbook.report.listings.shipping import pushed_json, pushed_text, warnings_of
-    from offbook.report.meter import Meter
 
     if cartridge.parts[:1] in (("s3:",), ("oci:",)):
         raise InputError("The cartridge comes first: offbook push DIR TARGET.")
@@ -74,7 +74,7 @@ def push(
             f"{cartridge}: this is a card. Make it a cartridge with `offbook convert`."
         )
     going = Cargo(memories=memories, users=users, sources=sources)
-    with Meter(console(stderr=True)).counting("Embedding", "records", shown=False) as progress:
+    with meter().counting("Embedding", "records", shown=False) as progress:
         pushed = push_cartridge(read, address, going, force=force, progress=progress)
     for notice in warnings_of(pushed.copy):
         warn(f"Warning: {notice}")

@@ -5,7 +5,8 @@ from pathlib import Path
 import click
 
 from offbook.cli import options
-from offbook.cli.output import console, print_json, say
+from offbook.cli.output import print_json, say
+from offbook.cli.waiting import meter
 
 _LAYERS = ("persona", "concept", "skill", "example", "memory")
 
@@ -50,7 +51,6 @@ def search(
     from offbook.cartridge.index import Mode, open_index
     from offbook.cartridge.reading import read_cartridge
     from offbook.report.listings import hits
-    from offbook.report.meter import Meter
 
     if not query.strip():
         raise click.UsageError("QUERY is empty. Say what to look for.")
@@ -68,7 +68,7 @@ def search(
         nothing = f"No memory of {whose} bears on that."
     else:
         with (
-            Meter(console(stderr=True)).counting("Embedding", "records") as progress,
+            meter().counting("Embedding", "records") as progress,
             open_index(cartridge, progress) as index,
         ):
             only = {"layer": layer, "language": language, "library": library}

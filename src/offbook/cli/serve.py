@@ -1,6 +1,5 @@
 """`offbook serve`."""
 
-import time
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -9,6 +8,7 @@ import click
 
 from offbook.cli import options
 from offbook.cli.output import console, print_json, say
+from offbook.cli.waiting import wait_for_ctrl_c
 
 
 @click.command(short_help="Serve a card or a cartridge as an OpenAI-compatible model.")
@@ -108,9 +108,3 @@ def serve(
                 say(serving_text(live, url))
             screen.notice(serving_notes(live, approval, manner.default_user, bool(access.token)))
             wait_for_ctrl_c()
-
-
-def wait_for_ctrl_c() -> None:
-    with suppress(KeyboardInterrupt):
-        while True:
-            time.sleep(1)  # A signal that lands on another thread is noticed only between waits.

@@ -8,7 +8,7 @@ import click
 
 from offbook.cli import options
 from offbook.cli.output import say
-from offbook.cli.serve import wait_for_ctrl_c
+from offbook.cli.waiting import wait_for_ctrl_c
 
 
 @click.command(short_help="Edit, test and approve a folder's cards in your browser.")

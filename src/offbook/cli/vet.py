@@ -6,7 +6,8 @@ from typing import Any
 import click
 
 from offbook.cli import options
-from offbook.cli.output import FAILED, console, print_json, say
+from offbook.cli.output import FAILED, print_json, say
+from offbook.cli.waiting import meter
 
 
 @click.command(short_help="Check that each probe can fail, on replies planted in the suite.")
@@ -35,7 +36,6 @@ def vet(card: Path, as_json: bool, **given: Any) -> None:
     from offbook.config.options import checked
     from offbook.config.resolving import job_for, resolve_character, resolve_judging
     from offbook.report.listings.vetting import VettingListing
-    from offbook.report.meter import Meter
     from offbook.suite.derive import derive_suite
     from offbook.suite.reading import find_suite, read_suite
 
@@ -50,7 +50,7 @@ def vet(card: Path, as_json: bool, **given: Any) -> None:
     )
     job = replace(job, judging=resolve_judging(config, chosen, alone=True))
 
-    with Meter(console(stderr=True)).counting("Vetting", "probes") as progress:
+    with meter().counting("Vetting", "probes") as progress:
         vetted = vet_job(job, progress)
     guarded = None if job.only else guarded_instructions(character, job.probes, vetted)
     listing = VettingListing(path, job.probes, vetted, guarded)

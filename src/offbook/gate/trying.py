@@ -92,8 +92,9 @@ class Tryout:
 
 
 @contextmanager
-def open_tryout(job: Job) -> Iterator[Tryout]:
-    purse = Purse(job.max_cost)
+def open_tryout(job: Job, purse: Purse | None = None) -> Iterator[Tryout]:
+    """`purse` is that of a command which has spent already."""
+    purse = purse or Purse(job.max_cost)
     with ExitStack() as opened:
         players = Players([_entry(job, job.character)], purse, opened)
         store = opened.enter_context(Store(job.store))

@@ -1,8 +1,10 @@
 """Progress on standard error: a bar in a terminal, a line now and then in a log."""
 
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from functools import partial
+from typing import Self
 
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TextColumn
@@ -13,6 +15,8 @@ _SECONDS_BETWEEN_LOG_LINES = 20
 
 
 class Meter:
+    """The bar shows within its `with` block. A log gets its lines in any case."""
+
     def __init__(self, console: Console) -> None:
         self._console = console
         self._bar = Progress(
@@ -27,6 +31,13 @@ class Meter:
         self._task = self._bar.add_task("Opening the model", total=None, status="")
         self._logged = time.monotonic()
 
+    def __enter__(self) -> Self:
+        self.start()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.stop()
+
     def start(self) -> None:
         self._bar.start()
 
@@ -39,6 +50,10 @@ class Meter:
         if self._bar.disable and time.monotonic() - self._logged >= _SECONDS_BETWEEN_LOG_LINES:
             self.say(f"  {doing}: {status}")
 
+    def count(self, doing: str, done: int, total: int | None, things: str = "replies") -> None:
+        of = f" of {total:,}" if total else ""
+        self.show(doing, f"{done:,}{of} {things}", done=done, total=total)
+
     @contextmanager
     def counting(
         self, doing: str, things: str, *, shown: bool = True
@@ -47,9 +62,7 @@ class Meter:
         if shown:
             self.start()
         try:
-            yield lambda done, total: self.show(
-                doing, f"{done:,} of {total:,} {things}", done=done, total=total
-            )
+            yield partial(self.count, doing, things=things)
         finally:
             self.stop()
 
@@ -58,3 +71,19 @@ class Meter:
         sheet = Sheet(self._console)
         for line in text.split("\n"):
             sheet.line(line)
+
+
+class Display:
+    """Says its opening, shows a meter within its `with` block, and leaves a gap for the report."""
+
+    def __init__(self, console: Console, opening: Iterable[str]) -> None:
+        self._meter, self._opening = Meter(console), "\n".join(opening)
+
+    def __enter__(self) -> Self:
+        self._meter.say(self._opening)
+        self._meter.start()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._meter.stop()
+        self._meter.say("")

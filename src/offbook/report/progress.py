@@ -111,7 +111,7 @@ class ProgressDisplay(Watcher):
         self._update()
 
     def judged(self, done: int, owed: int) -> None:
-        self._meter.show("Judging", f"{done:,} of {owed:,} replies", done=done, total=owed)
+        self._meter.count("Judging", done, owed)
 
     def depth_ended(self, depth: int, so_far: Callable[[], Measurement]) -> None:
         if self._stage.replies:

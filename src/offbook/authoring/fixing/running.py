@@ -64,8 +64,7 @@ def _steps(
     yield (known := replace(known, target=target, also_fading=tuple(t.probe.id for t in others)))
     # The test has made any new draw the card's own, so a rerun without --fresh continues it.
     job = replace(plan.job, fresh=False)
-    with open_tryout(job) as tryout:
-        tryout.purse.spent, tryout.purse.estimated = purse.spent, purse.estimated
+    with open_tryout(job, purse) as tryout:
         remedies, unplaced = make_remedies(plan, target, test, tryout)
         tried = tuple(Tried(remedy=remedy) for remedy in remedies)
         yield (known := replace(known, unplaced=tuple(unplaced), tried=tried))

@@ -7,7 +7,8 @@ import click
 
 from offbook.cli import options
 from offbook.cli.bench import flags
-from offbook.cli.output import INTERRUPTED, console, print_json, warn
+from offbook.cli.output import console, print_json
+from offbook.cli.waiting import if_stopped, meter
 
 if TYPE_CHECKING:
     from offbook.bench.results import BenchRun
@@ -45,7 +46,6 @@ def judge(
     from offbook.config.resolving import resolve_judging
     from offbook.models.spending import Purse
     from offbook.report.benches import quality
-    from offbook.report.meter import Meter
 
     if labels and (other is not None or given["judge"]):
         raise click.UsageError("--labels takes one run, and no --judge.")
@@ -64,20 +64,21 @@ def judge(
             written = {"labels": {"file": str(labels), "rows": rows}}
             _present(runs, written, quality.labels_section(labels, rows), as_json=as_json)
             return
-        try:
-            with Meter(console(stderr=True)).counting("Judging", "prompts") as progress:
-                if other is None:
-                    scores = sitting.score(store, runs[0], progress)
-                    fields = {"rubric": quality.scores_json(scores)}
-                    section = quality.scores_section(scores)
-                else:
-                    ab = sitting.compare(store, runs[0], runs[1], progress)
-                    trusted = standing(store, ab)
-                    fields = {"ab": quality.ab_json(ab, trusted)}
-                    section = quality.ab_section(ab, trusted)
-        except KeyboardInterrupt:
-            warn("Stopped. The judgements so far are stored, and the same command continues.")
-            raise SystemExit(INTERRUPTED) from None
+        with (
+            if_stopped(
+                "Stopped. The judgements so far are stored, and the same command continues."
+            ),
+            meter().counting("Judging", "prompts") as progress,
+        ):
+            if other is None:
+                scores = sitting.score(store, runs[0], progress)
+                fields = {"rubric": quality.scores_json(scores)}
+                section = quality.scores_section(scores)
+            else:
+                ab = sitting.compare(store, runs[0], runs[1], progress)
+                trusted = standing(store, ab)
+                fields = {"ab": quality.ab_json(ab, trusted)}
+                section = quality.ab_section(ab, trusted)
     _present(runs, fields, section, as_json=as_json)
 
 

@@ -6,8 +6,9 @@ from typing import Any
 import click
 
 from offbook.cli import options
-from offbook.cli.output import INTERRUPTED, UNDECIDED, console, print_json, warn
+from offbook.cli.output import UNDECIDED, console, print_json
 from offbook.cli.panel import flags
+from offbook.cli.waiting import if_stopped
 
 
 @click.command(short_help="Turn a finding into a probe, and measure it.")
@@ -48,13 +49,13 @@ def adopt(as_json: bool, **given: Any) -> None:
     print_probe(adoption, console(stderr=as_json))
     measurement = None
     if job:
-        try:
-            with measuring(adoption), ProgressDisplay(job, console(stderr=True)) as display:
-                measurement = run_job(job, display)
-                require_answers(measurement)
-        except KeyboardInterrupt:
-            warn("Stopped. The probe is written, and the same command continues from here.")
-            raise SystemExit(INTERRUPTED) from None
+        with (
+            if_stopped("Stopped. The probe is written, and the same command continues from here."),
+            measuring(adoption),
+            ProgressDisplay(job, console(stderr=True)) as display,
+        ):
+            measurement = run_job(job, display)
+            require_answers(measurement)
     if as_json:
         print_json(adoption_json(adoption, measurement))
     elif measurement:

@@ -10,6 +10,7 @@ import click
 from offbook.cli import options
 from offbook.cli.output import FAILED, UNDECIDED, console, print_json, warn
 from offbook.cli.panel import flags
+from offbook.cli.waiting import meter
 
 
 @click.command(short_help="Route one message or request to the persona that it needs.")
@@ -59,7 +60,6 @@ def ask(
     from offbook.config.panels import resolve_setup
     from offbook.panel.dispatch.asking import answer
     from offbook.panel.dispatch.situation import read_situation
-    from offbook.report.meter import Meter
     from offbook.report.panels.answers import answer_json, print_answer
     from offbook.report.sheet import Sheet
 
@@ -67,19 +67,16 @@ def ask(
         raise click.UsageError("Put the whole situation in quotes, and name files with --about.")
     setup = resolve_setup(given)
     asked = read_situation(situation, (*about, *more), sys.stdin.buffer)
-    meter, replies = Meter(console(stderr=True)), count(1)
-    meter.start()
-    try:
+    replies = count(1)
+    with meter() as shown:
         answered = answer(
             asked,
             setup,
             personas=personas,
             group=group,
             search_hook=search_hook,
-            progressed=lambda: meter.show("Asking", f"reply {next(replies):,}", done=0, total=1),
+            progressed=lambda: shown.show("Asking", f"reply {next(replies):,}", done=0, total=1),
         )
-    finally:
-        meter.stop()
     for notice in answered.notices:
         warn(notice)
     if as_json:

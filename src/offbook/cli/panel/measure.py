@@ -8,6 +8,7 @@ import click
 from offbook.cli import options
 from offbook.cli.output import UNDECIDED, console, print_json, warn
 from offbook.cli.panel import flags
+from offbook.cli.waiting import meter
 
 
 @click.command(short_help="Measure which classes of message each tier may clear.")
@@ -34,12 +35,11 @@ def measure(
     """
     from offbook.config.panels import resolve_setup
     from offbook.panel.dispatch.measuring import measure_floors
-    from offbook.report.meter import Meter
     from offbook.report.panels.floors import floors_json, print_floors
     from offbook.report.sheet import Sheet
 
     setup = resolve_setup(given)
-    with Meter(console(stderr=True)).counting("Screening", "cases") as progress:
+    with meter().counting("Screening", "cases") as progress:
         measured = measure_floors(
             setup, persona=persona, cases=cases, save=not no_save, progress=progress
         )

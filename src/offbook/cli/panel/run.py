@@ -7,9 +7,10 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from offbook.cli import options
-from offbook.cli.output import FAILED, INTERRUPTED, UNDECIDED, console, print_json, say, warn
+from offbook.cli.output import FAILED, UNDECIDED, print_json, say, warn
 from offbook.cli.panel import flags
 from offbook.cli.panel.report import show_panel
+from offbook.cli.waiting import CONTINUES, if_stopped, meter
 
 if TYPE_CHECKING:
     from offbook.panel.job import PanelJob
@@ -62,24 +63,17 @@ def run(html: Path | None, as_json: bool, **given: Any) -> None:
     """
     from offbook.panel.running import run_panel
     from offbook.panel.skills.keeping import sweep
-    from offbook.report.meter import Meter
 
     job = _resolved(given)
     for notice in sweep(job.setup.home):
         warn(notice)
-    meter = Meter(console(stderr=True))
+    shown = meter()
 
     def progress(doing: str, reviewers: int, replies: int) -> None:
-        meter.show(doing, f"{reviewers:,} reviewers done, {replies:,} replies", done=0, total=None)
+        shown.show(doing, f"{reviewers:,} reviewers done, {replies:,} replies", done=0, total=None)
 
-    meter.start()
-    try:
+    with if_stopped(CONTINUES if job.setup.keep == "all" else "Stopped."), shown:
         panel = run_panel(job, progress)
-    except KeyboardInterrupt:
-        warn("Stopped." + " The same command continues from here." * (job.setup.keep == "all"))
-        raise SystemExit(INTERRUPTED) from None
-    finally:
-        meter.stop()
     show_panel(panel, as_json=as_json, html=html, store=job.setup.store, keep=job.setup.keep)
     raise SystemExit(_EXIT_CODES.get(panel.verdict, 0))
 

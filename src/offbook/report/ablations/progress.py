@@ -1,7 +1,6 @@
 """An ablation's cost and progress, on standard error."""
 
 from collections.abc import Sequence
-from typing import Self
 
 from rich.console import Console
 
@@ -11,26 +10,17 @@ from offbook.authoring.ablating.results import Attempt, Stage, TriedLine
 from offbook.authoring.ablating.watcher import AblationWatcher
 from offbook.phrases import counted
 from offbook.report.ablations import words
-from offbook.report.meter import Meter
+from offbook.report.meter import Display
 
 _STAGES: dict[Stage, str] = {"own": "own probes", "rate": "the whole card", "all": "all probes"}
 
 
-class AblationProgress(AblationWatcher):
+class AblationProgress(Display, AblationWatcher):
     def __init__(self, plan: AblationPlan, console: Console) -> None:
-        self._plan, self._meter = plan, Meter(console)
+        super().__init__(console, words.cost(plan))
         self._doing = self._stage = ""
         self._done = self._depth = self._replies = 0
         self._total = len(plan.to_try) + 1
-
-    def __enter__(self) -> Self:
-        self._meter.say("\n".join(words.cost(self._plan)))
-        self._meter.start()
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self._meter.stop()
-        self._meter.say("")
 
     def line_began(self, line: Line, number: int, of: int) -> None:
         self._doing, self._done, self._total = f"Line {number} of {of}", number - 1, of + 1

@@ -3,17 +3,14 @@
 import json
 import shlex
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 
 from rich.console import Console
 
 from offbook.phrases import counted, floor_percent, listed, percent, shortened
 from offbook.production.auditing.results import Audit, Audited, Band, BandRate, Failure
-from offbook.production.auditing.running import Progress
 from offbook.report.judges import brief
 from offbook.report.marks import excerpt
-from offbook.report.meter import Meter
 from offbook.report.sheet import Part, Sheet
 from offbook.run.results import Trial
 
@@ -22,22 +19,6 @@ _COLUMN = 17
 _FAILURES = 2  # For each probe.
 _EXCERPT = 200
 _LONGEST_CHECK = 200  # To put in a command.
-
-
-@contextmanager
-def showing_progress(console: Console) -> Iterator[Progress]:
-    meter = Meter(console)
-
-    def show(doing: str, done: int, total: int | None) -> None:
-        of = f" of {total:,}" if total else ""
-        meter.show(doing, f"{done:,}{of} replies", done=done, total=total)
-
-    show("Reading", 0, None)
-    meter.start()
-    try:
-        yield show
-    finally:
-        meter.stop()
 
 
 def print_audit(audit: Audit, console: Console) -> None:

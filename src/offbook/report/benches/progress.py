@@ -19,5 +19,4 @@ class BenchProgress(BenchWatcher):
             self.meter.say(notice)
 
     def advanced(self, doing: str, done: int) -> None:
-        status = f"{done:,} of {self._replies:,} replies"
-        self.meter.show(doing, status, done=done, total=self._replies)
+        self.meter.count(doing, done, self._replies)

@@ -1,7 +1,5 @@
 """A repair's cost and progress, on standard error."""
 
-from typing import Self
-
 from rich.console import Console
 
 from offbook.authoring.fixing.planning import RepairPlan
@@ -9,25 +7,16 @@ from offbook.authoring.fixing.results import Remedy, Repair, Target, Tried
 from offbook.authoring.fixing.watcher import RepairWatcher, Step
 from offbook.phrases import counted, shortened
 from offbook.report.fixes import words
-from offbook.report.meter import Meter
+from offbook.report.meter import Display
 
 
-class RepairProgress(RepairWatcher):
+class RepairProgress(Display, RepairWatcher):
     def __init__(self, plan: RepairPlan, console: Console) -> None:
-        self._plan, self._meter = plan, Meter(console)
+        super().__init__(console, words.cost(plan))
         self._target: Target | None = None
         self._doing = self._where = ""
         self._replies = 0
         self._total: int | None = None
-
-    def __enter__(self) -> Self:
-        self._meter.say("\n".join(words.cost(self._plan)))
-        self._meter.start()
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self._meter.stop()
-        self._meter.say("")
 
     def test_began(self, replies: int, stored: int) -> None:
         self._begin("Finding what fades", replies)
