@@ -19,6 +19,7 @@ _WORD = regex.compile(
     rf"(?V1)[{_CJK}]{{1,2}}|[{_THAI_LIKE}]{{1,5}}"
     rf"|(?!\p{{M}}){_SPACED_LETTER}+(?:(?:['’_-]|(?<=\d)[.,:](?=\d)){_SPACED_LETTER}+)*"
 )
+_SURROGATE = regex.compile(r"[\ud800-\udfff]")
 _SENTENCE_END = regex.compile(
     r"""(?<!\b(?:Mr|Mrs|Ms|Dr|St|Mt|Prof|Capt|Lt|Sgt|vs|e\.g|i\.e)|^[ \t]{0,8}\d{1,3})
         (?<![.!?…])[.!?…]++["'”’*_)\]]*+(?=\s|$)(?![ ]\p{Ll}(?<=["”…][ ].|\.\.[ ].))
@@ -30,6 +31,11 @@ _SENTENCE_END = regex.compile(
 
 def word_spans(text: str) -> list[Span]:
     return [word.span() for word in _WORD.finditer(text)]
+
+
+def well_formed(text: str) -> str:
+    """JSON can hold half an emoji, which a tokeniser refuses."""
+    return _SURROGATE.sub("\N{REPLACEMENT CHARACTER}", text)
 
 
 def count_words(text: str) -> int:

@@ -6,13 +6,13 @@ doubted only if it is too low by all of them.
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import NamedTuple
 
 import regex
 
-from offbook.models.seam import Message
+from offbook.models.seam import Message, Reply
 from offbook.models.tokens import estimate_tokens
 from offbook.text import count_words
 
@@ -133,6 +133,25 @@ class CutDetector:
         if tokens not in self._cut_counts or self._leaves_out_cached:
             return False
         return self._counts_vary or self._highest >= SMALLEST_CONTEXT
+
+    def mark(self, reply: Reply) -> Reply:
+        if not self.is_cut(reply.prompt_tokens):
+            return reply
+        # The same words for every trial, so that reports can count them together.
+        return replace(
+            reply,
+            finish="prompt_cut",
+            problem="the server counted too few prompt tokens for the text sent, so it cut the "
+            "prompt. Raise its context size, or give the real one with --context-tokens",
+        )
+
+    def reconsider(self, messages: Sequence[Message], reply: Reply) -> Reply:
+        """As `mark`, for a reply that came before some of the counts."""
+        if not self.is_cut(reply.prompt_tokens):
+            return reply
+        # A count that never varies may be a placeholder, and a short prompt fits under it anyway.
+        sent = sum(estimate_tokens(turn.content) + TOKENS_A_TURN for turn in messages)
+        return self.mark(reply) if sent > (reply.prompt_tokens or 0) else reply
 
     def _watch_for_cache(self, count: _Count) -> None:
         """Some servers count only what they had not cached, which says nothing about cutting."""

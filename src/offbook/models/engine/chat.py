@@ -14,6 +14,7 @@ from offbook.models.engine.trial import Tokens
 from offbook.models.pack import Turns
 from offbook.models.reasoning import split_reasoning
 from offbook.models.seam import Message, Role
+from offbook.text import well_formed
 
 # Llama 3's template writes today's date unless it is given one. This is its own fallback.
 _TEMPLATE_OPTIONS = {"add_generation_prompt": True, "date_string": "26 Jul 2024"}
@@ -23,7 +24,6 @@ _TRIES: dict[Turns, tuple[Role, ...]] = {
     "alternating": ("system", "user", "assistant", "user"),
     "no_system": ("user", "assistant", "user"),
 }
-_SURROGATE = regex.compile(r"[\ud800-\udfff]")
 
 
 class Chat:
@@ -96,7 +96,7 @@ class Chat:
 
     def _as_text(self, text: str) -> list[int]:
         encoding = self._tokeniser(
-            _well_formed(text), add_special_tokens=False, split_special_tokens=True, verbose=False
+            well_formed(text), add_special_tokens=False, split_special_tokens=True, verbose=False
         )
         return list(encoding["input_ids"])
 
@@ -129,12 +129,7 @@ def _numbered(roles: Sequence[Role]) -> list[Message]:
 
 
 def _as_dicts(messages: Sequence[Message]) -> list[dict[str, str]]:
-    return [{"role": each.role, "content": _well_formed(each.content)} for each in messages]
-
-
-def _well_formed(text: str) -> str:
-    """JSON can hold half an emoji, which the tokeniser refuses."""
-    return _SURROGATE.sub("\N{REPLACEMENT CHARACTER}", text)
+    return [{"role": each.role, "content": well_formed(each.content)} for each in messages]
 
 
 def _open_reasoning_tag(prompt: str) -> str:

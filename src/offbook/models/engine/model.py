@@ -73,6 +73,10 @@ class EmbeddedModel:
     def count_tokens(self, text: str) -> int:
         return self._chat.count(text)
 
+    def tokeniser_json(self) -> str:
+        """For a machine that must count tokens as this one does, without the model."""
+        return self._chat.tokeniser_json()
+
     def generate(self, requests: Sequence[Request]) -> Generator[tuple[int, Reply], None, None]:
         alike: dict[_Asked, list[Trial]] = defaultdict(list)
         for index, request in enumerate(requests):
