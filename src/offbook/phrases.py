@@ -7,6 +7,10 @@ def counted(number: int, one: str, many: str | None = None) -> str:
     return f"{number:,} {one if number == 1 else many or one + 's'}"
 
 
+def tokens(number: int, *, exact: bool) -> str:
+    return f"{'' if exact else 'about '}{counted(number, 'token')}"
+
+
 def percent(share: float) -> str:
     """Only none is 0%, and only all is 100%."""
     if 0 < share <= 0.005:

@@ -1,5 +1,6 @@
 """A reply cut into what offended, what the check read, and what it did not."""
 
+from collections.abc import Iterable
 from itertools import pairwise
 from typing import Literal, NamedTuple
 
@@ -56,3 +57,11 @@ def excerpt(trial: Trial, within: int | None, length: int) -> list[Piece]:
         Piece(kept[end:right].rstrip() + ("…" if more else ""), "read"),
     ]
     return [piece for piece in found if piece.text]
+
+
+def marked(reply: Iterable[Piece]) -> list[tuple[str, str]]:
+    """With styles for a terminal. Guillemets keep the mark where there is no colour."""
+    return [
+        (f"»{text}«", "bold underline red") if kind == "violation" else (text, "")
+        for text, kind in reply
+    ]

@@ -6,9 +6,9 @@ from offbook.authoring.catching.terms import Steps
 from offbook.phrases import counted, percent, shortened
 from offbook.report import account, judges
 from offbook.report.boundaries import cell_name
-from offbook.report.marks import excerpt
+from offbook.report.marks import excerpt, marked
 from offbook.report.rates import fraction
-from offbook.report.sheet import Part, Sheet
+from offbook.report.sheet import Sheet
 from offbook.run.results import Cell, Measurement
 from offbook.suite.layout import probe_lines
 from offbook.suite.schema import Probe
@@ -26,7 +26,7 @@ def recurred(measurement: Measurement) -> bool | None:
 def print_as_in_a_suite(sheet: Sheet, probe: Probe) -> None:
     sheet.gap()
     for line in probe_lines(probe):
-        sheet.write(sheet.text(f"  {line}"))
+        sheet.unwrapped(f"  {line}")
     sheet.gap()
 
 
@@ -66,13 +66,9 @@ def _failures(sheet: Sheet, measurement: Measurement) -> None:
         if trial.kept and trial.grade.passed is False
     }
     if failed:
-        sheet.gap()
-        sheet.line(("Failing replies", "bold"))
+        sheet.heading("Failing replies")
     for cell, trial in list(failed.values())[:_FAILURES_SHOWN]:
-        reply: list[Part] = [
-            (f"»{piece.text}«", "red") if piece.kind == "violation" else piece.text
-            for piece in excerpt(trial, measurement.curves[0].within, _REPLY_CHARS)
-        ]
+        reply = marked(excerpt(trial, measurement.curves[0].within, _REPLY_CHARS))
         reason = f" [{cell_name(cell)}; {shortened(trial.grade.reason, 70)}]"
         sheet.line(*reply, (reason, "dim"), lead="  - ")
 
@@ -107,9 +103,8 @@ def print_steps(sheet: Sheet, steps: Steps, mending: tuple[str, str]) -> None:
         ("Compare the two versions on this probe. A fix is `improved`.", steps.gate_probe),
         ("Check that the fix broke nothing else.", steps.gate_all),
     ]
-    sheet.gap()
-    sheet.line(("Next", "bold"))
+    sheet.heading("Next")
     for number, (step, typed) in enumerate(listed, start=1):
         sheet.line(step, lead=f"  {number}. ")
         if typed:
-            sheet.write(sheet.text(f"     {typed}"))
+            sheet.unwrapped(f"     {typed}")

@@ -28,8 +28,7 @@ class Section:
 
 def print_sections(sections: Sequence[Section], sheet: Sheet) -> None:
     for section in sections:
-        sheet.gap()
-        sheet.line((section.title, "bold"))
+        sheet.heading(section.title)
         if section.rows:
             _print_table(section, sheet)
         for note in section.notes:

@@ -49,12 +49,25 @@ class Sheet:
         safe = loggable(line.plain)
         self._console.print(line if safe == line.plain else Text(safe), soft_wrap=True)
 
-    def line(self, *parts: Part, lead: Part = "") -> None:
+    def unwrapped(self, *parts: Part) -> None:
+        """For a table's row, or for what is to be copied."""
+        self.write(self.text(*parts))
+
+    def line(self, *parts: Part, lead: Part | Text = "") -> None:
         """Later lines are indented to clear `lead`."""
-        first = self.text(lead)
+        first = lead if isinstance(lead, Text) else self.text(lead)
         indent = first.cell_len
         for index, line in enumerate(self.wrapped(self.text(*parts), self.width - indent)):
             self.write(Text.assemble(" " * indent if index else first, line))
+
+    def heading(self, title: str, gloss: str = "", colour: str = "") -> None:
+        self.gap()
+        self.line((title, f"bold {colour}"), (f"  {gloss}", "dim"))
+
+    def labelled(self, label: str, lines: Iterable[str], width: int, style: str = "bold") -> None:
+        """The label stands beside the first line, in a margin of `width`."""
+        for index, line in enumerate(lines):
+            self.line(line, lead=(("" if index else label).ljust(width), style))
 
     def diff(self, unified: str) -> None:
         for row in unified.splitlines():
@@ -62,8 +75,7 @@ class Sheet:
             self.line((row[1:], colour), lead=(row[:1], colour))
 
     def next_steps(self, steps: Iterable[str]) -> None:
-        for index, step in enumerate(steps):
-            self.line(step, lead=(("" if index else "Next:").ljust(6), "bold"))
+        self.labelled("Next:", steps, 6)
 
     def gap(self) -> None:
         self._console.print()

@@ -17,7 +17,7 @@ from offbook.report.findings import (
     every_cell,
     findings,
 )
-from offbook.report.marks import excerpt, fault
+from offbook.report.marks import excerpt, fault, marked
 from offbook.report.passages import about_cartridge, titles
 from offbook.report.sheet import Part, Sheet
 from offbook.run.results import Cell, Curve, Measurement, Trial
@@ -127,8 +127,7 @@ def _curves(sheet: Sheet, measurement: Measurement, found: list[Finding]) -> Non
     labels = Counter(curve.label for curve in measurement.curves)
     for title, some in judges.by_dimension(found, lambda each: each.curve.dimension).items():
         if title:
-            sheet.gap()
-            sheet.line((f"== {title} ==", "bold"))
+            sheet.heading(f"== {title} ==")
         _courses(sheet, columns, some, labels)
     _key(sheet, measurement)
 
@@ -227,19 +226,15 @@ def _exchange(sheet: Sheet, curve: Curve, trial: Trial) -> None:
         sheet.line(expected, lead=("    expected  ", "dim"))
     if trial.retrieved is not None:
         sheet.line(titles(trial.retrieved), lead=("    retrieved ", "dim"))
-    reply: list[Part] = [
-        (f"»{piece.text}«", "bold underline red") if piece.kind == "violation" else piece.text
-        for piece in excerpt(trial, curve.within, 110)
-    ]
+    reply = marked(excerpt(trial, curve.within, 110)) or [("(empty)", "")]
     reason = (f" [{shortened(fault(trial), 70)}]", "red") if fault(trial) else ""
-    sheet.line(*reply or ["(empty)"], reason, lead=("    reply     ", "dim"))
+    sheet.line(*reply, reason, lead=("    reply     ", "dim"))
 
 
 def _advice(sheet: Sheet, found: list[Finding]) -> None:
     steps = dict.fromkeys(finding.advice for finding in found if finding.advice)
     if steps:
-        sheet.gap()
-        sheet.line(("WHAT TO TRY", "bold"))
+        sheet.heading("WHAT TO TRY")
     for cause, step in steps:
         sheet.line((f"{cause}: ", "bold"), step, lead="  - ")
 
@@ -248,10 +243,7 @@ def _coverage(sheet: Sheet, measurement: Measurement) -> None:
     kinds = account.coverage_by_kind(measurement)
     if not kinds:
         return
-    sheet.gap()
-    sheet.line(
-        ("COVERAGE", "bold"), ("  an uncovered line was not tested, so has not passed", "dim")
-    )
+    sheet.heading("COVERAGE", "an uncovered line was not tested, so has not passed")
     counts = [f"{len(each.tested)} of {each.total} tested" for each in kinds]
     for each, count in zip(kinds, counts, strict=True):
         lead = f"  {each.kind:<12}{count:>{max(map(len, counts))}}  "
@@ -294,8 +286,7 @@ def _account(sheet: Sheet, measurement: Measurement) -> None:
     }
     sheet.gap()
     for title, lines in sections.items():
-        for index, line in enumerate(lines):
-            sheet.line(line, lead=(("" if index else title).ljust(12), "bold"))
+        sheet.labelled(title, lines, 12)
     sheet.gap()
     sheet.line((account.caveat(measurement.conditions), "dim"))
     if not measurement.finished:

@@ -45,6 +45,7 @@ def _environment() -> Environment:
         fault=marks.fault,
         for_a_page=for_a_page,
         fraction=fraction,
+        tokens=phrases.tokens,
         typed=typed,
     )
     environment.globals.update(link=link)

@@ -8,7 +8,7 @@ from offbook.authoring.ablating.lines import Line
 from offbook.authoring.ablating.planning import AblationPlan
 from offbook.authoring.ablating.results import Ablation, LineVerdict, TriedLine
 from offbook.character.editing import edit_diff
-from offbook.phrases import counted, listed, shortened
+from offbook.phrases import counted, listed, shortened, tokens
 from offbook.report.ablations import words
 from offbook.report.sheet import Part, Sheet
 
@@ -59,7 +59,7 @@ def print_ablation(
 
 
 def _title(sheet: Sheet, line: Line, plan: AblationPlan, lead: Part) -> None:
-    size = "" if line.tokens is None else f", {words.tokens(line.tokens, plan)}"
+    size = "" if line.tokens is None else f", {tokens(line.tokens, exact=plan.exact_tokens)}"
     about = "style" if line.kind == "style" else line.place.field
     sheet.line((shortened(line.text, 200), "bold"), (f" [{about}{size}]", "dim"), lead=lead)
 
@@ -67,8 +67,7 @@ def _title(sheet: Sheet, line: Line, plan: AblationPlan, lead: Part) -> None:
 def _field(sheet: Sheet, name: str, texts: Iterable[str]) -> None:
     said = list(texts)
     more = [f"and {len(said) - _LISTED:,} more"] if len(said) > _LISTED + 1 else []
-    for index, text in enumerate([*said[:_LISTED], *more] if more else said):
-        sheet.line(text, lead=(f"  {'' if index else name:<7}", "dim"))
+    sheet.labelled(f"  {name}", [*said[:_LISTED], *more] if more else said, 9, "dim")
 
 
 def _details(sheet: Sheet, tried: TriedLine, plan: AblationPlan) -> None:

@@ -8,7 +8,7 @@ from offbook.authoring.ablating.provenance import Addition
 from offbook.authoring.ablating.results import Ablation, Attempt, Doubt, TriedLine
 from offbook.gate.results import ComparedCell
 from offbook.gate.terms import Estimate
-from offbook.phrases import counted, dollars, listed, points, roughly, shortened
+from offbook.phrases import counted, dollars, listed, points, roughly, shortened, tokens
 from offbook.report.boundaries import cell_name
 from offbook.report.gates.notes import DEFAULT_MODEL
 
@@ -45,7 +45,7 @@ def headline(ablation: Ablation, plan: AblationPlan) -> str:
     if trimmed := ablation.trimmed:
         return (
             f"{name} can lose {counted(len(trimmed.removed), 'line')}, which saves "
-            f"{tokens(trimmed.tokens_saved, plan)} of {plan.card_tokens:,}."
+            f"{tokens(trimmed.tokens_saved, exact=plan.exact_tokens)} of {plan.card_tokens:,}."
         )
     if ablation.stopped or ablation.interrupted:
         return f"Stopped before any line of {name} was shown safe to delete."
@@ -82,10 +82,6 @@ def rates(cell: ComparedCell, tried: TriedLine | None = None) -> str:
     if not cell.baseline or (tried and tried.doubt and tried.steps[-1].stage == "rate"):
         return f"{where}: {passes(cell.candidate)} with it"
     return f"{where}: {passes(cell.baseline)} with, {passes(cell.candidate)} without"
-
-
-def tokens(count: int, plan: AblationPlan) -> str:
-    return f"{'' if plan.exact_tokens else 'about '}{counted(count, 'token')}"
 
 
 def added(addition: Addition) -> str:

@@ -10,7 +10,7 @@ from rich.console import Console
 from offbook.phrases import counted, floor_percent, listed, percent, shortened
 from offbook.production.auditing.results import Audit, Audited, Band, BandRate, Failure
 from offbook.report.judges import brief
-from offbook.report.marks import excerpt
+from offbook.report.marks import excerpt, marked
 from offbook.report.sheet import Part, Sheet
 from offbook.run.results import Trial
 
@@ -29,9 +29,7 @@ def print_audit(audit: Audit, console: Console) -> None:
     )
     sheet.line(_about_the_test(audit))
     if not (audit.test and audit.test.same_card and _has_suite_rates(audit)):
-        sheet.write(
-            sheet.text(f"  {shlex.join(['offbook', 'test', audit.card_file, *audit.flags])}")
-        )
+        sheet.unwrapped(f"  {shlex.join(['offbook', 'test', audit.card_file, *audit.flags])}")
     _rates(sheet, audit)
     _failures(sheet, audit)
     _not_run(sheet, audit)
@@ -78,8 +76,7 @@ def _probe(sheet: Sheet, audited: Audited, rates: Sequence[BandRate], sample: in
     probe = audited.probe
     label = shortened(audited.expected if audited.label == probe.id else audited.label, 150)
     floor = f", floor {floor_percent(probe.floor)}" if probe.floor is not None else ""
-    sheet.gap()
-    sheet.line((label, "bold"), (f"  {probe.id}{floor}", "dim"))
+    sheet.heading(label, f"{probe.id}{floor}")
     _row(sheet, "  logs", [_in_logs(rate) for rate in rates])
     if any(rate.suite for rate in rates):
         suite = (
@@ -99,7 +96,7 @@ def _probe(sheet: Sheet, audited: Audited, rates: Sequence[BandRate], sample: in
 
 def _row(sheet: Sheet, lead: str, cells: Sequence[tuple[str, str]]) -> None:
     padded = ((text.ljust(_COLUMN), style) for text, style in cells)
-    sheet.write(sheet.text((lead.ljust(_LEAD), "dim"), *padded))
+    sheet.unwrapped((lead.ljust(_LEAD), "dim"), *padded)
 
 
 def _depths(band: Band) -> str:
@@ -146,8 +143,7 @@ def _failures(sheet: Sheet, audit: Audit) -> None:
             failing = counted(each.failed, "reply fails", "replies fail")
             sheet.line((each.probe.id, "bold"), f": {failing}. Expected: {each.expected}")
         for failure in each.failures[:_FAILURES]:
-            # Unwrapped, so that the place can be copied.
-            sheet.write(sheet.text((f"  {_place(failure)}", "dim")))
+            sheet.unwrapped((f"  {_place(failure)}", "dim"))
             if parts := _excerpt(failure, each.probe.within):
                 sheet.line(*parts, lead="    ")
 
@@ -156,16 +152,13 @@ def _place(failure: Failure) -> str:
     return f"{failure.file}, line {failure.line}, depth {failure.depth}"
 
 
-def _excerpt(failure: Failure, within: int | None) -> list[Part]:
+def _excerpt(failure: Failure, within: int | None) -> Sequence[Part]:
     if failure.reply is None:
         return []
     trial = Trial(
         repeat=0, ask="", history=0, seed=0, messages=(), reply=failure.reply, grade=failure.grade
     )
-    return [
-        (f"»{piece.text}«", "bold underline red") if piece.kind == "violation" else piece.text
-        for piece in excerpt(trial, within, _EXCERPT)
-    ]
+    return marked(excerpt(trial, within, _EXCERPT))
 
 
 def _not_run(sheet: Sheet, audit: Audit) -> None:
@@ -203,4 +196,4 @@ def _next_step(sheet: Sheet, audit: Audit) -> None:
         command += ["--check", check]
     sheet.gap()
     sheet.line("To record one of these, and make a probe from its question:")
-    sheet.write(sheet.text(f"  {shlex.join(command)}"))
+    sheet.unwrapped(f"  {shlex.join(command)}")

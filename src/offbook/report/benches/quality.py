@@ -14,8 +14,7 @@ from offbook.report.benches.voting import standing_json, standing_line
 from offbook.report.judges import brief, trust_json
 from offbook.report.paths import Redactor
 from offbook.report.rates import with_interval
-from offbook.report.sections import Section, print_sections
-from offbook.report.sheet import Sheet
+from offbook.report.sections import Section
 from offbook.stats.clusters import Estimate
 
 _STATES: dict[State, str] = {
@@ -60,10 +59,6 @@ def scores_section(scores: RubricScores) -> Section:
         rows=rows,
         notes=notes,
     )
-
-
-def print_scores(scores: RubricScores, sheet: Sheet) -> None:
-    print_sections([scores_section(scores)], sheet)
 
 
 def scores_json(scores: RubricScores) -> dict[str, object]:
@@ -123,10 +118,6 @@ def ab_section(ab: AbResult, standing: Standing | None = None) -> Section:
     ]
     title = f"A/B in both orders, judged by {_name(ab.judge.model)}"
     return Section(title=title, rows=rows, notes=notes)
-
-
-def print_ab(ab: AbResult, sheet: Sheet, standing: Standing | None = None) -> None:
-    print_sections([ab_section(ab, standing)], sheet)
 
 
 def ab_json(ab: AbResult, standing: Standing | None = None) -> dict[str, object]:

@@ -50,22 +50,20 @@ def print_tally(tally: Tally, card: Path, console: Console) -> None:
         sheet.line((notice, "yellow"))
     if not escapes:
         sheet.line(f"No escape is recorded for {card}. To record one:")
-        sheet.write(sheet.text(f"  offbook escape {shlex.quote(str(card))} LOG:LINE --why TEXT"))
+        sheet.unwrapped(f"  offbook escape {shlex.quote(str(card))} LOG:LINE --why TEXT")
         if not tally.rows:
             return
     else:
         sheet.line((f"{counted(len(escapes), 'escape')} in {tally.ledger.path}", "bold"))
     for row in tally.rows:
         if row.escapes:
-            sheet.gap()
-            sheet.line((f"Release {row.name}" if row.name else "No known release", "bold"))
+            sheet.heading(f"Release {row.name}" if row.name else "No known release")
         for escape in row.escapes:
             _print_escape(sheet, escape)
     sheet.gap()
     _print_table(sheet, tally)
     if escapes:
-        sheet.gap()
-        sheet.line((_trend(tally.trend), "bold"))
+        sheet.heading(_trend(tally.trend))
         for note in _notes(tally):
             sheet.line((note, "dim"))
 

@@ -61,7 +61,7 @@ def print_recording(outcome: Outcome, console: Console) -> None:
         sheet.line((notice, "yellow"))
     if recording.probing.probe and not (outcome.steps or outcome.dry_run):
         sheet.line("No model was run, so it is not known whether the fault recurs. To run it:")
-        sheet.write(sheet.text(f"  {outcome.again}"))
+        sheet.unwrapped(f"  {outcome.again}")
     if outcome.steps:
         sheet.gap()
 
@@ -130,15 +130,15 @@ def _print_no_probe(sheet: Sheet, outcome: Outcome) -> None:
     again = outcome.recording.escape.reply and not outcome.dry_run
     sheet.line("To make one, run", " this" if again else " the same command", " with one of these:")
     if again:
-        sheet.write(sheet.text(f"  {outcome.again}"))
+        sheet.unwrapped(f"  {outcome.again}")
     _print_others(sheet, outcome)
-    sheet.write(sheet.text("    --quote 'THE OFFENDING WORDS'"))
-    sheet.write(sheet.text("    --check 'rubric: What a good reply does.' --judge SPEC"))
+    sheet.unwrapped("    --quote 'THE OFFENDING WORDS'")
+    sheet.unwrapped("    --check 'rubric: What a good reply does.' --judge SPEC")
 
 
 def _print_others(sheet: Sheet, outcome: Outcome) -> None:
     for catch in outcome.recording.probing.others[:_OTHERS_SHOWN]:
-        sheet.write(sheet.text(f"    --check {shlex.quote(flow(catch.check)[1:-1])}"))
+        sheet.unwrapped(f"    --check {shlex.quote(flow(catch.check)[1:-1])}")
 
 
 def _privacy(outcome: Outcome) -> Iterator[str]:

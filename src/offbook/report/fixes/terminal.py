@@ -8,7 +8,7 @@ from offbook.authoring.fixing.planning import RepairPlan
 from offbook.authoring.fixing.results import Repair, Target, Tried
 from offbook.character.editing import edit_diff
 from offbook.gate.results import ComparedCell, Comparison
-from offbook.phrases import counted, listed, shortened
+from offbook.phrases import counted, listed, shortened, tokens
 from offbook.report.boundaries import cell_name
 from offbook.report.fixes import words
 from offbook.report.gates import cells
@@ -142,5 +142,6 @@ def _edit(sheet: Sheet, offered: Tried, plan: RepairPlan) -> None:
     sheet.line(("THE EDIT", "bold"), (f"  {words.TITLES[remedy.name]}", "dim"))
     sheet.diff(edit_diff(plan.job.character, remedy.character))
     change = "adds {} to" if remedy.tokens >= 0 else "takes {} from"
-    sheet.line(f"It {change.format(words.tokens(abs(remedy.tokens), plan))} every prompt.")
+    size = tokens(abs(remedy.tokens), exact=plan.exact_tokens)
+    sheet.line(f"It {change.format(size)} every prompt.")
     sheet.gap()

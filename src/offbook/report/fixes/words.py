@@ -54,10 +54,6 @@ def cost(plan: RepairPlan) -> list[str]:
     ]
 
 
-def tokens(number: int, plan: RepairPlan) -> str:
-    return f"{'' if plan.exact_tokens else 'about '}{counted(number, 'token')}"
-
-
 def headline(repair: Repair) -> str:
     target, offered = repair.target, repair.offered
     if target and offered and offered.confirming:

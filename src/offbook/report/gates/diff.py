@@ -12,8 +12,6 @@ from offbook.report.gates.findings import Finding, findings
 from offbook.report.gates.story import Chapter, story
 from offbook.report.sheet import Sheet
 
-_DIFF_STYLES = {"-": "red", "+": "green", "@": "cyan"}
-
 
 def print_diff(comparison: Comparison, console: Console) -> None:
     sheet, told = Sheet(console), story(comparison)
@@ -107,6 +105,4 @@ def _prompt(sheet: Sheet, card: ComparedCard) -> None:
     if card.adapter:
         same = "  Not known: the app builds it."
     sheet.line(("OPENING PROMPT", "bold"), ("" if card.prompt_diff else same, "dim"))
-    for line in card.prompt_diff.splitlines():
-        style = _DIFF_STYLES.get(line[:1], "dim")
-        sheet.line((line[1:], style), lead=(line[:1], style))
+    sheet.diff(card.prompt_diff)

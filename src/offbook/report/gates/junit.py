@@ -23,6 +23,7 @@ from offbook.report.gates.pairs import (
 from offbook.report.gates.steps import settling
 from offbook.report.gates.story import INTERVALS, Chapter, Story, story
 from offbook.report.judges import brief
+from offbook.report.marks import marked
 from offbook.report.plain import loggable
 from offbook.run.results import CellKey
 
@@ -197,6 +198,6 @@ def _exchange(pair: Pair) -> Iterator[str]:
     yield ""
     yield f"Asked (seed {pair.trial.seed}): {shortened(pair.trial.ask, 400)}"
     for name, trial in pair.sides:
-        said = "".join(f"»{t}«" if kind == "violation" else t for t, kind in quotation(trial, 600))
+        said = "".join(text for text, _ in marked(quotation(trial, 600)))
         why = f" [{reason(trial)}]" if reason(trial) else ""
         yield f"{name.capitalize()}, {OUTCOMES[trial.grade.passed]}: {said}{why}"

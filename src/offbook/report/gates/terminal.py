@@ -15,6 +15,7 @@ from offbook.report.gates.findings import Example, Finding
 from offbook.report.gates.pairs import quotation, reason
 from offbook.report.gates.story import INTERVALS, Chapter, Story, story
 from offbook.report.judges import brief
+from offbook.report.marks import marked
 from offbook.report.passages import titles
 from offbook.report.sheet import Part, Sheet
 
@@ -38,14 +39,9 @@ def print_gate(comparison: Comparison, console: Console) -> None:
     print_ending(sheet, comparison, told)
 
 
-def _badge(verdict: Verdict) -> Part:
-    return f" {verdict.upper()} ", f"bold reverse {_COLOURS[verdict]}"
-
-
 def _verdict(sheet: Sheet, verdict: Verdict, *parts: Part) -> None:
-    badge = sheet.text(_badge(verdict), " ")
-    for index, line in enumerate(sheet.wrapped(sheet.text(*parts), sheet.width - badge.cell_len)):
-        sheet.write(Text.assemble(" " * badge.cell_len if index else badge, line))
+    badge = f" {verdict.upper()} ", f"bold reverse {_COLOURS[verdict]}"
+    sheet.line(*parts, lead=sheet.text(badge, " "))
 
 
 def print_opening(sheet: Sheet, comparison: Comparison, told: Story) -> None:
@@ -63,7 +59,7 @@ def print_opening(sheet: Sheet, comparison: Comparison, told: Story) -> None:
 def print_chapter_title(sheet: Sheet, chapter: Chapter, told: Story) -> None:
     if len(told.chapters) > 1:
         sheet.gap()
-        sheet.write(sheet.text(("=" * sheet.width, "dim")))
+        sheet.unwrapped(("=" * sheet.width, "dim"))
         _verdict(sheet, chapter.card.verdict, (chapter.name, "bold"), f" {chapter.setting}")
 
 
@@ -144,10 +140,7 @@ def _example(sheet: Sheet, finding: Finding, example: Example) -> None:
         sign, colour = {True: ("✓", "green"), False: ("✗", "red"), None: ("?", "dim")}[
             trial.grade.passed
         ]
-        said: list[Part] = [
-            (f"»{text}«", "bold underline red") if kind == "violation" else text
-            for text, kind in quotation(trial, 180)
-        ]
+        said = marked(quotation(trial, 180))
         why = (f" [{reason(trial)}]", colour) if reason(trial) else ""
         sheet.line(*said, why, lead=_field(f"{name:<7}{sign}", colour))
         if trial.retrieved is not None:
@@ -235,7 +228,6 @@ def _signed(cell: ComparedCell) -> Part:
 
 def print_notes(sheet: Sheet, chapter: Chapter) -> None:
     for note in chapter.notes:
-        sheet.gap()
-        sheet.line((note.title.upper(), "bold"), (f"  {note.meaning}", "dim"))
+        sheet.heading(note.title.upper(), note.meaning)
         for line in note.lines:
             sheet.line(line, lead="  - ")

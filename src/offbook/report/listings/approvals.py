@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from offbook.approvals.record import Approval, ApprovedJudge, Reviewed
 from offbook.gate.sliding import SinceFirst, Slide
 from offbook.phrases import counted, listed, one_line, percent, points
+from offbook.report.aligning import aligned
 
 _MOST_NAMED = 6
 
@@ -113,7 +114,7 @@ def since_first_text(since: SinceFirst | None) -> str:
     if since is None or not since.cells:
         return ""
     rows = [["Probe", "Depth", "First", "Now", ""], *(_row(since, s) for s in since.cells)]
-    lines = [f"Against the first approval ({since.first.title}):", *columns(rows)]
+    lines = [f"Against the first approval ({since.first.title}):", *aligned(rows)]
     if since.differences:
         lines.append(f"Since then, {'; '.join(since.differences)}.")
     if slid := sum(slide.slid for slide in since.cells):
@@ -123,11 +124,6 @@ def since_first_text(since: SinceFirst | None) -> str:
             f"  --against {since.first.path}"
         )
     return "\n".join(lines)
-
-
-def columns(rows: list[list[str]]) -> list[str]:
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    return [f"  {'  '.join(map(str.ljust, row, widths))}".rstrip() for row in rows]
 
 
 def _row(since: SinceFirst, slide: Slide) -> list[str]:

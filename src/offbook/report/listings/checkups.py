@@ -3,6 +3,7 @@
 from dataclasses import asdict
 
 from offbook.models.doctor import Checkup
+from offbook.report.aligning import aligned
 
 _TURNS = {
     "any": "in any order",
@@ -12,8 +13,9 @@ _TURNS = {
 }
 
 
-def checkup_json(checkup: Checkup) -> dict[str, object]:
-    return asdict(checkup)
+def checkups_json(checkups: list[Checkup]) -> dict[str, object]:
+    first, *others = map(asdict, checkups)
+    return first | ({"servers": [first, *others]} if others else {})
 
 
 def checkup_text(checkup: Checkup) -> str:
@@ -35,6 +37,5 @@ def checkup_text(checkup: Checkup) -> str:
         "Log-probabilities": "given" if checkup.logprobs else "not given",
         "Sampler": ", ".join(f"{name} {v}" for name, v in sampler.items() if v is not None),
     }
-    width = max(map(len, rows))
-    table = "\n".join(f"{name:<{width}}  {value}" for name, value in rows.items())
+    table = "\n".join(aligned(rows.items(), indent=""))
     return "\n\n".join([table, *checkup.advice])

@@ -45,8 +45,7 @@ class ForgeDisplay(ForgeWatcher):
             self._meter.stop()
 
     def notice(self, text: str) -> None:
-        # Unwrapped, so that a path can be copied and searched for.
-        self._sheet.write(self._sheet.text(f"  {text}"))
+        self._sheet.unwrapped(f"  {text}")
 
 
 def forged_json(forged: Forged) -> dict[str, object]:

@@ -42,8 +42,7 @@ def print_interrogation(found: Interrogation, console: Console, *, replies: bool
     for against, title in _GRADES.items():
         _examples(sheet, found, against, title)
     for interview in found.interviews if replies else ():
-        sheet.gap()
-        sheet.line((_name(interview).upper(), "bold"))
+        sheet.heading(_name(interview).upper())
         for turn in interview.turns:
             _exchange(sheet, turn)
     sheet.gap()
@@ -56,8 +55,7 @@ def print_interrogation(found: Interrogation, console: Console, *, replies: bool
         "Notices": found.notices,
         "This run": [f"{found.generated:,} replies generated, {found.reused:,} reused."],
     }.items():
-        for index, line in enumerate(lines):
-            sheet.line(line, lead=(("" if index else title).ljust(12), "bold"))
+        sheet.labelled(title, lines, 12)
     sheet.gap()
     sheet.line(
         (
@@ -111,11 +109,11 @@ def _turn_json(turn: Turn) -> dict[str, Any]:
 def _table(sheet: Sheet, scores: tuple[Scores, ...]) -> None:
     sheet.gap()
     depths = "".join(f"depth {each.depth}".rjust(_COLUMN) for each in scores)
-    sheet.write(sheet.text((" " * _LABEL + depths, "dim")))
+    sheet.unwrapped((" " * _LABEL + depths, "dim"))
     for name, label in _ROWS.items():
         shares = (getattr(each, name) for each in scores)
         figures = "".join((spread(s) if s else "n/a").rjust(_COLUMN) for s in shares)
-        sheet.write(sheet.text((label.ljust(_LABEL) + figures, "" if label[0] == " " else "bold")))
+        sheet.unwrapped((label.ljust(_LABEL) + figures, "" if label[0] == " " else "bold"))
 
 
 def _examples(sheet: Sheet, found: Interrogation, against: str, title: str) -> None:
@@ -126,8 +124,7 @@ def _examples(sheet: Sheet, found: Interrogation, against: str, title: str) -> N
         if turn.claim and (grade := getattr(turn, against)) and grade.passed is False
     ]
     if failed:
-        sheet.gap()
-        sheet.line((title, "bold red"), (f"  {counted(len(failed), 'answer')} failed", "dim"))
+        sheet.heading(title, f"{counted(len(failed), 'answer')} failed", "red")
     for interview, turn, grade in failed[:: max(len(failed) // _EXAMPLES, 1)][:_EXAMPLES]:
         _exchange(sheet, turn)
         sheet.line((grade.reason, "red"), (f" ({_name(interview)})", "dim"), lead=" " * 9)

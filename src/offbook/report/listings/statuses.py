@@ -14,7 +14,8 @@ from offbook.gate.status import CardStatus, Slot
 from offbook.models.pack import DEFAULT_MODEL, Sampler
 from offbook.phrases import one_line
 from offbook.prompt.setting import DEFAULT_USER
-from offbook.report.listings.approvals import approval_json, columns, review_text, some_probes
+from offbook.report.aligning import aligned
+from offbook.report.listings.approvals import approval_json, review_text, some_probes
 from offbook.report.passages import CERTIFICATIONS
 from offbook.suite.reading import suite_path_for
 
@@ -97,7 +98,7 @@ def _card_lines(status: CardStatus, config: Path | None) -> Iterator[str]:
         rows.append(["?", "?", "?", "damaged", path.name])
         mend = _restoring(path, problem)
         notes.append([str(problem), f"Mend: {mend}"] if mend else [str(problem)])
-    for line, beneath in zip(columns(rows), notes, strict=True):
+    for line, beneath in zip(aligned(rows), notes, strict=True):
         yield line
         yield from (f"      {note}" for note in beneath)
 

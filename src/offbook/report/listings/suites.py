@@ -7,6 +7,7 @@ from typing import Literal, get_args
 from offbook.authoring.writer import Proposals
 from offbook.checks.building import is_judged
 from offbook.phrases import counted, listed, roughly
+from offbook.report.aligning import aligned
 from offbook.report.listings.cards import brief
 from offbook.suite.coverage import probes_for
 from offbook.suite.schema import Probe, Suite
@@ -150,7 +151,6 @@ class SuiteListing:
 
 
 def _rows(rows: Sequence[tuple[str, str | None]], most: int = _LISTED) -> Iterator[str]:
-    width = max((len(name) for name, _ in rows[:most]), default=0)
-    yield from (f"  {name:<{width}}  {brief(text or '', 70)}" for name, text in rows[:most])
+    yield from aligned((name, brief(text or "", 70)) for name, text in rows[:most])
     if rows[most:]:
         yield f"  and {len(rows) - most} more"

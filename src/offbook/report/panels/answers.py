@@ -165,12 +165,12 @@ def _print_passages(result: Relayed, sheet: Sheet) -> None:
 
 def _print_reflection(result: Reflected, sheet: Sheet) -> None:
     if result.synthesis and result.synthesis_seat:
-        _heading("Synthesis", result.synthesis_seat, sheet)
+        sheet.heading("Synthesis", seated(result.synthesis_seat))
         sheet.line(result.synthesis, lead="  ")
         for quote in result.quotes:
             _print_quote(quote, sheet)
     if result.reflections and result.seat:
-        _heading("Reflection, unchecked", result.seat, sheet)
+        sheet.heading("Reflection, unchecked", seated(result.seat))
         for reflection in result.reflections:
             sheet.line(reflection, lead="  ")
     if result.queries:
@@ -183,7 +183,7 @@ def _print_reflection(result: Reflected, sheet: Sheet) -> None:
 def _print_failure_modes(result: Attacked, sheet: Sheet) -> None:
     if not (result.failure_modes and result.seat):
         return
-    _heading("Failure modes", result.seat, sheet)
+    sheet.heading("Failure modes", seated(result.seat))
     for ruling, style in _RULINGS.items():
         for mode in (each for each in result.failure_modes if each.ruling == ruling):
             sheet.line(mode.summary, lead=(f"  {ruling:<11}", style))
@@ -196,11 +196,6 @@ def _print_failure_modes(result: Attacked, sheet: Sheet) -> None:
             seat.tier != "frontier" or seat.stand_in
         )
         sheet.line(f"The checker is {result.checker}, on {seated(seat)}.{weak}", lead="  ")
-
-
-def _heading(title: str, seat: SeatRecord, sheet: Sheet) -> None:
-    sheet.gap()
-    sheet.line((title, "bold"), (f"  {seated(seat)}", "dim"))
 
 
 def _print_quote(quote: Quote, sheet: Sheet, indent: int = 2) -> None:

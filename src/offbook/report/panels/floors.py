@@ -33,8 +33,7 @@ def print_floors(measured: Measured, sheet: Sheet) -> None:
     cases = counted(len(first.graded), "message")
     sheet.line((first.score.persona, "bold"), f" on {cases} from {first.score.cases}")
     for tier in measured.tiers:
-        sheet.gap()
-        sheet.line((seated(tier.seat), "bold"))
+        sheet.heading(seated(tier.seat))
         if tier.scored_any:
             _print_table(tier, sheet)
         for sentence in _meaning(tier):
@@ -86,9 +85,9 @@ def _print_table(tier: MeasuredTier, sheet: Sheet) -> None:
     def padded(row: tuple[str, ...]) -> str:
         return "  " + "".join(map(str.ljust, row, widths))
 
-    sheet.write(sheet.text((padded(header), "dim")))
+    sheet.unwrapped((padded(header), "dim"))
     for row, score in zip(rows, scores.values(), strict=True):
-        sheet.write(sheet.text(padded(row), (score.standing, _STYLES[score.standing])))
+        sheet.unwrapped(padded(row), (score.standing, _STYLES[score.standing]))
 
 
 def _figure(tally: Tally) -> str:

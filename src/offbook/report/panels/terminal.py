@@ -69,16 +69,11 @@ def _opening(sheet: Sheet, panel: Panel) -> None:
         sheet.line((warning, "yellow"))
 
 
-def _heading(sheet: Sheet, title: str, gloss: str = "", colour: str = "") -> None:
-    sheet.gap()
-    sheet.line((title, f"bold {colour}"), (f"  {gloss}", "dim"))
-
-
 def _findings(sheet: Sheet, panel: Panel) -> None:
     explained = {finding.id for finding in words.standing(panel)[:_EXPLAINED]}
     for tier, findings in words.by_tier(panel).items():
         name, advice = words.TIERS[tier]
-        _heading(sheet, f"{name.capitalize()} ({tier})", advice, _TIER_COLOURS[tier])
+        sheet.heading(f"{name.capitalize()} ({tier})", advice, _TIER_COLOURS[tier])
         for before, finding in zip([None, *findings], findings, strict=False):
             if before and before.id in explained:
                 sheet.gap()
@@ -171,7 +166,7 @@ def _in_brief(sheet: Sheet, panel: Panel, finding: Finding) -> None:
 
 def _rejected(sheet: Sheet, panel: Panel) -> None:
     if findings := words.rejected(panel):
-        _heading(sheet, f"Rejected by {words.judge(panel)}", "these do not count")
+        sheet.heading(f"Rejected by {words.judge(panel)}", "these do not count")
     for finding in findings[:_LISTED]:
         _quote(sheet, finding, "dim")
     _more(sheet, len(findings))
@@ -205,13 +200,13 @@ def _reviewers(sheet: Sheet, panel: Panel) -> None:
             more = f" And {counted(len(others), 'other problem')}." if others else ""
             problem = f"{_name(review.reviewer)}: {first}{more}"
             _clipped(sheet, (problem, "yellow"), lead=("  ! ", "yellow"), lines=4)
-    _heading(sheet, "Models")
+    sheet.heading("Models")
     for tier, model in words.models(panel):
         sheet.line(model, lead=(f"  {tier:<13}", "dim"))
 
 
 def _plot(sheet: Sheet, panel: Panel) -> None:
-    _heading(sheet, "Findings against reviewers", "distinct ones, as each was seated")
+    sheet.heading("Findings against reviewers", "distinct ones, as each was seated")
     steps = curve(panel) if panel.findings else []
     names = [sheet.text(_name(step.review.reviewer)) for step in steps]
     column = min(max((name.cell_len for name in names), default=0), sheet.width // 3)
@@ -230,13 +225,13 @@ def _plot(sheet: Sheet, panel: Panel) -> None:
 
 def _doubts(sheet: Sheet, panel: Panel) -> None:
     if panel.conflicts:
-        _heading(sheet, "Conflicts", "where reviewers disagree about the same words")
+        sheet.heading("Conflicts", "where reviewers disagree about the same words")
         _list(sheet, [(each.finding, words.conflict(each)) for each in panel.conflicts])
     if panel.uncovered:
-        _heading(sheet, "Uncovered standpoints", "nobody reported from these", "yellow")
+        sheet.heading("Uncovered standpoints", "nobody reported from these", "yellow")
         gaps = [(gap.standpoint, words.uncovered(gap)) for gap in panel.uncovered]
         _list(sheet, gaps, fold=False)
-    _heading(sheet, "Stance check")
+    sheet.heading("Stance check")
     result, *figures = words.stance_check(panel)
     sheet.line((result, "" if panel.valid else "bold red"), lead="  ")
     for line in figures:
@@ -251,7 +246,7 @@ def _unverified(sheet: Sheet, panel: Panel) -> None:
         # One from each reviewer in turn, so that the first does not fill the list.
         turns = zip_longest(*([(name, text) for text in texts] for name, texts in said))
         if entries := list(dict.fromkeys(filter(None, chain(*turns)))):
-            _heading(sheet, title, "unverified: they quote nothing, and are not findings")
+            sheet.heading(title, "unverified: they quote nothing, and are not findings")
             _list(sheet, entries)
 
 

@@ -76,8 +76,7 @@ def print_import(done: Imported, tally: Tally | None, judged: Judged | None, she
     sheet.gap()
     print_votes(tally, sheet)
     if done.comments:
-        sheet.gap()
-        sheet.line(("Comments in these files", "bold"))
+        sheet.heading("Comments in these files")
     names = names_by_run(tally)
     for each in done.comments:
         about_it = f"{each.item.unit}, where A is {names[each.item.a.run]}"
@@ -111,9 +110,8 @@ def import_json(done: Imported, tally: Tally | None, judged: Judged | None) -> d
 
 
 def _suggest(words: str, command: str, sheet: Sheet) -> None:
-    """The command is not wrapped, so that it can be copied."""
     sheet.line(words)
-    sheet.write(sheet.text(f"  offbook bench {command}"))
+    sheet.unwrapped(f"  offbook bench {command}")
 
 
 def _is_scripted(done: Imported) -> bool:
