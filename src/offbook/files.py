@@ -3,13 +3,16 @@
 import errno
 import json
 import os
+import re
 import secrets
 import shutil
+import stat
 import warnings
-from collections.abc import Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
+from itertools import islice
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import Any, BinaryIO, TypeGuard
 
 from offbook import limits
 from offbook.errors import InputError, RunError
@@ -21,6 +24,9 @@ PROSE_SUFFIXES = (".txt", ".md", ".markdown")
 _LONGEST_NUMBER_BITS = 14_000  # Python refuses to print one of over 4,300 digits.
 _FENCE = "Remove the ``` lines around it."
 _COMMENT = "JSON has no comments, so remove this one."
+_FILLED_LINE = re.compile(r"[^\s\ufeff].*")
+_UP_TO_A_JSON_MARK = r"""(?s)(?:[^",\[{]++|"(?:[^"\\]++|\\.?)*+"?)*+(?:[,\[{]|\Z)"""
+_TOML_KEY_STEP = r"""\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+"""
 
 _within_reach: list[Path] = []
 
@@ -36,6 +42,8 @@ def confined_to(*places: Path) -> Iterator[None]:
 
 
 def require_within_reach(path: Path, error: type[InputError] = InputError) -> None:
+    if re.search("[\0\ud800-\udc7f\udd00-\udfff]", str(path)):
+        raise error(f"{str(path)!r}: it holds a character that no path has. Type it again.")
     if _within_reach and not any(map(Path(os.path.realpath(path)).is_relative_to, _within_reach)):
         raise error(f"{path}: it leads outside {_within_reach[0]}. Copy it into that folder.")
 
@@ -44,7 +52,9 @@ def require_within_reach(path: Path, error: type[InputError] = InputError) -> No
 def open_to_read(path: Path, error: type[InputError] = InputError) -> Iterator[BinaryIO]:
     require_within_reach(path, error)
     try:
-        with path.open("rb") as file:
+        with open(path, "rb", opener=_open_at_once) as file:
+            if stat.S_ISFIFO(os.fstat(file.fileno()).st_mode) and not file.peek(1):
+                raise error(f"{path}: it is a pipe, and nothing was written to it. Give a file.")
             yield file
     except OSError as cause:
         raise error(f"{path}: cannot read it ({cause.strerror}). Check the path.") from cause
@@ -58,6 +68,10 @@ def read_bytes(path: Path, limit: int, error: type[InputError] = InputError) -> 
     return data
 
 
+def read_text(path: Path, limit: int, error: type[InputError] = InputError) -> str:
+    return decode(read_bytes(path, limit, error), path, error)
+
+
 def decode(data: bytes, place: object, error: type[InputError] = InputError) -> str:
     try:
         return data.decode("utf-8-sig")
@@ -66,20 +80,79 @@ def decode(data: bytes, place: object, error: type[InputError] = InputError) -> 
         raise error(f"{place}, line {line}: this is not UTF-8 text. Save it as UTF-8.") from cause
 
 
-def parse_json(text: str, place: object, error: type[InputError] = InputError) -> Any:
+def with_line_feeds(text: str) -> str:
+    """Windows programs that translate line ends twice write two carriage returns."""
+    return text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
+
+
+def numbered_lines(text: str) -> Iterator[tuple[int, str]]:
+    """Those that are not blank, one at a time. JSON may hold U+2028, so that ends no line."""
+    text, number, counted = with_line_feeds(text), 1, 0
+    for found in _FILLED_LINE.finditer(text):
+        start = text.rfind("\n", 0, found.start()) + 1
+        number, counted = number + text.count("\n", counted, start), start
+        # Files that were joined end to end have a byte-order mark each.
+        yield number, text[start : found.end()].lstrip("\ufeff").rstrip()
+
+
+def has_more_lines(text: str, most: int) -> bool:
+    """Than `most`, not counting blank ones. Counting is far quicker than reading them."""
+    return any(islice(_FILLED_LINE.finditer(with_line_feeds(text)), most, None))
+
+
+def json_lines(
+    text: str, place: object, error: type[InputError] = InputError
+) -> Iterator[tuple[Any, str]]:
+    """Each value, with the file and line to name in an error."""
+    for number, line in numbered_lines(text):
+        yield parse_json(line, place, error, line=number), f"{place}, line {number}"
+
+
+def parse_json(
+    text: str, place: object, error: type[InputError] = InputError, line: int = 0
+) -> Any:
+    """`line` is the number of the one that `text` is, in a file of JSON Lines."""
+    file, place = place, f"{place}, line {line}" if line else place
+    # Parsed, a text can take thirty times its size. Each value has at most two of these marks.
+    if len(text) > limits.TEXT_FILE_BYTES and any(
+        islice(re.finditer(_UP_TO_A_JSON_MARK, text), 2 * limits.VALUES + 3, None)
+    ):
+        raise error(_too_many_values(place))
     try:
         document = json.loads(text, strict=False)
     except json.JSONDecodeError as cause:
         fix = _pasting_slip(text[cause.pos : cause.pos + 2])
         raise error(
-            f"{place}, line {cause.lineno}, column {cause.colno}: this is not valid JSON "
+            f"{file}, line {line or cause.lineno}, column {cause.colno}: this is not valid JSON "
             f"({cause.msg}). {fix or 'Look for a missing or extra comma, quote or bracket.'}"
+            f"{' Write each record whole, on one line.' if line else ''}"
         ) from cause
     except RecursionError as cause:
         raise error(_too_deep(place)) from cause
     except ValueError as cause:
         raise error(_too_long_a_number(place)) from cause
-    _check_size(document, place, error)
+    _check_size(document, place, error, _parts)
+    return document
+
+
+def parse_toml(text: str, place: object, error: type[InputError] = InputError) -> dict[str, Any]:
+    import tomllib
+
+    # The parser's time and memory grow with the square of a dotted key's length.
+    if re.search(f"(?:{_TOML_KEY_STEP}){{{limits.NESTING + 1}}}", text):
+        raise error(_too_deep(place))
+    try:
+        document = tomllib.loads(text)
+    except tomllib.TOMLDecodeError as cause:
+        raise error(
+            f"{place}: this is not valid TOML: {cause}. Text values need straight quotes, "
+            "and a Windows path needs single ones."
+        ) from cause
+    except RecursionError as cause:
+        raise error(_too_deep(place)) from cause
+    except ValueError as cause:
+        raise error(_too_long_a_number(place)) from cause
+    _check_size(document, place, error, _parts)
     return document
 
 
@@ -104,7 +177,12 @@ def parse_yaml(text: str, place: object, error: type[InputError] = InputError) -
     yaml.preserve_quotes = True
     try:
         with warnings.catch_warnings(action="ignore"):
-            document = yaml.load(text)
+            root = yaml.compose(text)
+            # Building the values would write out the aliases in merges, keys and error messages.
+            _check_size(root, place, error, _parts_of_node)
+            document = root and yaml.constructor.construct_document(root)
+    except InputError:
+        raise
     except YAMLError as cause:
         raise error(_yaml_fault(cause, text, place)) from cause
     except RecursionError as cause:
@@ -113,7 +191,7 @@ def parse_yaml(text: str, place: object, error: type[InputError] = InputError) -
         raise error(
             f"{place}: a value in it cannot be read as YAML ({_brief(cause)}). Put it in quotes."
         ) from cause
-    _check_size(document, place, error)
+    _check_size(document, place, error, _parts)
     return document
 
 
@@ -125,7 +203,7 @@ def write_whole(path: Path, data: bytes) -> None:
             path.write_bytes(data)  # A pipe or a device must not be replaced.
             return
         target = Path(os.path.realpath(path))
-        partial = target.with_name(f".offbook-{secrets.token_hex(8)}.partial")
+        partial = partial_beside(target)
         try:
             partial.write_bytes(data)
             if target.exists():
@@ -134,9 +212,36 @@ def write_whole(path: Path, data: bytes) -> None:
         finally:
             partial.unlink(missing_ok=True)
     except OSError as cause:
-        if cause.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
-            raise RunError(f"{path}: the disk is full. Free some space, then try again.") from cause
+        if is_disk_full(cause):
+            raise disk_full(path) from cause
         raise InputError(f"{path}: cannot write it ({cause.strerror}). Check the path.") from cause
+
+
+def partial_beside(path: Path) -> Path:
+    """A hidden name under which to make `path`. A kill may leave it, and nothing reads it."""
+    return path.with_name(f".offbook-{secrets.token_hex(8)}.partial")
+
+
+def is_disk_full(error: object) -> TypeGuard[OSError]:
+    return isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+
+
+def disk_full(place: object) -> RunError:
+    where = f"{place}: the" if place else "The"
+    return RunError(f"{where} disk is full. Free some space, then try again.")
+
+
+def _open_at_once(path: str, flags: int) -> int:
+    """Opening a named pipe would otherwise wait for ever, if no program is writing to it."""
+    if os.name != "posix":
+        return os.open(path, flags)
+    descriptor = os.open(path, flags | os.O_NONBLOCK)
+    os.set_blocking(descriptor, True)
+    return descriptor
+
+
+def _too_many_values(place: object) -> str:
+    return f"{place}: it holds over {limits.VALUES:,} values. Make it smaller."
 
 
 def _too_long_a_number(place: object) -> str:
@@ -178,23 +283,42 @@ def _yaml_fault(cause: Exception, text: str, place: object) -> str:
     return f"{place}, line {line + 1}: this is not valid YAML ({problem}). {fix}"
 
 
-def _check_size(document: object, place: object, error: type[InputError]) -> None:
+_Parts = tuple[Collection[Any], int]
+"""The values that lie directly within one, and the characters that it holds itself."""
+
+
+def _parts(value: object) -> _Parts:
+    if isinstance(value, dict):
+        return value.values(), sum(len(key) for key in value if isinstance(key, str))
+    if isinstance(value, list):
+        return value, 0
+    return (), len(value) if isinstance(value, str) else 0
+
+
+def _parts_of_node(node: Any) -> _Parts:
+    if node is None or node.id == "scalar":
+        return (), len(node.value) if node else 0
+    if node.id == "sequence":
+        return node.value, 0
+    inner = [part for key, value in node.value for part in (key, value)[key.id == "scalar" :]]
+    return inner, sum(len(key.value) for key, _ in node.value if key.id == "scalar")
+
+
+def _check_size(
+    document: object, place: object, error: type[InputError], parts_of: Callable[[Any], _Parts]
+) -> None:
     """Counts as if YAML's aliases were written out, which is how the rest of Offbook sees them."""
     level, values, characters = [document], 0, 0
     for _ in range(limits.NESTING + 1):
         inner: list[object] = []
         for value in level:
-            if isinstance(value, dict):
-                inner.extend(value.values())
-                characters += sum(len(key) for key in value if isinstance(key, str))
-            elif isinstance(value, list):
-                inner.extend(value)
-            elif isinstance(value, str):
-                characters += len(value)
-            elif isinstance(value, int) and value.bit_length() > _LONGEST_NUMBER_BITS:
+            parts, own = parts_of(value)
+            inner += parts
+            characters += own
+            if isinstance(value, int) and value.bit_length() > _LONGEST_NUMBER_BITS:
                 raise error(_too_long_a_number(place))
             if values + len(inner) > limits.VALUES:
-                raise error(f"{place}: it holds over {limits.VALUES:,} values. Make it smaller.")
+                raise error(_too_many_values(place))
             if characters > limits.TEXT_FILE_BYTES:
                 limit = limits.TEXT_FILE_BYTES // limits.MIB
                 raise error(f"{place}: its text is over the limit of {limit} MiB. Make it smaller.")

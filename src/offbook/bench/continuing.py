@@ -71,12 +71,25 @@ def begin_or_continue(
     last = alike[-1] if alike else None
     if last and record.conditions.identity and _has_text(store, last):
         # --fresh continues only a run that was itself begun fresh.
-        unfinished = not last.finished and (last.draw > 0 or not job.fresh)
+        begun_fresh = last.draw > 0 and not record_of(last).abandoned
+        unfinished = not last.finished and (begun_fresh or not job.fresh)
         if unfinished or (last.started >= reusable_since and not job.fresh):
             return _reopened(store, last)
     if job.fresh:
         draw = max((each.draw for each in benches), default=0) + 1
     return store.benches.begin(fingerprint, draw, record.model_dump_json())
+
+
+def answered_as(store: Tables, bench: StoredBench, reusable_since: float) -> str:
+    """The model named in the replies that the run may reuse: its own, and recent ones."""
+    own = record_of(bench)
+    others = (
+        record_of(each)
+        for each in reversed(store.benches.all())
+        if each.draw == bench.draw and each.worked >= reusable_since
+    )
+    names = (other.answered_as for other in others if _same_player(other, own))
+    return own.answered_as or next(filter(None, names), "")
 
 
 def _same_player(one: BenchRecord, other: BenchRecord) -> bool:

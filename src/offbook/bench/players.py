@@ -11,6 +11,7 @@ from offbook.bench.protocol import bare_prompt, character_of
 from offbook.bench.results import Track
 from offbook.conversation.app import Answer, App, Opening, Said, SessionError
 from offbook.hashing import digest, seed_from
+from offbook.models.changing import answers_as
 from offbook.models.pack import ModelPack, Prices
 from offbook.models.seam import Message, Model, ModelInfo, Reply, Request, WatchesForCuts
 from offbook.prompt.setting import DEFAULT_USER
@@ -66,6 +67,10 @@ class Player(Protocol):
 
     def describe(self) -> Description: ...
 
+    def answers_as(self) -> str:
+        """The model that a server has named in its replies so far, if any."""
+        ...
+
     def request(self, thread: Thread) -> tuple[str, Request]:
         """What evidence knows the player by, and the thread's next request."""
         ...
@@ -104,6 +109,9 @@ class CorePlayer:
             scripted=self._scripted,
             **_about_model(self._model.info, self._pack, reported),
         )
+
+    def answers_as(self) -> str:
+        return answers_as(self._model)
 
     def request(self, thread: Thread) -> tuple[str, Request]:
         turns = self._model.info.turns
@@ -152,6 +160,9 @@ class SystemPlayer:
             identity=info.version and digest(self._build),
             **about,
         )
+
+    def answers_as(self) -> str:
+        return ""
 
     def request(self, thread: Thread) -> tuple[str, Request]:
         character = self._characters[thread.role.id]

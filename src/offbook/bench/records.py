@@ -22,3 +22,7 @@ class BenchRecord(BaseModel):
     grader: str
     """The version of the code that gave its grades."""
     notices: tuple[str, ...] = ()
+    answered_as: str = ""
+    """The model that a server named in its replies."""
+    abandoned: bool = False
+    """Whether the server has changed its model since, so that `--fresh` must begin another run."""

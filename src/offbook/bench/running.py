@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import replace
 
-from offbook.bench.continuing import begin_or_continue, record_for
+from offbook.bench.continuing import answered_as, begin_or_continue, record_for
 from offbook.bench.grading import GRADER, grade
 from offbook.bench.job import BenchJob
 from offbook.bench.loading import ends_dialogue, load_run, record_of
@@ -17,6 +17,7 @@ from offbook.evidence.benches import BenchTurn, Place
 from offbook.evidence.replies import StoredReply
 from offbook.evidence.store import Store
 from offbook.hashing import seed_from
+from offbook.models.changing import SameModel
 from offbook.models.seam import Message, Request
 from offbook.run.reuse import RETRIED
 
@@ -55,6 +56,12 @@ class _Sitting:
         record = record_for(job, player)
         with store.transaction():
             self._bench = begin_or_continue(store, job, record, player.reusable_since)
+        self._same_model = SameModel(
+            player.answers_as,
+            answered_as(store, self._bench, player.reusable_since),
+            note=lambda name: self._amend(answered_as=name),
+            abandon=lambda: self._amend(abandoned=True),
+        )
         self._turns = store.benches.turns(self._bench.id)
         self._began = time.monotonic()
         self._done = self._played_again = 0
@@ -98,6 +105,12 @@ class _Sitting:
             finished = self._bench._replace(finished=True, record=record.model_dump_json())
             self._store.benches.save(finished)
         return self._bench.name
+
+    def _amend(self, **changes: object) -> None:
+        record = record_of(self._bench).model_copy(update=changes)
+        self._bench = self._bench._replace(record=record.model_dump_json())
+        with self._writing():
+            self._store.benches.save(self._bench)
 
     @contextmanager
     def _writing(self) -> Iterator[None]:
@@ -146,8 +159,9 @@ class _Sitting:
             doing = f"Repeat {threads[0].repeat + 1}, {doing.lower()}"
         self._watcher.advanced(doing, self._done)
         going_on = set()
-        with closing(self._player.play(threads)) as answers:
+        with self._same_model, closing(self._player.play(threads)) as answers:
             for at, answer in answers:
+                self._same_model.check()
                 thread, reply = threads[at], answer.reply
                 with self._writing():
                     key, request = self._player.request(thread)

@@ -1,6 +1,5 @@
 """The command line. A command imports its work only when it runs, so that help is instant."""
 
-import io
 import signal
 import sys
 import traceback
@@ -54,8 +53,9 @@ from offbook.cli import (
     vet,
 )
 from offbook.cli.groups import InSections
-from offbook.cli.output import INTERRUPTED, warn
-from offbook.errors import CostLimitError, OffbookError, RunError
+from offbook.cli.output import INTERRUPTED, explain, warn
+from offbook.cli.streams import guard_streams
+from offbook.errors import OffbookError, RunError
 from offbook.version import __version__
 
 
@@ -63,9 +63,8 @@ class _Commands(InSections):
     def invoke(self, ctx: click.Context) -> Any:
         try:
             return super().invoke(ctx)
-        except OffbookError as error:
-            warn(str(error) if isinstance(error, CostLimitError) else f"Error: {error}")
-            ctx.exit(error.exit_code)
+        except (OffbookError, OSError) as error:
+            ctx.exit(explain(error))
         except KeyboardInterrupt:
             ctx.exit(INTERRUPTED)
 
@@ -119,13 +118,11 @@ click.version_option(__version__, message="offbook %(version)s")(offbook)
 def main() -> None:
     # A cancelled CI job ends as Ctrl-C does: with the report so far.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")
+    guard_streams()
     try:
         offbook(prog_name="offbook")
-    except OSError as error:
-        warn(f"Error: {error.filename or 'writing the output'}: {error.strerror or error}.")
-        sys.exit(RunError.exit_code)
+    except (OffbookError, OSError) as error:
+        sys.exit(explain(error))
     except Exception:
         # Python would exit with 1, which tells CI that the character failed.
         traceback.print_exc()

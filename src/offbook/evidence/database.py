@@ -1,7 +1,9 @@
 """The SQLite file: opening it, transactions, and its faults in plain words."""
 
 import copy
+import shutil
 import sqlite3
+import time
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
@@ -9,11 +11,12 @@ from typing import Any, Self
 
 from offbook.errors import StoreError
 from offbook.evidence.migrations import FORMAT_VERSION, migrate, stored_version
-from offbook.files import require_within_reach
+from offbook.files import is_disk_full, partial_beside, require_within_reach
 
 FILE_NAME = "evidence.sqlite"
 # Long enough for a report to finish reading. A run keeps the file open for minutes.
 ALONE_WAIT_SECONDS = 3
+WAIT_SECONDS = 30
 
 _DISK = (
     "the disk is full or cannot be written to. What was stored is intact: free some space, "
@@ -28,6 +31,7 @@ _FAULTS = {
     sqlite3.SQLITE_READONLY: _NO_ACCESS,
     sqlite3.SQLITE_BUSY: "another command is keeping it locked. Let that finish, then try again",
 }
+_WITH_RECORDS = ("runs", "gradings", "gates", "benches", "bench_findings", "panels")
 
 
 class Database:
@@ -36,7 +40,9 @@ class Database:
         require_within_reach(self.path)
         make_folder(folder)
         with self._explaining_faults():
-            self._connection = sqlite3.connect(self.path, timeout=30, isolation_level=None)
+            self._connection = sqlite3.connect(
+                self.path, timeout=WAIT_SECONDS, isolation_level=None
+            )
         try:
             self._prepare()
         except StoreError:
@@ -89,6 +95,21 @@ class Database:
             draft._connection.backup(self._connection)
         self.rows("PRAGMA wal_checkpoint(TRUNCATE)")
 
+    def require_sound(self) -> None:
+        """Reads the whole file, so it is for when something has gone wrong already."""
+        checks = (
+            "SELECT integrity_check FROM pragma_integrity_check WHERE integrity_check <> 'ok'",
+            "SELECT 'a row of ' || parent || ' is missing' FROM pragma_foreign_key_check",
+            *(
+                f"SELECT 'a record in {table} is garbled' FROM {table} "
+                "WHERE record IS NOT NULL AND NOT json_valid(record)"
+                for table in _WITH_RECORDS
+            ),
+        )
+        for check in checks:
+            if found := self.value(f"{check} LIMIT 1"):
+                raise StoreError(f"{self.path}: {_DAMAGED} ({found.splitlines()[-1]}).")
+
     def close(self) -> None:
         self._connection.close()
 
@@ -101,12 +122,25 @@ class Database:
                 f"{self.path}: a newer Offbook wrote it (format {version}; this one reads up to "
                 f"{FORMAT_VERSION}). Upgrade Offbook, or choose another --store."
             )
-        self.rows("PRAGMA journal_mode = WAL")
+        self._use_a_write_ahead_log()
         # With a write-ahead log this survives a killed process, and costs no sync for each reply.
         self.rows("PRAGMA synchronous = NORMAL")
         if version < FORMAT_VERSION:
             with self.transaction():
                 migrate(self._connection)
+
+    def _use_a_write_ahead_log(self) -> None:
+        """If two commands make this change at once, SQLite refuses one without waiting."""
+        deadline = time.monotonic() + WAIT_SECONDS
+        with self._explaining_faults():
+            while True:
+                try:
+                    self._connection.execute("PRAGMA journal_mode = WAL").fetchall()
+                    return
+                except sqlite3.OperationalError as error:
+                    if _primary_code(error) != sqlite3.SQLITE_BUSY or time.monotonic() > deadline:
+                        raise
+                time.sleep(0.01)
 
     @contextmanager
     def _explaining_faults(self) -> Iterator[None]:
@@ -115,18 +149,32 @@ class Database:
         except (sqlite3.ProgrammingError, sqlite3.IntegrityError):
             raise  # Offbook's own fault, not the store's.
         except sqlite3.DatabaseError as error:
-            primary_code = getattr(error, "sqlite_errorcode", 0) & 0xFF
-            advice = _FAULTS.get(primary_code, _DAMAGED)
+            advice = _FAULTS.get(_primary_code(error), _DAMAGED)
+            # SQLite says the same of a file that it may not make and of one that has no room.
+            if advice is _NO_ACCESS and not shutil.disk_usage(self.path.parent).free:
+                advice = _DISK
             raise StoreError(f"{self.path}: {advice} ({error}).") from error
 
 
+def _primary_code(error: sqlite3.Error) -> int:
+    return getattr(error, "sqlite_errorcode", 0) & 0xFF
+
+
 def make_folder(folder: Path) -> None:
+    """In one step, so that no kill or full disk leaves a store that git would not ignore."""
     if folder.is_dir():
         return
+    partial = partial_beside(folder)
     try:
-        folder.mkdir(parents=True, exist_ok=True)
-        (folder / ".gitignore").write_text("*\n")
+        partial.mkdir(parents=True)
+        (partial / ".gitignore").write_text("*\n")
+        partial.rename(folder)
     except OSError as error:
+        shutil.rmtree(partial, ignore_errors=True)
+        if folder.is_dir():  # Another command was first.
+            return
+        if is_disk_full(error):
+            raise StoreError(f"{folder}: {_DISK}.") from error
         raise StoreError(
             f"{folder}: cannot keep evidence there ({error.strerror}). Choose another --store."
         ) from error

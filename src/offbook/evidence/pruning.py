@@ -13,6 +13,7 @@ from offbook.errors import InputError
 from offbook.evidence.database import Database
 from offbook.evidence.spent import Spent, find_spent
 from offbook.evidence.store import Store, Tables
+from offbook.evidence.turn_taking import remove_locks
 
 _UNUSED_REPLIES = """
 DELETE FROM bench_turns WHERE bench NOT IN (SELECT id FROM benches);
@@ -107,6 +108,7 @@ def prune_store(
         if not asked.dry_run:
             # A running command holds the ids of rows, and may be about to use any reply.
             database.shut_others_out()
+            remove_locks(folder)
         bytes_before = _bytes_on_disk(database.path)
         with database.draft() as copy:
             draft = _Draft(copy)

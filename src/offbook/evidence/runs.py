@@ -123,6 +123,20 @@ class Runs:
         )
         return int(draw or 0)
 
+    def answered_as(self, run: StoredRun, since: float) -> str:
+        """The model named in the replies that the run may reuse: its own, and recent ones."""
+        name = self._database.value(
+            "SELECT json_extract(gradings.record, '$.answered_as') AS answered FROM gradings "
+            "JOIN runs ON runs.id = run WHERE card_id = ? AND model = ? AND draw = ? "
+            "AND (run = ? OR created >= ?) AND answered <> '' ORDER BY gradings.id DESC LIMIT 1",
+            *(run.card_id, run.model, run.draw, run.id, since),
+        )
+        return str(name or "")
+
+    def abandon_fresh(self, model: str) -> None:
+        """After this, `--fresh` continues none of the model's unfinished runs."""
+        self._database.rows("UPDATE runs SET fresh = 0 WHERE model = ? AND NOT finished", model)
+
     def note_attempt(self, run: StoredRun, version: str, seed: int) -> int:
         """Make the run's draw the one in use for its card and model.
 

@@ -3,6 +3,7 @@
 from pathlib import Path
 from typing import Self
 
+from offbook.errors import OffbookError
 from offbook.evidence.benches import Benches
 from offbook.evidence.costs import Costs
 from offbook.evidence.database import FILE_NAME, Database
@@ -13,6 +14,7 @@ from offbook.evidence.panels import Panels
 from offbook.evidence.replies import Replies
 from offbook.evidence.runs import Runs
 from offbook.evidence.trials import Trials
+from offbook.evidence.turn_taking import TurnTaking
 
 DEFAULT_FOLDER = Path(".offbook")
 
@@ -39,6 +41,7 @@ class Store(Tables):
     def __init__(self, folder: Path) -> None:
         self._database = Database(folder)
         super().__init__(self._database)
+        self.turn_taking = TurnTaking(folder)
 
     @staticmethod
     def exists(folder: Path) -> bool:
@@ -47,5 +50,11 @@ class Store(Tables):
     def __enter__(self) -> Self:
         return self
 
-    def __exit__(self, *_: object) -> None:
-        self._database.close()
+    def __exit__(self, _kind: object, error: BaseException | None, _trace: object) -> None:
+        try:
+            # Damage that SQLite does not notice as it reads shows as any error at all.
+            if isinstance(error, Exception) and not isinstance(error, OffbookError | OSError):
+                self._database.require_sound()
+        finally:
+            self.turn_taking.release()
+            self._database.close()

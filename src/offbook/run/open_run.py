@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Protocol
 
 from offbook.checks.building import is_judged
@@ -11,6 +12,7 @@ from offbook.errors import CostLimitError
 from offbook.evidence.replies import StoredReply
 from offbook.evidence.runs import StoredRun
 from offbook.evidence.store import Store
+from offbook.models.changing import SameModel, answers_as
 from offbook.models.seam import Model
 from offbook.run.backlog import Backlog
 from offbook.run.grading import Grader
@@ -20,7 +22,7 @@ from offbook.run.layout import Layout, cell_layout, naming_the_card
 from offbook.run.notes import RunNotes
 from offbook.run.records import RunRecord, record_run
 from offbook.run.results import CellKey
-from offbook.run.reuse import Reuse
+from offbook.run.reuse import Reuse, model_key, reusable_since, run_fingerprint
 from offbook.run.sampling import Sitting
 from offbook.run.schedule import PlannedTrial
 
@@ -77,6 +79,8 @@ class OpenRun:
         self._grading_record = grader.record(
             self.record.instructions, self.record.conditions.suite_file
         )
+        if not beside:
+            store.turn_taking.wait_for(run_fingerprint(model_key(model.info), self.record))
         with store.transaction():
             reuse = Reuse(
                 job,
@@ -94,8 +98,14 @@ class OpenRun:
                 self._run, self._grading_record.model_dump_json(), job.keep
             )
         notes = RunNotes(store, self.record.conditions)
+        same_model = SameModel(
+            partial(answers_as, model),
+            store.runs.answered_as(self._run, reusable_since(model.info)),
+            note=lambda name: self._amend_grading(answered_as=name),
+            abandon=partial(store.runs.abandon_fresh, reuse.model),
+        )
         self._sitting = Sitting(
-            model, store, self._run, self._grading, reuse, grader, job.keep, notes
+            model, store, self._run, self._grading, reuse, grader, job.keep, notes, same_model
         )
         self.backlog = Backlog(self.layout, reuse.run_seed, self._sitting)
         self.name = self._run.name
@@ -173,8 +183,11 @@ class OpenRun:
     def _owe(self, wanted: Mapping[CellKey, int]) -> None:
         self.backlog.add(wanted)
         if (notices := self._sitting.notices) != self._grading_record.notices:
-            self._grading_record = self._grading_record.model_copy(update={"notices": notices})
-            self._store.runs.amend_grading(self._grading, self._grading_record.model_dump_json())
+            self._amend_grading(notices=notices)
+
+    def _amend_grading(self, **changes: object) -> None:
+        self._grading_record = self._grading_record.model_copy(update=changes)
+        self._store.runs.amend_grading(self._grading, self._grading_record.model_dump_json())
 
     def _review(self) -> None:
         for step in self._sitting.review():

@@ -84,6 +84,8 @@ class GradingRecord(_Record):
     coverage: tuple[tuple[str, ...], ...]
     """The probes of each of the run's instructions."""
     notices: tuple[str, ...] = ()
+    answered_as: str = ""
+    """The model that a server named in the replies which this grading's command drew."""
 
 
 def graded_suite(record: str) -> Suite:

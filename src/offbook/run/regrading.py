@@ -8,7 +8,7 @@ from pathlib import Path
 
 from offbook.character.schema import Character
 from offbook.checks.judges.roster import Judges
-from offbook.errors import InputError, SuiteError
+from offbook.errors import InputError, StoreError, SuiteError
 from offbook.evidence.keeping import Keep
 from offbook.evidence.runs import StoredGrade, StoredRun, StoredTurn
 from offbook.evidence.store import DEFAULT_FOLDER, Store, Tables
@@ -104,6 +104,11 @@ def _add_grading(
     for turns in cells.values():
         regraded |= regrader.grade_cell(turns)
     with store.transaction():
+        # A grading that lacked the newest trials would hide them, if the run has ended meanwhile.
+        if store.runs.grades(store.runs.latest_grading(run).id).keys() != graded.keys():
+            raise StoreError(
+                f"Another command is adding to run {run.name}. Let that finish, then try again."
+            )
         regrader.remember()
         grading_record = regrader.grader.record(
             record.instructions,

@@ -42,7 +42,7 @@ class Reuse:
         self._any_stopped_at = cache(store.replies.any_stopped_at)
         self._since = reusable_since(info)
         self.model = model_key(info)
-        self.fingerprint = _fingerprint(self.model, record)
+        self.fingerprint = run_fingerprint(self.model, record)
         self.unfinished = self._unfinished_run(job, draw) if may_resume else None
         self.draw = self._choose_draw(job) if draw is None else draw
         self.run_seed = seed_from(job.seed, self.draw)
@@ -119,7 +119,7 @@ def goes_far_enough(reply: Reply, within: int | None) -> bool:
     return reply.finish != "within" or (within is not None and count_words(reply.text) >= within)
 
 
-def _fingerprint(model: str, record: RunRecord) -> str:
+def run_fingerprint(model: str, record: RunRecord) -> str:
     conditions = record.conditions
     # Only where set, so that a run from before there were gates keeps its fingerprint.
     in_a_gate = filter(None, (record.sequential, record.reference, record.purpose))

@@ -13,6 +13,7 @@ from offbook.evidence.keeping import Keep, keeps
 from offbook.evidence.replies import StoredReply
 from offbook.evidence.runs import StoredGrade, StoredRun, TurnKey
 from offbook.evidence.store import Store
+from offbook.models.changing import SameModel
 from offbook.models.seam import Message, Model, Reply, Request, WatchesForCuts
 from offbook.run.cuts import CutWatch, Entered
 from offbook.run.grading import Grader
@@ -39,6 +40,7 @@ class Sitting:
         grader: Grader,
         keep: Keep,
         notes: RunNotes,
+        same_model: SameModel,
     ) -> None:
         self._model = model
         self._store = store
@@ -48,6 +50,7 @@ class Sitting:
         self._grader = grader
         self._keep = keep
         self._notes = notes
+        self._same_model = same_model
         self._recall = Recall(store, reuse, grader, keep)
         self._setup: dict[TurnKey, int] = {}
         """The id of the reply to each setup turn."""
@@ -106,8 +109,9 @@ class Sitting:
         if self._cuts:
             self._cuts.remind(max(asked.key.depth for asked in batch))
         answers: dict[int, StoredReply] = {}
-        with closing(self._model.generate(requests)) as replies:
+        with self._same_model, closing(self._model.generate(requests)) as replies:
             for sent, reply in replies:
+                self._same_model.check()
                 with self._store.transaction():
                     stored = self._add_reply(requests[sent], reply)
                     for index in groups[sent]:

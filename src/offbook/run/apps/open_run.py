@@ -19,7 +19,7 @@ from offbook.run.grading import Grader
 from offbook.run.open_run import Run, begin_or_resume, in_repeat_order, note_attempt
 from offbook.run.records import RunRecord, record_run
 from offbook.run.results import CellKey
-from offbook.run.reuse import Reuse
+from offbook.run.reuse import Reuse, model_key, run_fingerprint
 from offbook.run.schedule import Slot
 
 
@@ -60,6 +60,8 @@ class AppRun:
         self.record = record_app_run(layout, info)
         grader = Grader(job.suite, job.character, job.user, job.reference, judges)
         self._graded = grader.record(self.record.instructions, self.record.conditions.suite_file)
+        if not beside:
+            store.turn_taking.wait_for(run_fingerprint(model_key(info), self.record))
         with store.transaction():
             reuse = Reuse(
                 job,

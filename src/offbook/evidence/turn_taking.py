@@ -1,0 +1,52 @@
+"""One command at a time on a run, so that none is drawn twice or graded on another's replies."""
+
+import logging
+from contextlib import ExitStack, suppress
+from pathlib import Path
+
+from offbook.errors import StoreError
+
+_LOCKS = "locks"
+
+
+class TurnTaking:
+    """A lock ends with its process. Only one is ever held, so commands cannot deadlock."""
+
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder / _LOCKS
+        self._held = ExitStack()
+        self._fingerprint = ""
+
+    def wait_for(self, fingerprint: str) -> None:
+        """Call it outside any transaction."""
+        from filelock import FileLock, Timeout
+
+        if fingerprint == self._fingerprint:
+            return
+        self.release()
+        lock = FileLock(self._folder / fingerprint, thread_local=False)
+        try:
+            try:
+                self._held.enter_context(lock.acquire(timeout=0))
+            except Timeout:
+                logging.getLogger("offbook").warning(
+                    "Waiting for another command that is working on the same run."
+                )
+                self._held.enter_context(lock.acquire())
+        except OSError as error:
+            raise StoreError(
+                f"{self._folder}: cannot write there ({error.strerror}). Check its permissions, "
+                "or choose another --store."
+            ) from error
+        self._fingerprint = fingerprint
+
+    def release(self) -> None:
+        self._held.close()
+        self._fingerprint = ""
+
+
+def remove_locks(folder: Path) -> None:
+    """Only while every other command is shut out of the store."""
+    for lock in (folder / _LOCKS).glob("*"):
+        with suppress(OSError):
+            lock.unlink()
