@@ -99,6 +99,6 @@ def test_a_run_scores_the_markers(bench):
 
 
 def test_the_manual_lists_every_marker():
-    page = (Path(__file__).parents[2] / "docs" / "personality.md").read_text("utf-8")
+    page = (Path(__file__).parents[2] / "docs" / "cartridges.md").read_text("utf-8")
 
     assert [marker.id for marker in MARKERS if f"`{marker.id}` | {marker.text}" not in page] == []

@@ -19,8 +19,8 @@ from offbook.models.streaming import stream
 from tests.support.served import asking, replies_to, scripted, streamed
 from tests.support.workbench import counts
 
-PAGE = (Path(__file__).parents[2] / "docs" / "plugins.md").read_text()
-PARROT = re.search(r"```py\n(# offbook_parrot\.py\n.*?)```", PAGE, re.S)[1]
+PAGE = (Path(__file__).parents[2] / "docs" / "add-a-back-end.md").read_text()
+PARROT = re.search(r"```py\n(# offbook-parrot/offbook_parrot\.py\n.*?)```", PAGE, re.S)[1]
 PRICED = ModelPack(
     model="parrot:polly", prices=Prices(input=1e6, output=1e6), sampler=Sampler(max_tokens=10)
 )

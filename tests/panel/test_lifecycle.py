@@ -320,7 +320,9 @@ def test_a_printed_container_is_a_file_to_start_from(bench):
 
 
 def test_the_manual_takes_a_synthesized_persona_into_the_cast(bench):
-    page = (Path(__file__).parents[2] / "docs" / "panel-cast.md").read_text()
+    page = (
+        (Path(__file__).parents[2] / "docs" / "personas.md").read_text().partition("## The cast")[2]
+    )
     first, second, third = re.search(r"```sh\n(.*?)```", page, re.S)[1].splitlines()
     orla = bench.card.read_text().replace("mabel", "orla").replace("name: Mabel", "name: Orla")
     Path("orla.yaml").write_text(orla.replace("green", "grey"))

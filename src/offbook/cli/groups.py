@@ -18,11 +18,11 @@ class InSections(InOrder):
         self, name: str, sections: Mapping[str, Sequence[click.Command]], **settings: Any
     ) -> None:
         super().__init__(name, [each for some in sections.values() for each in some], **settings)
-        self._sections = sections
+        self.sections = sections
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         width = max(map(len, self.commands))
-        for title, commands in self._sections.items():
+        for title, commands in self.sections.items():
             with formatter.section(title):
                 formatter.write_dl(
                     [(f"{each.name:{width}}", each.get_short_help_str()) for each in commands]
