@@ -16,11 +16,16 @@ def doctor(as_json: bool, **given: Any) -> None:
     from offbook.config.file import read_config
     from offbook.config.options import checked
     from offbook.config.resolving import resolve_pack
-    from offbook.models.doctor import examine
+    from offbook.models.doctor import Checkup, examine_each, require_one_model
     from offbook.report.listings import checkups
 
-    checkup = examine(resolve_pack(read_config(given["config"]), checked(given)))
-    if as_json:
-        print_json(checkups.checkup_json(checkup))
-    else:
-        say(checkups.checkup_text(checkup))
+    pack = resolve_pack(read_config(given["config"]), checked(given))
+    found = examine_each(pack)
+    if working := [each for each in found if isinstance(each, Checkup)]:
+        if as_json:
+            print_json(checkups.checkups_json(working))
+        else:
+            say("\n\n".join(map(checkups.checkup_text, working)))
+    require_one_model(pack, found)
+    if pack.other_urls and not as_json:
+        say(f"\nAll {len(found)} servers report the same model.")

@@ -73,8 +73,15 @@ suite = click.option(
     "--suite", type=PATH, metavar="FILE", help="[default: CARD.suite.yaml beside the card]"
 )
 lore = click.option("--lore", type=PATH, metavar="FILE", help="A separate lorebook.")
-base_url = click.option(
+one_base_url = click.option(
     "--base-url", metavar="URL", help="The server, as in http://localhost:8080/v1."
+)
+base_url = click.option(
+    "--base-url",
+    multiple=True,
+    metavar="URL",
+    callback=lambda _context, _flag, urls: urls[0] if len(urls) == 1 else urls or None,
+    help="The server, as in http://localhost:8080/v1; repeatable.",
 )
 context_tokens = click.option(
     "--context-tokens", type=int, metavar="N", help="The model's context size."
@@ -95,6 +102,9 @@ judge = click.option(
 )
 adapter = click.option(
     "--adapter", metavar="SPEC", help="Your own app, in place of a model: a URL or FILE.py:NAME."
+)
+cluster = click.option(
+    "--cluster", metavar="ADDRESS", help="Run the model on this Dask scheduler's workers."
 )
 max_cost = click.option(
     "--max-cost", type=float, metavar="DOLLARS", help="Stop before spending more than this."
@@ -204,6 +214,7 @@ def gate(default_profile: str) -> Decorator:
         ),
         models,
         pack,
+        cluster,
         scene,
         budget,
     )

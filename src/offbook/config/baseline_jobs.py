@@ -75,7 +75,9 @@ def _reached_as(earlier: ModelPack, today: ModelPack, then: Config) -> ModelPack
     """The earlier pack's behaviour, by today's connection: no key goes where a ref says."""
     if earlier.backend == "hf" != today.backend:
         return earlier
-    moved = (earlier.backend, earlier.base_url) != (today.backend, today.base_url)
+    moved = earlier.backend != today.backend or (
+        earlier.base_url not in (today.base_url, *today.other_urls)
+    )
     if moved and earlier.model != today.model:
         raise BaselineError(
             f"{then.path}: [models.{today.name}] was {earlier.model}, on another server. Give that "

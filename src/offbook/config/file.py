@@ -1,7 +1,6 @@
 """Named model packs, app profiles and gate profiles, from `offbook.toml`."""
 
 import difflib
-import tomllib
 from collections.abc import Collection, Mapping
 from dataclasses import asdict, dataclass, field, fields
 from pathlib import Path
@@ -10,6 +9,7 @@ from typing import Annotated, Any, Literal, TypeVar
 from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, ValidationError
 
 from offbook import files, limits
+from offbook.character.document import quoted
 from offbook.config.options import Concurrency, Count, Temperature
 from offbook.errors import ConfigError
 from offbook.evidence.keeping import Keep
@@ -55,7 +55,7 @@ class _Prices(BaseModel):
 
 class _Pack(BaseModel):
     model: str
-    base_url: str | None = None
+    base_url: str | Annotated[list[str], Field(min_length=1)] | None = None
     api_key_env: Annotated[str, Field(pattern=r"^[A-Za-z_][A-Za-z0-9_]*$")] | None = None
     context_tokens: Count | None = None
     max_tokens: Count | None = None
@@ -111,13 +111,7 @@ def read_config(named: str | Path | None) -> Config:
 
 
 def parse_config(data: bytes, path: Path) -> Config:
-    try:
-        document = tomllib.loads(files.decode(data, path, ConfigError))
-    except (ValueError, RecursionError) as error:
-        raise ConfigError(
-            f"{path}: this is not valid TOML: {error}. Text values need straight quotes, "
-            "and a Windows path needs single ones."
-        ) from error
+    document = files.parse_toml(files.decode(data, path, ConfigError), path, ConfigError)
     tables = _validated(_File, document, _File.model_fields, str(path))
     return Config(
         path,
@@ -149,7 +143,8 @@ def _pack(name: str, table: dict[str, Any], path: Path) -> ModelPack:
     if "provider" in given and not given["model"].startswith("openrouter:"):
         raise ConfigError(f"{place}: 'provider' is only for a model that begins with openrouter:.")
     prices = Prices(**given.pop("prices")) if "prices" in given else None
-    return ModelPack(name=name, sampler=Sampler(**sampler), prices=prices, **given)
+    urls = given.pop("base_url", None)
+    return ModelPack(name=name, sampler=Sampler(**sampler), prices=prices, **given).served_at(urls)
 
 
 def _app(name: str, table: dict[str, Any], path: Path) -> AppProfile:
@@ -203,13 +198,16 @@ def _validated(
 ) -> _Table:
     for key in table:
         if key not in known:
-            raise ConfigError(f"{place}: there is no setting '{key}'. {did_you_mean(key, known)}")
+            raise ConfigError(
+                f"{place}: there is no setting {quoted(key)}. {did_you_mean(key, known)}"
+            )
     try:
         return TypeAdapter(kind).validate_python(table)
     except ValidationError as error:
         # The value is not repeated: it might be a key in the wrong place.
         fault = error.errors()[0]
-        setting = ".".join(map(str, fault["loc"]))
+        # What follows `base_url` is the type that was tried, and no setting.
+        setting = "base_url" if "base_url" in fault["loc"] else ".".join(map(str, fault["loc"]))
         advice = _ADVICE.get(setting.partition(".")[0], fault["msg"])
         raise ConfigError(f"{place}: '{setting}' cannot be used. {advice}.") from None
 
@@ -223,5 +221,6 @@ _ADVICE = {
     "redact": 'Write a list of any of "email", "phone", "card" and "key", or [] for none',
     "patterns": f"Write a list of up to {limits.LOG_PATTERNS} patterns, as in ['ID-\\d+']",
     "model": 'Give one, as in model = "ollama:llama3.2"',
+    "base_url": 'Write an address, or a list as in ["http://one:8080/v1", "http://two:8080/v1"]',
     "api_key_env": "Give the name of an environment variable, never the key itself",
 }

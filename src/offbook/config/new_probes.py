@@ -63,6 +63,11 @@ def steps_to_a_fix(job: Job, probe: str, options: Options) -> Steps:
 
 def same_flags(options: Options) -> list[str]:
     given = [(name, value) for name in _FOR_THE_GATE if (value := options.get(name)) is not None]
+    given = [
+        (name, each)
+        for name, value in given
+        for each in (value if isinstance(value, list | tuple) else [value])
+    ]
     given += [("logs", path) for path in named_logs(options)]
     return [
         word

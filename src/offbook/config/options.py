@@ -21,7 +21,7 @@ class PromptOptions(TypedDict, total=False):
     """Those that shape a prompt."""
 
     model: str | None
-    base_url: str | None
+    base_url: str | Sequence[str] | None
     context_tokens: Count | None
     max_tokens: Count | None
     app: str | None
@@ -38,6 +38,7 @@ class Options(PromptOptions, total=False):
 
     temperature: Temperature | None
     concurrency: Concurrency | None
+    cluster: str | None
     suite: str | Path | None
     depths: Sequence[Annotated[int, Field(ge=0, le=limits.DEPTH)]] | None
     repeats: Annotated[int, Field(ge=1, le=limits.REPEATS)] | None

@@ -16,6 +16,7 @@ from offbook.config.file import Config, did_you_mean, read_config
 from offbook.config.options import Options, PromptOptions
 from offbook.errors import ConfigError
 from offbook.evidence.store import DEFAULT_FOLDER
+from offbook.models.cluster import read_address
 from offbook.models.pack import ModelPack
 from offbook.prompt.apps import AppProfile
 from offbook.prompt.setting import DEFAULT_USER
@@ -128,7 +129,7 @@ def resolve_second_pack(
     takes_url = pack.backend == _served_at_base_url(config, options, pack)
     if pack.backend == "openai" or alone:
         return with_overrides(pack, options if takes_url else options | {"base_url": None})
-    return replace(pack, **_given(options, "base_url")) if takes_url else pack
+    return pack.served_at(options.get("base_url")) if takes_url else pack
 
 
 def _served_at_base_url(config: Config, options: Options, pack: ModelPack) -> str | None:
@@ -155,13 +156,15 @@ def resolve_pack(config: Config, options: Options) -> ModelPack:
             "--base-url is for a server, but the model is an embedded one. "
             "Name the server's model too, as in --model openai:NAME."
         )
+    if (cluster := options.get("cluster")) is not None:
+        pack = replace(pack, cluster=read_address(cluster))
     return with_overrides(pack, options)
 
 
 def with_overrides(pack: ModelPack, options: Options) -> ModelPack:
     sampler = replace(pack.sampler, **_given(options, "max_tokens", "temperature"))
-    overrides = _given(options, "base_url", "context_tokens", "concurrency")
-    return replace(pack, sampler=sampler, **overrides)
+    overrides = _given(options, "context_tokens", "concurrency")
+    return replace(pack, sampler=sampler, **overrides).served_at(options.get("base_url"))
 
 
 def resolve_app(config: Config, options: PromptOptions) -> AppProfile:

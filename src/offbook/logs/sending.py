@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from offbook.errors import ConfigError, ModelError
+from offbook.models.cluster import host_of, hosts_in
 from offbook.models.pack import ModelPack
 
 if TYPE_CHECKING:
@@ -28,8 +29,12 @@ def require_private(packs: Iterable[ModelPack], *, allowed: bool) -> None:
     """
     if allowed:
         return
-    for pack in packs:
-        if reason := _how_it_leaves(pack) or _how_an_embedder_leaves():
+    for pack in (each for pack in packs for each in pack.per_server()):
+        if (
+            reason := _how_a_cluster_leaves(pack)
+            or _how_it_leaves(pack)
+            or _how_an_embedder_leaves()
+        ):
             raise ConfigError(
                 f"Logs are private, and {reason}. Use one on this machine, or add "
                 "--send-logs to send their redacted text there."
@@ -44,6 +49,20 @@ def is_loopback(host: str) -> bool:
         return host == "localhost"
     address = getattr(address, "ipv4_mapped", None) or address
     return address.is_loopback or address.is_unspecified
+
+
+def _how_a_cluster_leaves(pack: ModelPack) -> str | None:
+    if not pack.cluster:
+        return None
+    if pack.backend != "hf" and not pack.base_url:
+        return (
+            f"with no --base-url, Offbook cannot tell where a cluster's workers find {pack.label}"
+        )
+    # A scheduler that is reached by loopback may still have workers elsewhere, or gain some.
+    named = host_of(pack.cluster)
+    hosts = hosts_in(pack.cluster) if is_loopback(named) else [named]
+    beyond = next((host for host in hosts if not is_loopback(host)), None)
+    return beyond and f"the cluster is at {beyond}, beyond loopback"
 
 
 def _how_it_leaves(pack: ModelPack) -> str | None:

@@ -35,20 +35,34 @@ BACKENDS = _Backends()
 
 def open_model(pack: ModelPack, purse: Purse | None = None) -> Model:
     """Whatever the model is asked is paid for from `purse`."""
-    if not (pack.model_name and (pack.backend in BACKENDS or pack.backend in _installed())):
+    # On a cluster, a plugin need be installed only on the workers.
+    is_known = pack.cluster or pack.backend in BACKENDS or pack.backend in _installed()
+    if not (pack.model_name and is_known):
         others = ", ".join(f"{name}:NAME" for name in _installed() if name != "hf")
         raise ConfigError(
             f"'{pack.model}' is not a model that this version can run. Use hf:NAME_OR_FOLDER, "
             f"{others}, or the name of a pack in offbook.toml."
         )
     meter = Meter(pack, purse) if purse else None
-    model = BACKENDS[pack.backend](pack)
+    model = _open(pack)
     if not (meter and pack.prices):
         return model
     if isinstance(model, MetersItself):
         model.spend_from(meter)
         return model
     return Metered(model, meter)
+
+
+def _open(pack: ModelPack) -> Model:
+    if pack.cluster:
+        from offbook.models.cluster import open_on_cluster
+
+        return open_on_cluster(pack)
+    if pack.other_urls:
+        from offbook.models.pool import Pool
+
+        return Pool(pack, BACKENDS[pack.backend])
+    return BACKENDS[pack.backend](pack)
 
 
 def _installed() -> list[str]:

@@ -8,9 +8,9 @@ import heapq
 import queue
 import time
 from collections import deque
-from collections.abc import Callable, Generator, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterator
 from concurrent.futures import Future
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from dataclasses import dataclass, field
 from itertools import islice
@@ -31,6 +31,9 @@ Outcome = Reply | Failure | Literal["again"]
 Rigour = Literal["whole", "shape", "none"]
 """How much of a request's schema is sent."""
 
+Numbered = list[tuple[int, Request]]
+Landed = queue.SimpleQueue[Future[Response]]
+
 TICK = 0.2  # On Windows, Ctrl-C is noticed only between waits.
 FEWEST_BEGUN = 4
 """However low the concurrency, so that one bad prompt does not hold up the rest."""
@@ -48,6 +51,10 @@ def interrupted_by(interrupt: Callable[[], None]) -> Iterator[None]:
         yield
     finally:
         _interrupt.reset(token)
+
+
+def heed_interrupt() -> None:
+    _interrupt.get()()
 
 
 @dataclass(frozen=True, slots=True)
@@ -101,14 +108,20 @@ class _Flight:
 
 
 class Dispatch:
-    def __init__(self, server: Server, requests: Sequence[tuple[int, Request]], together: int):
+    """`replies` drives it alone. The other public methods are for driving several in one loop."""
+
+    def __init__(self, server: Server, requests: Numbered, together: int, landed: Landed):
         """The first `together` requests are all heard from before any reply is given."""
+        self.has_peers = False
+        """Whether another server would take the requests that this one cannot answer."""
         self._server = server
         self._health = server.health
+        self._health.streak = 0
+        self._owed = dict(requests)
         self._unsent = deque(_Job(0, index, request) for index, request in requests)
         self._waiting: list[_Job] = []
         self._flying: dict[Future[Response], _Flight] = {}
-        self._landed: queue.SimpleQueue[Future[Response]] = queue.SimpleQueue()
+        self._landed = landed
         self._ready: deque[tuple[int, Reply]] = deque()
         self._awaited = {index for index, _ in requests[:together]}
         # Failed for good, but not yet known to be the prompt's fault rather than the server's.
@@ -117,21 +130,74 @@ class Dispatch:
         self._paused_until = 0.0
 
     def replies(self) -> Generator[tuple[int, Reply], None, None]:
-        self._health.streak = 0
         try:
-            while self._ready or self._busy or self._unexplained:
-                if self._ready and not (self._awaited and self._flying):
-                    yield self._ready.popleft()
+            while self.unfinished:
+                if ready := self.pop_ready():
+                    yield ready
                     continue
-                _interrupt.get()()
-                self._launch()
-                if self._flying or not self._ready:
-                    self._land()
+                heed_interrupt()
+                self.launch()
+                with suppress(queue.Empty):
+                    self.land(self._landed.get(timeout=self.seconds_to_wait))
         finally:
-            for future, flight in self._flying.items():
-                future.cancel()
-                self._server.meter.release(flight.hold)
-                self._server.meter.charge(flight.sent.request, flight.sent.cap, None)
+            self.abandon()
+
+    @property
+    def unfinished(self) -> bool:
+        return bool(self._ready or self._busy or self._unexplained)
+
+    @property
+    def unsent(self) -> int:
+        return len(self._unsent)
+
+    @property
+    def has_room(self) -> bool:
+        """Whether it works, and has a free place with nothing to put in it."""
+        taken = len(self._flying) + len(self._ready)
+        return not (self._unsent or self._health.streak) and taken < int(self._places)
+
+    @property
+    def has_paid_work(self) -> bool:
+        return bool(self._flying or self._ready)
+
+    @property
+    def seconds_to_wait(self) -> float:
+        if self._ready and not self._flying:
+            return 0
+        next_due = self._waiting[0].due if self._waiting and not self._may_begin_another else 0
+        delay = max(next_due, self._paused_until) - time.perf_counter()
+        return min(delay, TICK) if delay > 0 else TICK if self._flying else 0
+
+    def pop_ready(self) -> tuple[int, Reply] | None:
+        if not self._ready or (self._awaited and self._flying):
+            return None
+        del self._owed[self._ready[0][0]]
+        return self._ready.popleft()
+
+    def take(self, requests: Numbered) -> None:
+        self._owed.update(requests)
+        self._unsent.extend(_Job(0, index, request) for index, request in requests)
+
+    def part_with_some(self) -> Numbered:
+        """The last that it would have sent, all with one history, and half of them at most."""
+        jobs: list[_Job] = []
+        while len(jobs) < len(self._unsent) and (
+            not jobs or self._unsent[-1].request.messages[:-1] == jobs[0].request.messages[:-1]
+        ):
+            jobs.append(self._unsent.pop())
+            self._awaited.discard(jobs[-1].index)
+        return [(job.index, self._owed.pop(job.index)) for job in reversed(jobs)]
+
+    def abandon(self) -> Numbered:
+        """Stop the work, and give the requests that have no reply."""
+        for future, flight in self._flying.items():
+            future.cancel()
+            self._server.meter.release(flight.hold)
+            self._server.meter.charge(flight.sent.request, flight.sent.cap, None)
+        for work in (self._flying, self._unsent, self._waiting, self._unexplained):
+            work.clear()
+        unanswered = self._owed.keys() - {index for index, _ in self._ready}
+        return [(index, self._owed.pop(index)) for index in sorted(unanswered)]
 
     @property
     def _busy(self) -> bool:
@@ -143,9 +209,11 @@ class Dispatch:
         begun = len(self._flying) + len(self._waiting) if self._health.streak else 0
         return bool(self._unsent) and begun < max(self._server.concurrency, FEWEST_BEGUN)
 
-    def _launch(self) -> None:
+    def launch(self) -> None:
         now = time.perf_counter()
-        if not self._busy and self._health.has_replied and not self._health.in_doubt:
+        # A request that another server might answer is given up only after a check of this one.
+        trusted = self._health.has_replied and not (self._health.in_doubt or self.has_peers)
+        if not self._busy and (trusted or not self._unexplained):
             self._release_failures(everything=True)
             return
         places = 1 if self._health.in_doubt else int(self._places)
@@ -193,7 +261,7 @@ class Dispatch:
         """False if it cannot be paid for yet. Whatever is in flight is given before stopping."""
         hold = self._server.meter.reserve(sent.request, sent.cap)
         if hold is None:
-            if self._flying or self._ready:
+            if self.has_paid_work:
                 return False
             raise self._server.meter.refusal(sent.request, sent.cap)
         at = time.perf_counter()
@@ -202,15 +270,10 @@ class Dispatch:
         future.add_done_callback(self._landed.put)
         return True
 
-    def _land(self) -> None:
-        next_due = self._waiting[0].due if self._waiting and not self._may_begin_another else 0
-        delay = max(next_due, self._paused_until) - time.perf_counter()
-        idle = TICK if self._flying else 0
-        try:
-            future = self._landed.get(timeout=min(delay, TICK) if delay > 0 else idle)
-        except queue.Empty:
+    def land(self, future: Future[Response]) -> None:
+        """Does nothing with an answer that it is not waiting for."""
+        if not (flight := self._flying.pop(future, None)):
             return
-        flight = self._flying.pop(future)
         self._server.meter.release(flight.hold)
         job = flight.job
         if job:
@@ -225,6 +288,7 @@ class Dispatch:
                 self._ready.append((job.index, outcome))
             self._release_failures(everything=job is None)
         elif job:
+            self._places = min(self._places, self._server.concurrency)  # It may have lowered that.
             self._unsent.appendleft(job)
 
     def _fail(self, job: _Job | None, failure: Failure) -> None:
@@ -264,7 +328,8 @@ class Dispatch:
                 f"{url} asks for a wait of {failure.retry_after:,.0f} s ({failure.problem}). "
                 "Run the same command then."
             )
-        if failure.kind in TRIED_AGAIN and not self._health.out_of_patience(failure):
+        is_gone = failure.kind == "unreachable" and self.has_peers
+        if failure.kind in TRIED_AGAIN and not (is_gone or self._health.out_of_patience(failure)):
             return
         if failure.kind == "unreachable":
             raise ModelError(transport.unreachable(failure.problem))

@@ -1,5 +1,6 @@
 """Checking that a model can be measured, with a few small requests."""
 
+from collections.abc import Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
 from typing import Literal
@@ -54,6 +55,25 @@ class Checkup:
     advice: tuple[str, ...]
     logprobs: bool = False
     """Whether a judge on this model can weigh its scores by their probability."""
+
+
+def examine_each(pack: ModelPack) -> list[Checkup | ModelError]:
+    """One for each of the pack's servers, or why it could not be examined."""
+    found: list[Checkup | ModelError] = []
+    for each in pack.per_server():
+        try:
+            found.append(examine(each))
+        except ModelError as error:
+            found.append(error)
+    return found
+
+
+def require_one_model(pack: ModelPack, found: Sequence[Checkup | ModelError]) -> None:
+    """Raises unless every server works, and a run would take them for the same model."""
+    if errors := [str(each) for each in found if isinstance(each, ModelError)]:
+        raise ModelError("\n".join(errors))
+    if pack.other_urls:
+        open_model(pack).close()
 
 
 def examine(pack: ModelPack) -> Checkup:

@@ -7,10 +7,11 @@ from functools import lru_cache
 
 from offbook.errors import ConfigError, ModelError
 from offbook.hashing import digest
-from offbook.models.dispatch import Sent
+from offbook.models.cutting import CutDetector
+from offbook.models.dispatch import Outcome, Sent
 from offbook.models.endpoint import Endpoint, find_endpoint
 from offbook.models.failures import TOO_LONG, status_of
-from offbook.models.openai_chat import ChatChunks, CompletionReader
+from offbook.models.openai_chat import ChatChunks, CompletionReader, cut_off_answer
 from offbook.models.pack import NO_EFFECT, ModelPack, Sampler
 from offbook.models.reasoning import may_open_block
 from offbook.models.seam import Capabilities, ModelInfo, Request
@@ -29,6 +30,8 @@ _REFUSAL = re.compile(
     r"|not (allowed|permitted|accepted)|invalid (param|field|argument)|additional propert",
     re.I,
 )
+_CAP_REACHED = re.compile(r"could not finish the message because max_tokens", re.I)
+_CROWDED_OUT = re.compile(r"context size has been exceeded", re.I)
 # Unless told otherwise, OpenRouter spreads requests over providers, lets them skip fields, and
 # cuts the middle out of long prompts.
 OPENROUTER_FIELDS: dict[str, object] = {
@@ -50,6 +53,7 @@ class OpenAIModel(ServedModel):
         self._api_is_a_guess = not given
         self._cap_field = "max_completion_tokens" if self._host == OPENAI_HOST else "max_tokens"
         self._left_out: set[str] = set()
+        self._crowded_out: set[Request] = set()
         self._reader = CompletionReader()
         self._count_exactly = lru_cache(maxsize=8192)(self._tokenise)
         super().__init__(pack, endpoint)
@@ -65,7 +69,7 @@ class OpenAIModel(ServedModel):
     def _find_model(self) -> Survey:
         if self._host == OPENAI_HOST:
             return Survey(name=self.pack.model_name)
-        return survey(self.transport, self._api, self.pack.model_name)
+        return survey(self.transport, self._api, self.pack)
 
     def _survey(self) -> None:
         pack, tidy = self.pack, self.transport.tidy
@@ -73,7 +77,11 @@ class OpenAIModel(ServedModel):
         address = str(self.transport.endpoint.url.with_path(self._api))
         by_name = () if found.weights_known else (address, pack.model_name, found.name)
         self.server_context = found.context_tokens or None
-        self._program = found.program
+        self._program, self._found = found.program, found
+        self.signs = {
+            "chat template": found.template,
+            "weights, their path or the settings that they were started with": found.fingerprint,
+        }
         self._counts_schemas = found.program in ("", "OpenRouter")
         self._starts_in_reasoning = may_open_block(found.template, found.name)
         context, source = smaller_context(pack, self.server_context, found.program or "the server")
@@ -93,6 +101,17 @@ class OpenAIModel(ServedModel):
             details={key: tidy(value) for key, value in (details | found.details).items() if value},
             notices=self._notices(found),
         )
+
+    def _has_other_weights(self) -> bool:
+        then = self._found
+        if not (then.weights_known or then.program == "vLLM"):
+            return False
+        try:
+            now = self._find_model()
+        except ModelError:
+            return False
+        told_as_much = (now.program, now.weights_known) == (then.program, then.weights_known)
+        return told_as_much and now.fingerprint != then.fingerprint
 
     def _choose_sampler(self, found: Survey) -> Sampler:
         sampler = self.pack.sampler
@@ -122,7 +141,7 @@ class OpenAIModel(ServedModel):
         body = (
             {"model": self.pack.model_name, "prompt": text, "add_special_tokens": False}
             if self._program == "vLLM"
-            else {"content": text}
+            else {"model": self.pack.model_name, "content": text}
         )
         return self.transport.look_up(self._api.removesuffix("/v1") + "/tokenize", body)
 
@@ -173,6 +192,12 @@ class OpenAIModel(ServedModel):
         """What this server wants besides, or instead."""
         return OPENROUTER_FIELDS if f".{self._host}".endswith(f".{OPENROUTER_HOST}") else {}
 
+    def _interpret(self, sent: Sent, response: Response, cuts: CutDetector) -> Outcome:
+        # OpenAI reports a cap that was used up before any reply as a fault of the request.
+        if status_of(response) == 400 and _CAP_REACHED.search(response.message):
+            response = Response(200, cut_off_answer(sent.cap), seconds=response.seconds)
+        return super()._interpret(sent, response, cuts)
+
     def _read(self, data: object) -> Completion | None:
         completion = self._reader.read(data)
         tokens = self._logprobs.read(list_at(data, "choices", 0, "logprobs", "content"))
@@ -186,6 +211,8 @@ class OpenAIModel(ServedModel):
         return bool(self.pack.prices and self.pack.prices.cache_write is not None)
 
     def _adapt(self, sent: Sent, response: Response) -> bool:
+        if _CROWDED_OUT.search(response.message):
+            return self._tries_alone(sent)
         status = status_of(response)
         no_such_route = status == 404 and "model" not in response.message.lower()
         # A request sent under /v1 can be refused after another has been answered without it.
@@ -201,6 +228,20 @@ class OpenAIModel(ServedModel):
             elif name not in self._left_out:
                 self._leave_out(name, response.message)
         return bool(refused)
+
+    def _tries_alone(self, sent: Sent) -> bool:
+        """By default llama.cpp's slots share one context, and all fail once they have filled it."""
+        if sent.assembly or sent.request in self._crowded_out:
+            return False
+        self._crowded_out.add(sent.request)
+        if self.concurrency > 1:
+            self.concurrency = 1
+            self._announce(
+                self.info,
+                f"{self.transport.endpoint.url} has no room for several prompts at once, so they "
+                "now go one at a time. Give it a larger context to make the run faster.",
+            )
+        return True
 
     def _refused_fields(self, sent: Sent, response: Response) -> list[str]:
         status = status_of(response)

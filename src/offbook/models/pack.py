@@ -1,6 +1,7 @@
 """A model pack: a model with its back end, context size, sampler and prices."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from typing import Literal
 
 Turns = Literal["any", "alternating", "no_system"]
@@ -56,6 +57,8 @@ class ModelPack:
     name: str | None = None
     """The pack's name in `offbook.toml`, if it has one."""
     base_url: str | None = None
+    other_urls: tuple[str, ...] = ()
+    """Of more servers with the same model."""
     api_key_env: str | None = None
     """The environment variable that holds the key."""
     context_tokens: int | None = None
@@ -70,6 +73,8 @@ class ModelPack:
     """The voice ids that the pack's speech service has; None if it does not say."""
     provider: str | None = None
     """The one provider that OpenRouter may send requests to."""
+    cluster: str | None = None
+    """The Dask scheduler whose workers hold the model. It is no part of any identity."""
 
     @property
     def label(self) -> str:
@@ -82,3 +87,14 @@ class ModelPack:
     @property
     def model_name(self) -> str:
         return self.model.partition(":")[2]
+
+    def served_at(self, urls: str | Sequence[str] | None) -> "ModelPack":
+        """With these addresses in place of its own, if any are given."""
+        if not (urls or urls == ""):
+            return self
+        first, *others = dict.fromkeys([urls] if isinstance(urls, str) else urls)
+        return replace(self, base_url=first, other_urls=tuple(others))
+
+    def per_server(self) -> list["ModelPack"]:
+        urls = (self.base_url, *self.other_urls)
+        return [replace(self, base_url=url, other_urls=()) for url in urls]

@@ -1,6 +1,7 @@
 """What back ends that talk to a server have in common, whatever the protocol."""
 
 import logging
+import queue
 import re
 import threading
 import time
@@ -12,8 +13,9 @@ from dataclasses import dataclass, replace
 
 from offbook.errors import ModelError
 from offbook.models.caching import PromptCache
-from offbook.models.cutting import TOKENS_A_TURN, CutDetector
-from offbook.models.dispatch import TICK, Dispatch, Outcome, Sent
+from offbook.models.changing import ModelChangedError
+from offbook.models.cutting import CutDetector
+from offbook.models.dispatch import TICK, Dispatch, Landed, Numbered, Outcome, Sent
 from offbook.models.endpoint import Endpoint
 from offbook.models.events import Assembly, read_json
 from offbook.models.failures import TRIED_AGAIN, Failure, diagnose, status_of
@@ -34,6 +36,8 @@ LIVE_CONCURRENCY = 32
 # Someone is waiting for a streamed reply, so it is given up sooner than a trial's.
 LIVE_ATTEMPTS = 3
 LONGEST_LIVE_WAIT = 5
+SWAP_SECONDS = 0.5
+"""No server loads other weights in a shorter pause between two replies."""
 
 _OF_STREAMING = re.compile(r"\bstream(ing|GenerateContent)?\b", re.I)
 
@@ -86,10 +90,13 @@ class ServedModel(ABC):
         self.has_drafted = False
         """Whether an answer has shown speculative decoding, as llama.cpp's do."""
         self.reported_model = ""
+        self.signs: dict[str, object] = {}
+        """What else the server tells of its model, for comparing it with another."""
         self._cuts = CutDetector()
         self._logprobs = Logprobs()
         self._schemas = Schemas()
         self._lowers_cap = True
+        self._last_reply: float | None = time.monotonic()
         self._interpreting = threading.Lock()
         self._known_good = Request((Message("user", "Say hello."),), seed=1)
         self.transport = Transport(endpoint)
@@ -118,8 +125,21 @@ class ServedModel(ABC):
         """Whether a failure has changed how to ask, so that the request should go again."""
         return False
 
+    def _has_other_weights(self) -> bool:
+        """Whether the server now describes other weights than at first. No, if it does not say."""
+        return False
+
     def _diagnose(self, sent: Sent, response: Response) -> Failure:
         return diagnose(response, self.transport.endpoint, self.pack.model_name)
+
+    @property
+    def is_known_by_address(self) -> bool:
+        """Whether `info.identity` would differ for the same model on another server."""
+        return not self.info.weights_known
+
+    def refusal(self, request: Request) -> Reply | None:
+        """The reply to a request that is not to be sent."""
+        return unusable(request)
 
     def spend_from(self, meter: Meter) -> None:
         self.meter = meter
@@ -128,48 +148,55 @@ class ServedModel(ABC):
         return estimate_tokens(text)
 
     def generate(self, requests: Sequence[Request]) -> Generator[tuple[int, Reply], None, None]:
+        faulty = {at: reply for at, each in enumerate(requests) if (reply := self.refusal(each))}
+        yield from faulty.items()
+        jobs = [(index, request) for index, request in enumerate(requests) if index not in faulty]
+        with closing(self.dispatch(jobs, queue.SimpleQueue()).replies()) as replies:
+            for index, reply in replies:
+                yield index, self.marked_if_cut(reply)
+
+    def dispatch(self, jobs: Numbered, landed: Landed) -> Dispatch:
+        requests = [request for _, request in jobs]
         if self.cache:
             self.cache.expect(requests)
         order, together = self._order(requests)
-        faulty = {index: reply for index in order if (reply := unusable(requests[index]))}
-        yield from faulty.items()
-        jobs = [(index, requests[index]) for index in order if index not in faulty]
-        dispatch = Dispatch(self, jobs, together)
-        with closing(dispatch.replies()) as replies:
-            for index, reply in replies:
-                yield index, self._mark_if_cut(reply, self._cuts)
+        return Dispatch(self, [jobs[place] for place in order], together, landed)
+
+    def marked_if_cut(self, reply: Reply) -> Reply:
+        return self._mark_if_cut(reply, self._cuts)
 
     def stream(self, request: Request) -> Generator[str | Reply, None, None]:
-        pieces, failures = Pieces(), 0
+        pieces = Pieces()
+        outcome = yield from self.streamed(request, pieces)
+        if isinstance(outcome, Reply):
+            yield pieces.last(outcome)
+            yield outcome
+        else:
+            yield outcome.as_reply(pieces.shown)
+
+    def streamed(self, request: Request, pieces: Pieces) -> Generator[str, None, Reply | Failure]:
+        """All but the last piece, trying again while none has been shown."""
+        failures = 0
         while True:
-            outcome = unusable(request) or (yield from self._attempt(request, pieces))
+            outcome = self.refusal(request) or (yield from self._attempt(request, pieces))
             if isinstance(outcome, Reply):
-                yield pieces.last(outcome)
-                yield outcome
-                return
+                return outcome
             if isinstance(outcome, Failure):
                 failures += 1
                 wait = max(outcome.retry_after or 0, back_off(failures))
                 may_pass = outcome.kind in TRIED_AGAIN and wait <= LONGEST_LIVE_WAIT
                 if pieces.shown or not may_pass or failures == LIVE_ATTEMPTS:
-                    yield self._explained(outcome).as_reply(pieces.shown)
-                    return
+                    return self._explained(outcome)
                 time.sleep(wait)
             elif pieces.shown:
-                yield Reply(pieces.shown, "error", problem="the server broke off its answer")
-                return
+                return Failure("garbled", "the server broke off its answer")
             yield ""
 
     def remember(self, messages: Sequence[Message], prompt_tokens: int) -> None:
         self._cuts.observe(messages, prompt_tokens)
 
     def reconsider(self, messages: Sequence[Message], reply: Reply) -> Reply:
-        marked = self._mark_if_cut(reply, self._cuts)
-        if marked is reply:
-            return reply
-        # A count that never varies may be a placeholder, and a short prompt fits under it anyway.
-        sent = sum(estimate_tokens(turn.content) + TOKENS_A_TURN for turn in messages)
-        return marked if sent > (reply.prompt_tokens or 0) else reply
+        return self._cuts.reconsider(messages, reply) if self.may_cut else reply
 
     def close(self) -> None:
         self.transport.close()
@@ -242,6 +269,7 @@ class ServedModel(ABC):
     def _interpret(self, sent: Sent, response: Response, cuts: CutDetector) -> Outcome:
         completion = self._read(response.data) if status_of(response) == 200 else None
         if completion is None:
+            self._last_reply = None
             # The model may have done the work, unless the server turned the request away.
             if response.status == 200 or response.fault not in (None, "unreachable"):
                 self.meter.charge(sent.request, sent.cap, None)
@@ -258,6 +286,8 @@ class ServedModel(ABC):
         self._require_same_model(
             self.transport.tidy(completion.model), is_live=cuts is not self._cuts
         )
+        if cuts is self._cuts:
+            self._require_same_weights()
         self._known_good = sent.request
         self._note_schema(sent, reply)
         # A count that a schema has swollen would make later prompts look cut.
@@ -332,16 +362,21 @@ class ServedModel(ABC):
     def _require_same_model(self, name: str, is_live: bool) -> None:
         self.reported_model = self.reported_model or name
         if name and name != self.reported_model:
-            advice = (
-                ". To go on with that one, start this command again."
-                if is_live
-                else " during the run, and their replies must not be mixed. "
-                "Serve one model, and run again with --fresh."
-            )
+            url = self.transport.endpoint.url
+            change = f"{url} changed from the model '{self.reported_model}' to '{name}'"
+            if is_live:
+                raise ModelError(f"{change}. To go on with that one, start this command again.")
+            raise ModelChangedError(f"{change} during the run")
+
+    def _require_same_weights(self) -> None:
+        """A server can be started again, or a tag moved, with other weights under the same name."""
+        steady = self._last_reply and time.monotonic() - self._last_reply < SWAP_SECONDS
+        if not steady and self._has_other_weights():
             raise ModelError(
-                f"{self.transport.endpoint.url} changed from the model '{self.reported_model}' to "
-                f"'{name}'{advice}"
+                f"{self.transport.endpoint.url} has changed its weights or their settings during "
+                "the run. Serve one model, and run the same command again."
             )
+        self._last_reply = time.monotonic()
 
     def _as_reply(self, completion: Completion, sent: Sent) -> Reply:
         hide, within = self.transport.endpoint.hide_in_reply, sent.request.within
@@ -381,15 +416,7 @@ class ServedModel(ABC):
         )
 
     def _mark_if_cut(self, reply: Reply, cuts: CutDetector) -> Reply:
-        if not (self.may_cut and cuts.is_cut(reply.prompt_tokens)):
-            return reply
-        # The same words for every trial, so that reports can count them together.
-        return replace(
-            reply,
-            finish="prompt_cut",
-            problem="the server counted too few prompt tokens for the text sent, so it cut the "
-            "prompt. Raise its context size, or give the real one with --context-tokens",
-        )
+        return cuts.mark(reply) if self.may_cut else reply
 
 
 def smaller_context(pack: ModelPack, reported: int | None, source: str) -> tuple[int | None, str]:

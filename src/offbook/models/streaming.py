@@ -50,4 +50,5 @@ def streams_at_once(model: Model, pack: ModelPack) -> int:
     """How many threads may stream from it together. A plugin gets one, unless the pack says."""
     if pack.backend == "hf":
         return 1
-    return pack.concurrency or getattr(model, "live_concurrency", 1)
+    stated = (pack.concurrency or 0) * len(pack.per_server())
+    return stated or getattr(model, "live_concurrency", 1)

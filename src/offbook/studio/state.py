@@ -37,7 +37,7 @@ class Studio:
         resolve_app(config, options)
         # One address serves both the model and a judge named by its flag.
         was, now = (resolve_judging(config, each).pack for each in (self.given, options))
-        if was and now and was.base_url != now.base_url:
+        if was and now and (was.base_url, was.other_urls) != (now.base_url, now.other_urls):
             raise InputError(
                 f"That would also send the judge, {was.label}, to another address. Name the "
                 "judge in offbook.toml instead, and start the studio again."

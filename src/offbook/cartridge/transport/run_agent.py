@@ -133,6 +133,8 @@ def console_options(pack: Any, environment: dict[str, str], given: list[str]) ->
         model, base_url = pack["model"], base_url or pack["base_url"]
         if (HERE / CONSOLE).is_dir():
             model = f"hf:{HERE / CONSOLE}"
+    if option(given, "--base-url"):
+        base_url = None  # Offbook would use both.
     return [*(["--model", model] if model else []), *(["--base-url", base_url] if base_url else [])]
 
 

@@ -40,6 +40,8 @@ class Description:
     output_tokens: int | None
     turns: Turns = "alternating"
     json_schema: bool = True
+    sampler: dict[str, float] = field(default_factory=dict)
+    """The pack's values that would have no effect elsewhere, but here undo a default."""
     details: dict[str, str] = field(default_factory=dict)
     notices: tuple[str, ...] = ()
 
@@ -76,6 +78,10 @@ class NativeModel(ServedModel):
     def _advice_if_fatal(self, response: Response) -> str | None:
         """For what this service reports with a status that usually blames the request."""
 
+    @property
+    def is_known_by_address(self) -> bool:
+        return True
+
     def send(self, sent: Sent) -> Future[Response]:
         return self._wire.call(lambda: self._ask(sent), self.timeout_seconds, sent.assembly)
 
@@ -90,15 +96,17 @@ class NativeModel(ServedModel):
             )
         self.server_context = found.input_tokens or None
         self.may_cut = self.server_context is None
+        self.signs = {"model's version": found.version}
         context, source = smaller_context(pack, self.server_context, "the model")
         name = tidy(found.name or pack.model_name)
+        sampler = pack.sampler.in_effect() | found.sampler
         details = {"address": str(endpoint.url), "context from": source, **found.details}
         self.info = ModelInfo(
             name=name,
             identity=f"{pack.backend}:" + digest(str(endpoint.url), name, found.version),
             weights_known=found.pinned,
             context_tokens=context,
-            sampler=Sampler(max_tokens=pack.sampler.max_tokens, **pack.sampler.in_effect()),  # type: ignore[arg-type]
+            sampler=Sampler(max_tokens=pack.sampler.max_tokens, **sampler),  # type: ignore[arg-type]
             turns=pack.turns or found.turns,
             exact_tokens=False,
             capabilities=Capabilities(

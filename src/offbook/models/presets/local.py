@@ -1,7 +1,5 @@
 """vLLM, LM Studio and KoboldCpp."""
 
-from collections.abc import Generator, Sequence
-from contextlib import closing
 from dataclasses import replace
 
 from offbook.errors import ModelError
@@ -10,11 +8,13 @@ from offbook.models.openai import OpenAIModel
 from offbook.models.pack import ModelPack
 from offbook.models.seam import Reply, Request
 from offbook.models.served import Completion
-from offbook.models.survey import Survey, survey
+from offbook.models.survey import Survey, lm_studio_models, survey
 from offbook.models.tokens import estimate_tokens
-from offbook.models.transport import count_at, list_at, text_at
+from offbook.models.transport import LOOK_UP_SECONDS, count_at, list_at, text_at
 
 _LARGEST_SEED = 2**31 - 1
+_BY_STOP_SEQUENCE = 2
+"""Among KoboldCpp's own reasons for stopping."""
 
 
 class VllmModel(OpenAIModel):
@@ -24,7 +24,7 @@ class VllmModel(OpenAIModel):
 
     def _find_model(self) -> Survey:
         name = self.pack.model_name
-        found = survey(self.transport, self._api, name, owner="vllm")
+        found = survey(self.transport, self._api, self.pack, owner="vllm")
         served = {text_at(entry, "id"): entry for entry in found.models}
         if served and name not in served:
             raise ModelError(
@@ -43,22 +43,9 @@ class _SilentCutter(OpenAIModel):
     address_variable = None
     drops: str
 
-    def generate(self, requests: Sequence[Request]) -> Generator[tuple[int, Reply], None, None]:
-        fitting = []
-        for index, request in enumerate(requests):
-            if problem := self._why_too_long(request):
-                yield index, Reply("", "error", problem=problem)
-            else:
-                fitting.append(index)
-        with closing(super().generate([requests[index] for index in fitting])) as replies:
-            for place, reply in replies:
-                yield fitting[place], reply
-
-    def stream(self, request: Request) -> Generator[str | Reply, None, None]:
-        if problem := self._why_too_long(request):
-            yield Reply("", "error", problem=problem)
-        else:
-            yield from super().stream(request)
+    def refusal(self, request: Request) -> Reply | None:
+        problem = self._why_too_long(request)
+        return Reply("", "error", problem=problem) if problem else super().refusal(request)
 
     def _why_too_long(self, request: Request) -> str | None:
         context = self.server_context or self.info.context_tokens
@@ -84,8 +71,8 @@ class LmStudioModel(_SilentCutter):
     drops = "the middle"
 
     def _find_model(self) -> Survey:
-        name, root = self.pack.model_name, self._api.removesuffix("/v1")
-        models = list_at(self.transport.look_up(f"{root}/api/v1/models").data, "models")
+        name = self.pack.model_name
+        models = lm_studio_models(self.transport, self._api.removesuffix("/v1"))
         loaded = [
             (model, instance)
             for model in models
@@ -113,7 +100,7 @@ class LmStudioModel(_SilentCutter):
 
 class KoboldCppModel(_SilentCutter):
     default_address = "http://127.0.0.1:5001/v1"
-    key_variable = None
+    key_variable = "KCPP_PASSWORD"
     drops = "the start"
 
     def __init__(self, pack: ModelPack) -> None:
@@ -121,7 +108,7 @@ class KoboldCppModel(_SilentCutter):
         super().__init__(replace(pack, concurrency=pack.concurrency or 1))
 
     def _find_model(self) -> Survey:
-        return survey(self.transport, self._api, self.pack.model_name, owner="koboldcpp")
+        return survey(self.transport, self._api, self.pack, owner="koboldcpp")
 
     def _tokens_in(self, text: str) -> int:
         route = self._api.removesuffix("/v1") + "/api/extra/tokencount"
@@ -132,7 +119,7 @@ class KoboldCppModel(_SilentCutter):
         return self._tokens_in("Offbook") > 0
 
     def _tokenise(self, text: str) -> int:
-        # It gives no tokens at all for a text of 50,000 or more.
+        # Older builds give no tokens at all for a text of 50,000 or more.
         return self._tokens_in(text) or estimate_tokens(text)
 
     def _own_fields(self, request: Request) -> dict[str, object]:
@@ -144,4 +131,13 @@ class KoboldCppModel(_SilentCutter):
         # Older builds report exactly this, whatever was sent.
         if completion and (completion.prompt_tokens, completion.reply_tokens) == (100, 100):
             return replace(completion, prompt_tokens=None, reply_tokens=None)
+        if completion and completion.finish == "length" and self._ended_its_turn(completion):
+            return replace(completion, finish="stop")
         return completion
+
+    def _ended_its_turn(self, completion: Completion) -> bool:
+        """It also says `length` if the model went on to a mark such as `### Instruction:`."""
+        route = self._api.removesuffix("/v1") + "/api/extra/perf"
+        last = self.transport.send(route, None, LOOK_UP_SECONDS).result().data
+        told = (count_at(last, "stop_reason"), count_at(last, "last_token_count"))
+        return told == (_BY_STOP_SEQUENCE, completion.reply_tokens)
