@@ -12,7 +12,11 @@ from offbook.cli.output import INTERRUPTED, UNDECIDED, console, print_json
 @click.command(short_help="Find the lines that a card can lose.")
 @options.card
 @click.option(
-    "--line", "lines", multiple=True, metavar="WORDS", help="Only lines with these; repeatable."
+    "--line",
+    "lines",
+    multiple=True,
+    metavar="WORDS",
+    help="Only lines that hold these words; repeatable.",
 )
 @click.option(
     "--plan", "only_plan", is_flag=True, help="List the lines and the cost; draw nothing."
@@ -20,6 +24,7 @@ from offbook.cli.output import INTERRUPTED, UNDECIDED, console, print_json
 @click.option("--write", is_flag=True, help="Replace the card with the trimmed one, if one holds.")
 @options.out
 @options.model
+@options.cluster
 @options.scene
 @options.budget
 @options.as_json

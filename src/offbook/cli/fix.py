@@ -16,20 +16,21 @@ from offbook.cli.output import INTERRUPTED, UNDECIDED, console, print_json
     "remedies",
     multiple=True,
     metavar="NAME",
-    help="Try only this, and put it to the whole gate; repeatable.",
+    help="Try only this remedy, and gate it; repeatable.",
 )
 @click.option("--writer", metavar="SPEC", help="A model or pack to reword the line.")
 @click.option(
     "--attempts",
     type=click.IntRange(min=1),
     metavar="N",
-    help="The most remedies to put to the whole gate.  [default: 3]",
+    help="The most remedies to gate.  [default: 3]",
 )
 @click.option("--plan", "only_plan", is_flag=True, help="Show the cost; draw nothing.")
 @click.option("--write", is_flag=True, help="Edit the card, if a remedy is confirmed.")
 @options.out
 @options.profile("pr")
 @options.model
+@options.cluster
 @options.scene
 @options.budget
 @options.as_json

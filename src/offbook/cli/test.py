@@ -13,12 +13,16 @@ from offbook.errors import CostLimitError
 @click.command(short_help="Measure which of a card's instructions hold, and to what depth.")
 @options.card
 @options.job
+@options.cluster
 @options.adapter
 @click.option("--control", is_flag=True, help="Also run each probe with its instruction removed.")
 @options.html
 @options.as_json
 def test(card: Path, html: Path | None, as_json: bool, **given: Any) -> None:
-    """Run CARD's suite, or one derived from it, and report each instruction over depth.
+    """Ask each of CARD's probes many times at several depths, and report what holds.
+
+    CARD is a character card, a system prompt or a cartridge. Its probes come from its suite file,
+    or are derived from it. With no --model, a tiny one is downloaded and run on this machine.
 
     Each reply is stored as it arrives, so the same command continues a run that was stopped.
     """
@@ -34,7 +38,7 @@ def test(card: Path, html: Path | None, as_json: bool, **given: Any) -> None:
     display = ProgressDisplay(job, console(stderr=True))
     try:
         with display:
-            measurement = run_job(job, display)
+            measurement = run_job(job, display, packed=not html)
     except (KeyboardInterrupt, CostLimitError) as stop:
         if display.run:
             present(stored_measurement(job.store, display.run), as_json=as_json, html=html)

@@ -18,6 +18,7 @@ from offbook.errors import CostLimitError, ModelError
 @flags.suite
 @flags.repeats
 @options.model
+@options.cluster
 @click.option(
     "--track",
     type=click.Choice(["core", "system"]),

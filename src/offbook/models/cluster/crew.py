@@ -6,8 +6,9 @@ from contextlib import suppress
 from queue import Empty, SimpleQueue
 
 from offbook.errors import ModelError, OffbookError
+from offbook.models.changing import ModelChangedError
 from offbook.models.cluster.hand import Hand, News, Parcel
-from offbook.models.cluster.messages import SILENCE_SECONDS, LostError, Opened, Progress
+from offbook.models.cluster.messages import SILENCE_SECONDS, Fault, LostError, Opened, Progress
 from offbook.models.cluster.scheduler import LOOK_SECONDS, Scheduler
 from offbook.models.pack import ModelPack
 from offbook.models.seam import ModelInfo
@@ -61,6 +62,8 @@ class Crew:
                     continue
                 if isinstance(news, Opened):
                     self._admit(hand, news)
+                elif isinstance(news, ModelChangedError):
+                    raise news
                 elif isinstance(news, OffbookError):
                     self._drop(hand, news)
                 else:
@@ -91,7 +94,8 @@ class Crew:
                 self._hands[address] = Hand(address, self._scheduler, self._pack, self._news.put)
         if there and not self._hands:
             address, error = next(pair for pair in self._unfit.items() if pair[0] in there)
-            raise type(error)(f"No worker can run {self._pack.label}. At {address}: {error}")
+            words = f"No worker can run {self._pack.label}. The one at {address}: {error}"
+            raise Fault(type(error), words).error()
         if self._lost_opening > MOST_LOSSES and not self.ready:
             raise ModelError(f"Workers keep dying as they open {self._pack.label}. See their logs.")
         # A notice waits until it is clear that it will not be the error.
@@ -128,6 +132,7 @@ class Crew:
         if was_ready := hand in self.ready:
             self.ready.remove(hand)
         if isinstance(error, LostError):
+            hand.was_lost = True
             self._lost_opening += not was_ready
             self._unsaid.append(f"The worker at {hand.address} was lost. Its work goes to others.")
         else:

@@ -37,6 +37,7 @@ class Hand:
     ) -> None:
         self.address = address
         self.reader = Reader()
+        self.was_lost = False
         self._scheduler, self._pack, self._tell = scheduler, pack, tell
         self._parcels: SimpleQueue[Parcel | None] = SimpleQueue()
         self._thread = threading.Thread(target=self._work, daemon=True)

@@ -51,7 +51,7 @@ class Ledger:
         """Take back what any other hand has, and give each of these work if it has none."""
         for gone in self._out.keys() - hands:
             owed = self._take_back(gone)
-            self._losses.update(owed)
+            self._losses.update(owed if gone.was_lost else ())
             if any(self._losses[index] >= MOST_LOSSES for index in owed):
                 raise ModelError(
                     f"{MOST_LOSSES} workers were lost while drawing the same replies. See their "

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from offbook.errors import ModelError
+from offbook.errors import ModelError, OffbookError
 from offbook.models.seam import ModelInfo, Reply
 
 SILENCE_SECONDS = 60.0
@@ -11,6 +11,17 @@ SILENCE_SECONDS = 60.0
 
 class LostError(ModelError):
     """The worker has gone, or has forgotten this command. If it comes back it is welcome."""
+
+
+@dataclass(frozen=True, slots=True)
+class Fault:
+    """An error cannot be pickled as it is, if its class words the message."""
+
+    kind: type[OffbookError]
+    words: str
+
+    def error(self) -> OffbookError:
+        return self.kind.__new__(self.kind, self.words)
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

@@ -6,7 +6,7 @@ from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 
-from offbook.errors import ModelError
+from offbook.models.changing import ModelChangedError
 from offbook.models.cluster.crew import Crew
 from offbook.models.cluster.ledger import Ledger
 from offbook.models.cluster.messages import Opened, Progress
@@ -95,10 +95,9 @@ class ClusterModel:
         """What a worker has learnt of its server."""
         self.reported_model = self.reported_model or progress.reported_model
         if progress.reported_model not in ("", self.reported_model):
-            raise ModelError(
+            raise ModelChangedError(
                 f"One worker's server answers as '{self.reported_model}' and another's as "
-                f"'{progress.reported_model}', and their replies must not be mixed. Serve one "
-                "model, and run again with --fresh."
+                f"'{progress.reported_model}'"
             )
         self.has_reasoned |= progress.has_reasoned
         self.has_drafted |= progress.has_drafted

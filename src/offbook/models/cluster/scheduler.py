@@ -10,8 +10,8 @@ from typing import Any
 
 from distributed import Client
 
-from offbook.errors import ModelError, OffbookError
-from offbook.models.cluster.messages import SILENCE_SECONDS, LostError
+from offbook.errors import ModelError
+from offbook.models.cluster.messages import SILENCE_SECONDS, Fault, LostError
 from offbook.version import __version__
 
 CONNECT_SECONDS = 10.0
@@ -61,13 +61,13 @@ class Scheduler:
         self.require(worker)
         message = pickle.dumps((self._command, verb, arguments))
         if verb == "open":
-            self._answers[worker], _ = self._run(worker, patience, pkgutil.resolve_name, _ANSWER)
+            self._answers[worker], _ = self._run(worker, None, pkgutil.resolve_name, _ANSWER)
         task = (operator.call, self._answers[worker], __version__, message)
         _, said = self._run(worker, patience, *task)
         if isinstance(said, str):
             raise ModelError(f"{said} Install the same version on both.")
-        if isinstance(result := pickle.loads(said), OffbookError):
-            raise result
+        if isinstance(result := pickle.loads(said), Fault):
+            raise result.error()
         return result
 
     def close(self) -> None:

@@ -9,9 +9,10 @@ from contextlib import closing, suppress
 
 from distributed import get_worker
 
-from offbook.errors import InputError, ModelError, OffbookError
+from offbook.errors import ModelError, OffbookError
 from offbook.models import open_model
-from offbook.models.cluster.messages import SILENCE_SECONDS, LostError, Opened, Progress
+from offbook.models.changing import answers_as
+from offbook.models.cluster.messages import SILENCE_SECONDS, Fault, LostError, Opened, Progress
 from offbook.models.pack import ModelPack
 from offbook.models.seam import Model, Reply, Request
 from offbook.models.served import ServedModel
@@ -37,16 +38,11 @@ def answer(version: str, message: bytes) -> bytes | str:
             raise LostError("It was restarted, or had stopped waiting.")
         seat.keep()
         result = seat.describe() if verb == "open" else getattr(seat, verb)(*arguments)
+    except OffbookError as error:
+        result = Fault(type(error), str(error))
     except Exception as cause:  # A back end may raise anything.
-        result = _portable(cause)
+        result = Fault(ModelError, f"The model failed ({type(cause).__name__}: {cause}).")
     return pickle.dumps(result)
-
-
-def _portable(cause: Exception) -> OffbookError:
-    if not isinstance(cause, OffbookError):
-        return ModelError(f"The model failed ({type(cause).__name__}: {cause}).")
-    kind = next((k for k in (LostError, InputError) if isinstance(cause, k)), ModelError)
-    return kind(str(cause))
 
 
 class _Seat:
@@ -85,7 +81,7 @@ class _Seat:
         return Progress(
             replies=self._drawing.replies_after(delivered),
             info=self._model.info,
-            reported_model=getattr(self._model, "reported_model", ""),
+            reported_model=answers_as(self._model),
             has_reasoned=getattr(self._model, "has_reasoned", False),
             has_drafted=getattr(self._model, "has_drafted", False),
         )
