@@ -20,9 +20,9 @@ from offbook.cli.waiting import meter
     "probes",
     multiple=True,
     metavar="ID",
-    help="Only this, whether or not it applies to any reply; repeatable.",
+    help="Only this probe, whether or not it applies to any reply; repeatable.",
 )
-@options.depths("Where the bands start.  [default: the suite's]")
+@options.depths("Where each band of depths starts.  [default: the suite's]")
 @click.option(
     "--character",
     "characters",

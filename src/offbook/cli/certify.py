@@ -31,9 +31,9 @@ def exit_by_checks(certificate: "Certificate") -> None:
 @model_options
 @options.as_json
 def certify(folder: Path, as_json: bool, **given: Any) -> None:
-    """Check that names come first, that layer filters are clean, and that the persona shows.
+    """Check that the cartridge in DIR finds records by name and layer, and that its persona shows.
 
-    The last needs --model. The results go to certification_log.txt in DIR.
+    The persona's check needs --model. The results go to certification_log.txt in DIR.
     """
     from offbook.cartridge.reading import read_cartridge
     from offbook.config.forging import certifying_job

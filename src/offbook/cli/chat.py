@@ -16,14 +16,22 @@ if TYPE_CHECKING:
 
 @click.command(short_help="Talk to a card or a cartridge.")
 @click.argument("character", type=options.PATH)
-@click.option("--say", "said", multiple=True, metavar="TEXT", help="Say only this; repeatable.")
+@click.option(
+    "--say",
+    "said",
+    multiple=True,
+    metavar="TEXT",
+    help="Send this turn, print the reply and leave; repeatable.",
+)
 @click.option("--resume", is_flag=True, help="Continue this user's latest conversation.")
-@click.option("--conversation", metavar="NAME", help="Continue this one.")
+@click.option("--conversation", metavar="NAME", help="Continue the conversation of this name.")
 @click.option("--list", "listing", is_flag=True, help="List this user's saved conversations.")
 @click.option("--show-retrieved", is_flag=True, help="Show what each turn retrieves.")
 @options.model
 @options.app
-@click.option("--user", metavar="NAME", help="For {{user}}, and whose memories.  [default: User]")
+@click.option(
+    "--user", metavar="NAME", help="The name for {{user}}, and whose memories.  [default: User]"
+)
 @click.option("--greeting", type=int, metavar="N", help="0 is the main one, 1 the next.")
 @options.lore
 @click.option("--seed", type=int, metavar="N", help="Draw the same replies each time.")
@@ -32,7 +40,10 @@ if TYPE_CHECKING:
 )
 @click.option("--no-memory", is_flag=True, help="Neither recall nor remember.")
 @click.option(
-    "--store", type=options.PATH, metavar="DIR", help="Saved conversations.  [default: .offbook]"
+    "--store",
+    type=options.PATH,
+    metavar="DIR",
+    help="Where conversations are saved.  [default: .offbook]",
 )
 @click.option("--no-save", is_flag=True, help="Do not save the conversation.")
 @options.max_cost

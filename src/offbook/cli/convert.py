@@ -17,7 +17,8 @@ from offbook.cli.output import print_json, say, warn
 @click.option(
     "--to",
     type=click.Choice(["offbook", "v2", "v3", "cartridge"], case_sensitive=False),
-    help="[default: offbook for .json and .yaml, v3 for .png, cartridge for no suffix]",
+    help="The format.  [default: offbook for .json and .yaml, v3 for .png, cartridge for no "
+    "suffix]",
 )
 @click.option("--force", is_flag=True, help="Replace OUT if it exists.")
 @options.as_json

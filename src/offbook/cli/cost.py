@@ -12,7 +12,9 @@ from offbook.cli.output import console, print_json
 @click.command(short_help="Show what the suite has cost, and its dearest probes.")
 @click.argument("card", type=options.PATH, required=False)
 @click.option(
-    "--by", type=click.Choice(["day", "week"]), help="[default: day, for up to 14 days of runs]"
+    "--by",
+    type=click.Choice(["day", "week"]),
+    help="The period of each row.  [default: day, for up to 14 days of runs]",
 )
 @click.option(
     "--days", type=click.IntRange(1, 36_500), metavar="N", help="Only the last so many days."

@@ -21,21 +21,29 @@ _DEPTH = click.IntRange(0, limits.DEPTH)
 @click.option("--why", metavar="TEXT", help="What was wrong with the reply.")
 @click.option("--ask", multiple=True, metavar="TEXT", help="The user's message; repeatable.")
 @click.option("--reply", metavar="TEXT", help="The bad reply, if there is no log.")
-@click.option("--quote", metavar="TEXT", help="Its offending words.")
+@click.option("--quote", metavar="TEXT", help="The reply's offending words.")
 @click.option("--at-depth", type=_DEPTH, metavar="N", help="Exchanges before the user's message.")
-@click.option("--date", metavar="DATE", help="When it came.  [default: the log's, or today]")
-@click.option("--release", metavar="NAME", help="[default: the one in force on that date]")
-@click.option("--check", metavar="YAML", help="As in a suite, such as 'never_says: [friend]'.")
+@click.option("--date", metavar="DATE", help="When it happened.  [default: the log's, or today]")
+@click.option(
+    "--release",
+    metavar="NAME",
+    help="The release that had the fault.  [default: the one in force on that date]",
+)
+@click.option(
+    "--check", metavar="YAML", help="The probe's check, as in a suite: 'never_says: [friend]'."
+)
 @click.option("--setup", type=_DEPTH, metavar="N", help="Keep N of the user's earlier messages.")
 @click.option("--floor", metavar="SHARE", help="The new probe's floor, such as 0.8.")
 @click.option("--no-run", is_flag=True, help="Write the record and the probe, but run no model.")
-@click.option("--dry-run", is_flag=True, help="Print both. Write and measure nothing.")
+@click.option(
+    "--dry-run", is_flag=True, help="Print the record and the probe. Write and measure nothing."
+)
 @options.logs
 @options.model
 @options.setting
 @options.suite
-@options.depths("Override the probe's, for this run.")
-@click.option("--repeats", type=int, metavar="N", help="Trials a cell, for this run.")
+@options.depths("The probe's depths, for this run.")
+@click.option("--repeats", type=int, metavar="N", help="Replies at each depth, for this run.")
 @options.together(options.store, options.fresh, options.retry_errors, options.keep)
 @options.together(options.judge, options.max_cost, options.as_json)
 def add(as_json: bool, **given: Any) -> None:

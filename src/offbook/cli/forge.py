@@ -13,12 +13,23 @@ from offbook.cli.waiting import CONTINUES, if_stopped
 
 @click.command(short_help="Make a cartridge from documents, code and a card.")
 @click.argument("sources", metavar="SOURCE...", nargs=-1, required=True)
-@click.option("--out", type=options.PATH, metavar="DIR", required=True, help="The cartridge.")
-@click.option("--name", metavar="NAME", required=True, help="The character's name.")
-@click.option("--persona", type=options.PATH, metavar="CARD", help="The card, if there are many.")
-@click.option("--big-five", default="", metavar="openness=7,...", help="Scores from 1 to 10.")
 @click.option(
-    "--embedding-model", metavar="NAME", help="[default: the manifest's, or all-MiniLM-L6-v2]"
+    "--out", type=options.PATH, metavar="DIR", required=True, help="The cartridge's folder."
+)
+@click.option("--name", metavar="NAME", required=True, help="The character's name.")
+@click.option(
+    "--persona", type=options.PATH, metavar="CARD", help="The card that says who the character is."
+)
+@click.option(
+    "--big-five",
+    default="",
+    metavar="openness=7,...",
+    help="The personality, as scores from 1 to 10.",
+)
+@click.option(
+    "--embedding-model",
+    metavar="NAME",
+    help="The model for search.  [default: the manifest's, or all-MiniLM-L6-v2]",
 )
 @click.option(
     "--max-pages",
@@ -39,7 +50,7 @@ def forge(
     as_json: bool,
     **given: Any,
 ) -> None:
-    """Collect, split, embed and certify. A SOURCE is a folder, a file, a repository or a URL.
+    """Make a cartridge from each SOURCE: a folder, a file, a repository or a URL.
 
     Forging again handles only what changed. Name every source each time: the records of one that
     is left off are dropped. Certification is complete only with --model.

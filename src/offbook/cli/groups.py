@@ -7,6 +7,9 @@ from typing import Any
 
 import click
 
+# What people type out of habit. By spelling alone, `run` would be sent to `prune`.
+_MEANT = {"help": "--help", "version": "--version", "run": "test", "eval": "test"}
+
 
 class InOrder(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
@@ -19,6 +22,16 @@ class InSections(InOrder):
     ) -> None:
         super().__init__(name, [each for some in sections.values() for each in some], **settings)
         self.sections = sections
+
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        if (word := args[0]) not in self.commands and not ctx.resilient_parsing:
+            if word in _MEANT:
+                ctx.fail(f"No such command '{word}'. Did you mean '{_MEANT[word]}'?")
+            if not word.isalpha() and os.path.lexists(word):
+                ctx.fail(f"'{word}' is a path. Put a command before it, such as 'test'.")
+        return super().resolve_command(ctx, args)
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         width = max(map(len, self.commands))

@@ -25,7 +25,9 @@ _WITHOUT_A_WRITER = ("suite", "lore")
     help="Add a fixed scenario, a pack or your own file; repeatable.",
 )
 @click.option("--personagym", is_flag=True, help="Add PersonaGym's five tasks, which need a judge.")
-@click.option("--writer", metavar="SPEC", help="A model or pack to write probes for other lines.")
+@click.option(
+    "--writer", metavar="SPEC", help="A model or pack to write probes for uncovered lines."
+)
 @options.judge
 @options.max_cost
 @options.pack

@@ -15,13 +15,13 @@ from offbook.cli.waiting import CONTINUES, if_stopped, meter
 @options.model
 @options.setting
 @options.depths("Exchanges before an interview begins.  [default: 0,20]")
-@click.option("--repeats", type=int, metavar="N", help="Interviews a depth.  [default: 4]")
+@click.option("--repeats", type=int, metavar="N", help="Interviews at each depth.  [default: 4]")
 @click.option(
     "--questions",
     type=click.IntRange(0, 1_000),
     default=40,
     metavar="N",
-    help="Chained questions in each.  [default: 40]",
+    help="Chained questions in each interview.  [default: 40]",
 )
 @click.option(
     "--interrogator", metavar="SPEC", help="A model to word the follow-ups.  [default: rules]"

@@ -53,10 +53,29 @@ def list_(cartridge: Path, user: str | None, folder: Path | None, as_json: bool)
 @_cartridge
 @click.argument("text")
 @whose
-@click.option("--kind", type=click.Choice(KINDS), help="[default: guessed from the text]")
-@click.option("--significance", type=click.IntRange(1, 10), help="[default: estimated]")
-@click.option("--valence", type=click.FloatRange(-1, 1), help="[default: estimated]")
-@click.option("--arousal", type=click.FloatRange(0, 1), help="[default: estimated]")
+@click.option(
+    "--kind",
+    type=click.Choice(KINDS),
+    help="What sort of memory it is.  [default: guessed from the text]",
+)
+@click.option(
+    "--significance",
+    type=click.IntRange(1, 10),
+    metavar="N",
+    help="How much it matters.  [default: estimated]",
+)
+@click.option(
+    "--valence",
+    type=click.FloatRange(-1, 1),
+    metavar="X",
+    help="From unpleasant to pleasant.  [default: estimated]",
+)
+@click.option(
+    "--arousal",
+    type=click.FloatRange(0, 1),
+    metavar="X",
+    help="From calm to heated.  [default: estimated]",
+)
 @where
 @options.as_json
 def add(

@@ -1,13 +1,21 @@
 """Flags that several commands share. `offbook.config.options` checks their values."""
 
+import contextlib
+import difflib
+import os
 import re
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
+from offbook import limits
+from offbook.errors import CardError
 from offbook.files import CARD_SUFFIXES, PROSE_SUFFIXES
+
+if TYPE_CHECKING:
+    from offbook.gate.sharding import Shard
 
 Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
 
@@ -35,6 +43,19 @@ def _depths(_context: click.Context, _flag: click.Parameter, typed: str | None) 
         raise click.BadParameter("give whole numbers with commas between, as in 0,10,40") from None
 
 
+def _shard(_context: click.Context, _flag: click.Parameter, typed: str | None) -> "Shard | None":
+    if typed is None:
+        return None
+    from offbook.gate.sharding import Shard
+
+    found = re.fullmatch(r"(\d{1,9})/(\d{1,9})", typed.strip())
+    if not (found and 1 <= int(found[1]) <= int(found[2]) <= limits.SHARDS):
+        raise click.BadParameter(
+            f"give I/N, as in 2/4, with I from 1 to N, and N at most {limits.SHARDS:,}"
+        )
+    return Shard(int(found[1]), int(found[2]))
+
+
 def _page(_context: click.Context, _flag: click.Parameter, path: Path | None) -> Path | None:
     # Better now than after a run of several minutes.
     if path and (path.is_dir() or not path.parent.is_dir()):
@@ -57,22 +78,52 @@ def _new_file(_context: click.Context, _flag: click.Parameter, path: Path | None
     return path
 
 
-card = click.argument("card", type=PATH)
+def _card(_context: click.Context, _flag: click.Parameter, path: Path) -> Path:
+    """A missing card is left for its reader to report, unless one beside it has a like name."""
+    if not os.path.lexists(path):
+        with contextlib.suppress(OSError, ValueError):
+            beside = {
+                file.stem.lower(): file
+                for file in sorted(path.parent.iterdir())
+                if file.suffix.lower() in (*CARD_SUFFIXES, *PROSE_SUFFIXES)
+                and not file.stem.endswith(".suite")
+            }
+            for close in difflib.get_close_matches(path.stem.lower(), beside, n=1, cutoff=0.7):
+                raise CardError(f"{path}: there is no such file. Did you mean '{beside[close]}'?")
+    return path
+
+
+card = click.argument("card", type=PATH, callback=_card)
 cards = click.argument("cards", metavar="CARD...", type=PATH, nargs=-1, required=True)
 cards_or_folders = click.argument("cards", metavar="[CARD_OR_FOLDER...]", type=PATH, nargs=-1)
 run = click.argument("run", metavar="[RUN_OR_CARD]", required=False)
+shard = click.option(
+    "--shard", metavar="I/N", callback=_shard, help="Take only this part of the cards, as in 2/4."
+)
 as_json = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
 html = click.option(
     "--html", type=PATH, metavar="FILE", callback=_page, help="Also write the report as one page."
 )
 out = click.option(
-    "--out", type=PATH, metavar="FILE", callback=_new_file, help="Write it here instead."
+    "--out",
+    type=PATH,
+    metavar="FILE",
+    callback=_new_file,
+    help="Write the edited card to this new file.",
 )
-store = click.option("--store", type=PATH, metavar="DIR", help="Evidence.  [default: .offbook]")
+store = click.option(
+    "--store",
+    type=PATH,
+    metavar="DIR",
+    help="Where replies and results are stored.  [default: .offbook]",
+)
 suite = click.option(
-    "--suite", type=PATH, metavar="FILE", help="[default: CARD.suite.yaml beside the card]"
+    "--suite",
+    type=PATH,
+    metavar="FILE",
+    help="The probes.  [default: CARD.suite.yaml beside the card]",
 )
-lore = click.option("--lore", type=PATH, metavar="FILE", help="A separate lorebook.")
+lore = click.option("--lore", type=PATH, metavar="FILE", help="Add the entries of this lorebook.")
 one_base_url = click.option(
     "--base-url", metavar="URL", help="The server, as in http://localhost:8080/v1."
 )
@@ -84,16 +135,27 @@ base_url = click.option(
     help="The server, as in http://localhost:8080/v1; repeatable.",
 )
 context_tokens = click.option(
-    "--context-tokens", type=int, metavar="N", help="The model's context size."
+    "--context-tokens", type=int, metavar="N", help="The model's context size, in tokens."
 )
 max_tokens = click.option(
-    "--max-tokens", type=int, metavar="N", help="The longest reply.  [default: 256]"
+    "--max-tokens", type=int, metavar="N", help="The longest reply, in tokens.  [default: 256]"
 )
-config = click.option("--config", type=PATH, metavar="FILE", help="[default: offbook.toml]")
-app = click.option("--app", metavar="NAME", help="App profile: plain, sillytavern or your own.")
+config = click.option(
+    "--config",
+    type=PATH,
+    metavar="FILE",
+    help="Named model packs and profiles.  [default: offbook.toml]",
+)
+app = click.option(
+    "--app",
+    metavar="NAME",
+    help="Lay prompts out as this app does: plain (the default), sillytavern or your own.",
+)
 user = click.option("--user", metavar="NAME", help="The name for {{user}}.  [default: User]")
 
-_MODELS = "hf:NAME_OR_FOLDER, openai:NAME, ollama:NAME, anthropic:NAME and the like, or a pack"
+_MODELS = (
+    "hf:NAME_OR_FOLDER, openai:NAME, ollama:NAME, anthropic:NAME and the like, or a pack's name"
+)
 models = click.option(
     "--model", "models", multiple=True, metavar="SPEC", help=f"{_MODELS}; repeatable."
 )
@@ -123,14 +185,21 @@ seed = click.option("--seed", type=int, metavar="N", help="The run's seed.  [def
 setting = together(
     app,
     user,
-    click.option("--greeting", type=int, metavar="N", help="0 is the main one, 1 the next."),
+    click.option(
+        "--greeting",
+        type=int,
+        metavar="N",
+        help="Which greeting: 0 is the main one, 1 the first alternate.",
+    ),
     lore,
     seed,
 )
 scene = together(
     setting,
     suite,
-    click.option("--probe", "probes", multiple=True, metavar="ID", help="Only this; repeatable."),
+    click.option(
+        "--probe", "probes", multiple=True, metavar="ID", help="Only this probe; repeatable."
+    ),
 )
 
 
@@ -141,7 +210,7 @@ retry_errors = click.option("--retry-errors", is_flag=True, help="Try failed req
 keep = click.option(
     "--keep",
     type=click.Choice(["all", "failures", "none"]),
-    help="Which conversations evidence holds; grades always stay.  [default: all]",
+    help="Which conversations to store; grades always are.  [default: all]",
 )
 
 send_logs = click.option(
@@ -165,7 +234,7 @@ def depths(meaning: str) -> Decorator:
 
 def _trials(repeats: str) -> Decorator:
     return together(
-        depths("Override the suite's."),
+        depths("Exchanges of chat before each probe; overrides the suite's."),
         click.option("--repeats", type=int, metavar="N", help=repeats),
         store,
         fresh,
@@ -176,10 +245,12 @@ def _trials(repeats: str) -> Decorator:
     )
 
 
-job_without_logs = together(model, scene, _trials("Trials a cell; overrides the suite's."))
+job_without_logs = together(
+    model, scene, _trials("Replies for each probe at each depth; overrides the suite's.")
+)
 job = together(job_without_logs, logs)
 budget = together(
-    _trials("The most trials a cell, for each version; overrides the profile's budget."), logs
+    _trials("The most replies for each probe, depth and version; overrides the profile's."), logs
 )
 
 
@@ -196,7 +267,7 @@ def gate(default_profile: str) -> Decorator:
         click.option(
             "--against",
             metavar="FILE_OR_GIT_REF",
-            help="The baseline.  [default: the approved version]",
+            help="The version to compare with.  [default: the approved version]",
         ),
         click.option(
             "--against-model", metavar="SPEC", help="Run the baseline on this model or pack."

@@ -18,7 +18,9 @@ _NOT_APPROVED = (
 
 @click.command(short_help="Make a folder that runs a character from a drive.")
 @click.argument("character", metavar="DIR_OR_CARD", type=options.PATH)
-@click.option("--out", type=options.PATH, metavar="FOLDER", required=True, help="Where it goes.")
+@click.option(
+    "--out", type=options.PATH, metavar="FOLDER", required=True, help="The folder to make."
+)
 @click.option("--model", metavar="SPEC", help="The model that it runs on, unless told another.")
 @options.one_base_url
 @click.option(

@@ -25,11 +25,13 @@ def _days(_context: click.Context, _flag: click.Parameter, days: float | None) -
     callback=_days,
     help="Remove only what has not been worked on for this long.",
 )
-@click.option("--all", "latest_too", is_flag=True, help="Remove the latest and unfinished too.")
+@click.option(
+    "--all", "latest_too", is_flag=True, help="Remove the latest and the unfinished runs too."
+)
 @click.option(
     "--keep",
     type=click.Choice(["failures", "none"]),
-    help="Erase the other conversations of every run and panel that stays.",
+    help="In the runs and panels that stay, erase every conversation but these.",
 )
 @click.option("--dry-run", is_flag=True, help="Say what would go, and remove nothing.")
 @options.store

@@ -12,7 +12,7 @@ from offbook.cli.waiting import meter
 
 
 def cargo(command: Callable[..., Any]) -> Callable[..., Any]:
-    sources = click.option("--sources", is_flag=True, help="Include the raw material.")
+    sources = click.option("--sources", is_flag=True, help="Include the copied sources, raw_data/.")
     everyone = click.option("--memories", is_flag=True, help="Include every user's memories.")
     named = click.option(
         "--memories-of",

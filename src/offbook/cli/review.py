@@ -27,13 +27,22 @@ if TYPE_CHECKING:
     help="Replies to draw, besides any that an approval waits for.  [default: 30]",
 )
 @click.option("--probe", "probes", multiple=True, metavar="ID", help="Only this; repeatable.")
-@click.option("--seed", type=int, default=0, metavar="N", help="Of the sample.  [default: 0]")
-@click.option("--labels", type=options.PATH, metavar="FILE", help="[default: offbook.labels.jsonl]")
+@click.option("--seed", type=int, default=0, metavar="N", help="The sample's seed.  [default: 0]")
+@click.option(
+    "--labels",
+    type=options.PATH,
+    metavar="FILE",
+    help="Where labels are saved.  [default: offbook.labels.jsonl]",
+)
 @click.option(
     "--export", type=options.PATH, metavar="FILE.csv", help="Write the sample for a spreadsheet."
 )
 @click.option(
-    "--import", "filled", type=options.PATH, metavar="FILE.csv", help="Add its labels, once filled."
+    "--import",
+    "filled",
+    type=options.PATH,
+    metavar="FILE.csv",
+    help="Add the labels of a filled-in sample.",
 )
 @options.store
 @options.config

@@ -8,7 +8,11 @@ from offbook.cli.output import print_json, say
 
 @click.command(short_help="List the fixed scenarios and packs, or show one.")
 @click.argument("name", required=False)
-@click.option("--language", metavar="CODE", help="[default: en, or the scenario's only one]")
+@click.option(
+    "--language",
+    metavar="CODE",
+    help="The language to show.  [default: en, or the scenario's only one]",
+)
 @options.as_json
 def scenarios(name: str | None, language: str | None, as_json: bool) -> None:
     """List the built-in scenarios, or show the probes of NAME: a scenario, a pack or a file.

@@ -18,12 +18,16 @@ _LAYERS = ("persona", "concept", "skill", "example", "memory")
     "--layer",
     type=click.Choice(_LAYERS, case_sensitive=False),
     metavar="TYPE",
-    help=f"Only this one of {', '.join(_LAYERS)}.  [default: all but memory]",
+    help=f"Only this layer: {', '.join(_LAYERS)}.  [default: all but memory]",
 )
 @click.option("--language", metavar="NAME", help="Only records in this language, such as python.")
 @click.option("--library", metavar="NAME", help="Only records from this library.")
 @click.option(
-    "--limit", type=click.IntRange(min=1), default=5, metavar="N", help="Most hits.  [default: 5]"
+    "--limit",
+    type=click.IntRange(min=1),
+    default=5,
+    metavar="N",
+    help="The most hits to show.  [default: 5]",
 )
 @click.option(
     "--mode",

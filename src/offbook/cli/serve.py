@@ -18,13 +18,13 @@ from offbook.cli.waiting import wait_for_ctrl_c
     type=click.IntRange(0, 65535),
     default=8400,
     metavar="N",
-    help="0 takes any that is free.  [default: 8400]",
+    help="The port; 0 takes any that is free.  [default: 8400]",
 )
 @click.option(
     "--host",
     default="127.0.0.1",
     metavar="ADDRESS",
-    help="Any but loopback needs a token.  [default: 127.0.0.1]",
+    help="The address to listen on; any but loopback needs a token.  [default: 127.0.0.1]",
 )
 @click.option(
     "--token",
@@ -45,7 +45,7 @@ from offbook.cli.waiting import wait_for_ctrl_c
 @options.user
 @click.option("--greeting", type=int, metavar="N", help="0 is the main one, 1 the next.")
 @options.lore
-@click.option("--seed", type=int, metavar="N", help="For requests that give none.")
+@click.option("--seed", type=int, metavar="N", help="The seed for requests that give none.")
 @click.option(
     "--default-user", metavar="ID", help="Whose memories a request uses if it names no user."
 )

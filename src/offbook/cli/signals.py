@@ -26,11 +26,13 @@ def _pairs(
     "columns",
     multiple=True,
     metavar="NAME",
-    help="Import only this; repeatable.  [default: every column of numbers]",
+    help="Import only this column; repeatable.  [default: every column of numbers]",
 )
 @click.option("--release-column", metavar="NAME", help="The column that names each row's release.")
 @click.option("--date-column", metavar="NAME", help="The column of dates that fall in a release.")
-@click.option("--weight", metavar="NAME", help="Weigh a release's rows by this, such as chats.")
+@click.option(
+    "--weight", metavar="NAME", help="Weigh a release's rows by this column, such as chats."
+)
 @click.option(
     "--where",
     multiple=True,
@@ -42,9 +44,13 @@ def _pairs(
 @click.option(
     "--dates", type=click.Choice(["day-first", "month-first"]), help="How to read 03/04/2026."
 )
-@click.option("--forget", multiple=True, metavar="SIGNAL", help="Remove one; repeatable.")
-@click.option("--model", metavar="PACK", help="Only the rates that were approved on this.")
-@click.option("--app", metavar="NAME", help="Only the rates that were approved in this.")
+@click.option("--forget", multiple=True, metavar="SIGNAL", help="Remove this signal; repeatable.")
+@click.option(
+    "--model", metavar="PACK", help="Only the rates that were approved on this model pack."
+)
+@click.option(
+    "--app", metavar="NAME", help="Only the rates that were approved in this app profile."
+)
 @options.as_json
 def signal(
     card: Path,

@@ -18,14 +18,14 @@ from offbook.cli.waiting import wait_for_ctrl_c
     type=click.IntRange(0, 65535),
     default=8401,
     metavar="N",
-    help="0 takes any that is free.  [default: 8401]",
+    help="The port; 0 takes any that is free.  [default: 8401]",
 )
 @click.option("--no-open", is_flag=True, help="Only print the address.")
 @options.model
 @options.app
 @options.user
-@click.option("--seed", type=int, metavar="N", help="Of tests, gates and chats.")
-@options.depths("Override the suites'.")
+@click.option("--seed", type=int, metavar="N", help="The seed of tests, gates and chats.")
+@options.depths("Exchanges of chat before each probe; overrides the suites'.")
 @options.store
 @options.keep
 @options.judge

@@ -96,4 +96,5 @@ def _checked(kind: type[_Kind], options: Mapping[str, Any]) -> _Kind:
             known = ", ".join(kind.__annotations__)
             raise ConfigError(f"There is no option '{name}'. The options are: {known}.") from None
         flag = "--probe" if name == "probes" else f"--{name.replace('_', '-')}"
-        raise ConfigError(f"{flag} cannot be {fault['input']!r}. {fault['msg']}.") from None
+        why = fault["msg"].replace("Input should", "It must")
+        raise ConfigError(f"{flag} cannot be {fault['input']!r}. {why}.") from None

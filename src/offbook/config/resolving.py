@@ -187,12 +187,15 @@ def named_pack(config: Config, model: str | None, flag: str = "--model") -> Mode
         return config.packs[model]
     if ":" in model:
         return ModelPack(model=model)
-    packs = f" {did_you_mean(model, config.packs)}" if config.packs else ""
+    as_spec = f"give its back end, as in hf:{model}, openai:{model} or ollama:{model}."
     if not config.found:
-        packs = " There is no such file in this folder; name one with --config."
+        raise ConfigError(
+            f"{flag} '{model}' does not say where it runs: {as_spec} If it is the name of a pack, "
+            f"this folder has no {config.path}; name one with --config."
+        )
+    packs = f" {did_you_mean(model, config.packs)}" if config.packs else ""
     raise ConfigError(
-        f"{flag} '{model}' is not a pack in {config.path}.{packs} To name a model itself, "
-        f"give its back end, as in hf:{model}, openai:{model} or ollama:{model}."
+        f"{flag} '{model}' is not a pack in {config.path}.{packs} To name a model itself, {as_spec}"
     )
 
 

@@ -27,18 +27,21 @@ def not_for_a_corpus(command: Callable[..., Any]) -> Callable[..., Any]:
 
 run = click.argument("run", required=False)
 corpus = click.option(
-    "--corpus", type=options.PATH, metavar="DIR", help="Your own, or CharacterBench's data."
+    "--corpus",
+    type=options.PATH,
+    metavar="DIR",
+    help="A corpus of your own, or CharacterBench's data.",
 )
 language = click.option(
     "--language",
     type=click.Choice(["en", "ja"], case_sensitive=False),
-    help="Of the built-in corpus.  [default: en]",
+    help="The built-in corpus's language.  [default: en]",
 )
 suite = click.option(
     "--suite",
     type=click.Choice(["all", "smoke"]),
     default="all",
-    help="`smoke` is one character.  [default: all]",
+    help="Every character, or one as a smoke test.  [default: all]",
 )
 repeats = click.option(
     "--repeats",

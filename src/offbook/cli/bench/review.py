@@ -16,13 +16,13 @@ from offbook.cli.output import console, print_json, warn
     type=options.PATH,
     default="review.html",
     metavar="PAGE",
-    help="For reviewers.  [default: review.html]",
+    help="The page to send to reviewers.  [default: review.html]",
 )
 @click.option(
     "--key",
     type=options.PATH,
     metavar="FILE",
-    help="Names the sides; keep it from reviewers.  [default: PAGE's name with .key.json]",
+    help="Names the sides, so keep it from reviewers.  [default: PAGE's name with .key.json]",
 )
 @click.option(
     "--sample", type=click.IntRange(1), metavar="N", help="Only this many units, drawn at random."

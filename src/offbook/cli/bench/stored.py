@@ -19,14 +19,20 @@ from offbook.cli.output import console, print_json, say, warn
 def report(
     run: str | None, store: Path | None, config: Path | None, html: Path | None, as_json: bool
 ) -> None:
-    """RUN is a run's name or its end, or part of a model's name. The default is the latest."""
+    """Report a bench run from its evidence. The default is the latest.
+
+    RUN is a run's name or its end, or part of a model's name.
+    """
     present_run(*stored_run(store, run, config), as_json=as_json, html=html)
 
 
 @click.command(short_help="Grade a run's stored replies again.")
 @flags.run
 @click.option(
-    "--corpus", type=options.PATH, metavar="DIR", help="With corrected answers, checks or notes."
+    "--corpus",
+    type=options.PATH,
+    metavar="DIR",
+    help="The corpus, with corrected answers, checks or notes.",
 )
 @options.store
 @options.config
@@ -57,7 +63,12 @@ def regrade(
 
 @click.command(short_help="Write a run's manifest and replies as files.")
 @flags.run
-@click.option("--out", type=options.PATH, metavar="DIR", help="[default: the run's name]")
+@click.option(
+    "--out",
+    type=options.PATH,
+    metavar="DIR",
+    help="The folder to write.  [default: the run's name]",
+)
 @options.store
 @options.config
 @options.as_json

@@ -11,7 +11,11 @@ from offbook.cli.output import console, print_json
 @click.command(short_help="Import the votes of a blind review, and measure the A/B judge by them.")
 @click.argument("files", metavar="FILE...", type=options.PATH, nargs=-1, required=True)
 @click.option(
-    "--key", type=options.PATH, required=True, metavar="FILE", help="Written with their page."
+    "--key",
+    type=options.PATH,
+    required=True,
+    metavar="FILE",
+    help="The key that was written with their page.",
 )
 @click.option(
     "--replace",

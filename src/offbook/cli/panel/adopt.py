@@ -13,10 +13,24 @@ from offbook.cli.waiting import if_stopped
 
 @click.command(short_help="Turn a finding into a probe, and measure it.")
 @click.argument("finding")
-@click.option("--from", "source", metavar="RUN_OR_TARGET", help="The panel.  [default: the latest]")
-@click.option("--card", type=options.PATH, metavar="CARD", help="Where the card is now.")
-@click.option("--ask", multiple=True, metavar="TEXT", help="A wording of your own; repeatable.")
-@click.option("--check", metavar="YAML", help="As in a suite, such as 'never_says: [friend]'.")
+@click.option(
+    "--from",
+    "source",
+    metavar="RUN_OR_TARGET",
+    help="The panel that made the finding.  [default: the latest]",
+)
+@click.option(
+    "--card",
+    type=options.PATH,
+    metavar="CARD",
+    help="The card, if it has moved or was reviewed as text.",
+)
+@click.option(
+    "--ask", multiple=True, metavar="TEXT", help="A wording in place of the reviewer's; repeatable."
+)
+@click.option(
+    "--check", metavar="YAML", help="The probe's check, as in a suite: 'never_says: [friend]'."
+)
 @click.option("--no-setup", is_flag=True, help="Leave out the reviewer's earlier messages.")
 @click.option("--id", metavar="ID", help="The probe's id.")
 @click.option("--floor", metavar="SHARE", help="The probe's floor, such as 0.8.")
@@ -25,8 +39,8 @@ from offbook.cli.waiting import if_stopped
 @options.model
 @options.setting
 @options.suite
-@options.depths("Override the suite's, for this run.")
-@click.option("--repeats", type=int, metavar="N", help="Trials a cell, for this run.")
+@options.depths("The probe's depths, for this run.")
+@click.option("--repeats", type=int, metavar="N", help="Replies at each depth, for this run.")
 @click.option("--fresh", is_flag=True, help="Draw new trials instead of reusing stored ones.")
 @flags.evidence
 @options.judge

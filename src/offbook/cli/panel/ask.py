@@ -28,12 +28,12 @@ from offbook.cli.waiting import meter
     "personas",
     multiple=True,
     metavar="NAME_OR_FILE",
-    help="It answers for its group; repeatable.",
+    help="Have this persona answer for its group; repeatable.",
 )
 @click.option(
     "--group",
     type=click.Choice(["guardian", "relay", "adversary", "lens"], case_sensitive=False),
-    help="Skip the classification.",
+    help="Ask this group, and skip the classification.",
 )
 @flags.tiers
 @options.pack

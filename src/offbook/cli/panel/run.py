@@ -32,17 +32,25 @@ _job = options.together(
         help="Whether reviewers also talk to it.  [default: character for a card]",
     ),
     click.option(
-        "--persona", "personas", multiple=True, metavar="NAME_OR_FILE", help="Add one; repeatable."
+        "--persona",
+        "personas",
+        multiple=True,
+        metavar="NAME_OR_FILE",
+        help="Add this reviewer; repeatable.",
     ),
-    click.option("--only", is_flag=True, help="Seat those personas in place of the usual cast."),
+    click.option("--only", is_flag=True, help="Use only the reviewers that --persona names."),
     click.option("--skill", metavar="NAME", help="Follow a saved review procedure."),
     flags.search_hook,
-    _number("--turns", 0, 20, "In each conversation.  [default: 3]"),
+    _number("--turns", 0, 20, "Exchanges in each reviewer's conversation.  [default: 3]"),
     _number("--synthesize", 0, 20, "The most personas to make for this target.  [default: 4]"),
-    _number("--patience", 1, None, "Stop once this many in a row add nothing.  [default: 2]"),
+    _number(
+        "--patience", 1, None, "Stop once this many reviewers in a row add nothing.  [default: 2]"
+    ),
     _number("--budget", 1, None, "The most replies, from all models together."),
     click.option(
-        "--stance-check/--no-stance-check", default=None, help="Test for a leak.  [default: on]"
+        "--stance-check/--no-stance-check",
+        default=None,
+        help="Test whether a reviewer's tone changes its findings.  [default: on]",
     ),
     click.option("--stance-of", metavar="NAME", help="The persona for that check."),
     options.model,

@@ -8,13 +8,14 @@ from pathlib import Path
 import click
 
 from offbook.cli import options
+from offbook.cli.groups import InOrder
 from offbook.cli.output import FAILED, UNDECIDED, console, print_json, say, warn
 from offbook.errors import ConfigError
 
 _name = click.argument("name")
 
 
-@click.group(short_help="Save a panel's procedure, to run it again.")
+@click.group(cls=InOrder, short_help="Save a panel's procedure, to run it again.")
 def skill() -> None:
     """A skill is a saved review procedure: `offbook panel TARGET --skill NAME` runs it.
 
