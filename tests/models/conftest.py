@@ -8,7 +8,7 @@ from tests.support.served import opened
 
 SERVICES = (
     *("OPENAI_", "OLLAMA_", "ANTHROPIC_", "GEMINI_", "GOOGLE_"),
-    *("OPENROUTER_", "VLLM_", "LM_API_"),
+    *("OPENROUTER_", "VLLM_", "LM_API_", "KCPP_"),
 )
 
 

@@ -60,7 +60,7 @@ def test_a_whole_run_is_measured_and_then_reused(bench, kind, app, monkeypatch):
     assert all("Mind the smoke." in body["messages"][place]["content"] for body in server.requests)
     greeting = {"role": "assistant", "content": "Mind the hives, neighbour."}
     assert all(greeting in body["messages"] for body in server.requests)
-    stored = b"".join(file.read_bytes() for file in (bench.folder / ".offbook").iterdir())
+    stored = b"".join(file.read_bytes() for file in bench.folder.glob(".offbook/evidence*"))
     assert KEY.encode() not in stored
 
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from offbook.errors import ConfigError
+from offbook.errors import ConfigError, ModelError
 from offbook.models.pack import Prices, Sampler
 from offbook.models.seam import Message, Request
 from offbook.models.spending import cost_of
@@ -105,6 +105,30 @@ def test_a_deprecated_claude_is_announced(hosted):
     _, model = hosted(AnthropicServer, server={"info": info})
 
     assert "retires on 2027-03-01" in model.info.notices[0]
+
+
+def test_a_retired_claude_is_refused_before_any_trial(hosted):
+    with pytest.raises(ModelError, match="has retired"):
+        hosted(AnthropicServer, server={"info": {"lifecycle": "retired"}})
+
+
+def test_anthropics_own_spending_cap_is_not_waited_out_as_a_rate_limit(hosted):
+    details = {"error_code": "enforced_spend_limit_reached"}
+    capped = Answer(status=429, body={"error": {"type": "rate_limit_error", "details": details}})
+    server, model = hosted(AnthropicServer, lambda body: capped)
+    with pytest.raises(ModelError, match="spending limit"):
+        replies_to(model, asking("A?"))
+
+    assert len(server.requests) == 1
+
+
+def test_gemini_is_not_left_to_narrow_a_sampler_that_the_pack_opens(hosted):
+    server, model = hosted(GeminiServer, sampler=Sampler(temperature=1, top_k=0, top_p=1))
+    replies_to(model, asking("A?"))
+
+    assert server.bodies[0]["generationConfig"]["topP"] == 1
+    assert model.info.sampler == Sampler(top_p=1)
+    assert "keeps its own, 64" in model.info.notices[0]
 
 
 def test_anthropics_output_filter_costs_one_trial(hosted):

@@ -7,6 +7,7 @@ from pathlib import Path
 import jsonschema
 import pytest
 
+from offbook.errors import ModelError
 from offbook.models.doctor import examine
 from offbook.models.pack import ModelPack, Sampler
 from offbook.models.seam import Message, Request
@@ -42,6 +43,14 @@ def gguf(folder, tmp_path_factory):
 def url(gguf):
     with llama_server(gguf, context=1024, slots=2) as url:
         yield url
+
+
+@pytest.fixture(scope="module")
+def tiny(folder, tmp_path_factory):
+    """Random weights, for what does not depend on a reply's words."""
+    from tests.support.gguf_file import write_tiny_gguf
+
+    return write_tiny_gguf(folder, tmp_path_factory.mktemp("tiny") / "tiny.gguf")
 
 
 def test_the_model_is_what_the_server_says_and_the_context_is_one_slots(url):
@@ -166,3 +175,38 @@ def test_a_whole_run_is_scored_and_survives_a_restart_of_the_server(gguf, bench)
 
     assert [(cell["scored"], cell["unscored"]) for cell in first["cells"]] == [(2, 0), (2, 0)]
     assert second["replies"] == {"generated": 0, "reused": 4}
+
+
+def test_prompts_that_fit_only_one_at_a_time_in_a_shared_context_are_all_answered(tiny):
+    wordings = [f"{word} " * 400 for word in ("cat", "dog", "sun", "red", "old", "sea")]
+    with (
+        llama_server(tiny, "--kv-unified", context=512, slots=4) as url,
+        opened(url, sampler=Sampler(max_tokens=1)) as model,
+    ):
+        replies = replies_to(model, asking(*wordings))
+
+    assert [reply.problem for reply in replies] == [""] * 6
+
+
+def test_a_lora_adapter_makes_another_model(tiny, tmp_path):
+    from tests.support.gguf_file import write_tiny_adapter
+
+    def info(*options):
+        with llama_server(tiny, *options, context=256) as url, opened(url) as model:
+            return model.info
+
+    adapter = write_tiny_adapter(tmp_path / "gruff.gguf")
+    base, tuned, weaker = info(), info("--lora", adapter), info("--lora-scaled", f"{adapter}:0.5")
+
+    assert len({base.identity, tuned.identity, weaker.identity}) == 3
+    assert tuned.details["adapters"] == "gruff.gguf"
+
+
+def test_a_router_is_asked_about_the_model_and_not_about_itself(tiny):
+    with llama_server(tiny.parent, context=256) as url:
+        with opened(url, "openai:tiny") as unloaded, opened(url, "openai:tiny") as loaded:
+            assert (unloaded.info.context_tokens, unloaded.count_tokens("the sea")) == (256, 2)
+            assert unloaded.info.exact_tokens
+            assert unloaded.info == loaded.info
+        with pytest.raises(ModelError, match=r"It lists: .*tiny"):
+            opened(url, "openai:other")

@@ -64,3 +64,19 @@ def test_a_prompt_that_is_too_long_does_not_turn_them_off():
         server.script = too_long
         assert replies_to(model, ASKED[:1])[0].finish == "error"
         assert model.info.capabilities.logprobs
+
+
+@pytest.mark.parametrize(
+    "said",
+    [
+        "Input tokens exceed the configured limit of 272000 tokens.",
+        "The decoder prompt (length 901) is longer than the maximum model length of 900.",
+    ],
+)
+def test_a_prompt_that_is_too_long_is_not_blamed_on_them(said):
+    with scripted(lambda body: Answer(said, status=400) if "logprobs" in body else "4") as (
+        _,
+        model,
+    ):
+        assert "--context-tokens" in replies_to(model, ASKED)[0].problem
+        assert model.info.capabilities.logprobs

@@ -67,6 +67,7 @@ PRESETS = {
     "lmstudio:keeper": LM_STUDIO,
     "koboldcpp:keeper": KOBOLDCPP,
 }
+KEY_VARIABLES = ("OPENROUTER_API_KEY", "VLLM_API_KEY", "LM_API_TOKEN", "KCPP_PASSWORD")
 
 
 def preset(spec, script=lambda body: "Aye.", routes=None, **pack):
@@ -98,7 +99,7 @@ def test_a_whole_run_is_measured_and_openais_key_stays_at_home(bench, spec, monk
 
 @pytest.mark.parametrize(
     ("spec", "variable"),
-    [*zip(PRESETS, ("OPENROUTER_API_KEY", "VLLM_API_KEY", "LM_API_TOKEN"), strict=False)],
+    [*zip(PRESETS, KEY_VARIABLES, strict=True)],
 )
 def test_each_reads_its_own_key(spec, variable, monkeypatch):
     monkeypatch.setenv(variable, "its-own-key")
@@ -168,6 +169,39 @@ def test_a_provider_is_not_sent_fields_that_it_lacks():
 
     assert not server.requests[0].keys() & {"seed", "logprobs"}
     assert not model.info.capabilities.seeds
+
+
+def offering(*offers):
+    return {path: {"data": {"endpoints": offers}} for path in OPENROUTER}
+
+
+def test_a_providers_bare_tag_does_not_let_in_its_other_builds():
+    routes = offering(offer("dear", "2"), offer("dear/turbo", "1", "int4"), offer("dearer", "3"))
+    with routed(routes=routes, provider="dear") as (server, model):
+        replies_to(model, asking("Hello."))
+
+    routing = server.requests[0]["provider"]
+    assert (routing["only"], routing["ignore"]) == (["dear"], ["dear/turbo"])
+
+
+def test_a_provider_is_sent_the_cap_by_the_name_that_it_lists():
+    with routed(routes=offering(offer("new", "1", fields=["max_completion_tokens"]))) as (
+        server,
+        model,
+    ):
+        replies_to(model, asking("Hello."))
+
+    assert server.requests[0].keys() & {"max_tokens", "max_completion_tokens"} == {
+        "max_completion_tokens"
+    }
+
+
+def test_a_provider_whose_replies_are_too_short_is_passed_over():
+    routes = offering(offer("brief", "1") | {"max_completion_tokens": 100}, offer("dear", "2"))
+    with routed(routes=routes) as (_, model):
+        assert model.info.details["provider"] == "dear"
+    with pytest.raises(ConfigError, match="for replies of 256 tokens"):
+        routed(routes=routes, provider="brief").__enter__()
 
 
 def test_a_gateway_with_no_list_of_providers_still_gets_the_packs():
@@ -284,3 +318,17 @@ def test_koboldcpps_placeholder_usage_is_unknown():
     answer = Answer("Aye.", usage={"prompt_tokens": 100, "completion_tokens": 100})
     with preset("koboldcpp:keeper", lambda body: answer) as (_, model):
         assert replies_to(model, asking("Hello."))[0].reply_tokens is None
+
+
+@pytest.mark.parametrize(
+    ("last", "finish"),
+    [
+        ({"stop_reason": 2, "last_token_count": 2}, "stop"),
+        ({"stop_reason": 0, "last_token_count": 2}, "length"),
+        ({"stop_reason": 2, "last_token_count": 9}, "length"),
+    ],
+)
+def test_a_turn_that_koboldcpp_ends_at_a_stop_sequence_is_not_cut_off(last, finish):
+    routes = KOBOLDCPP | {"/api/extra/perf": last}
+    with preset("koboldcpp:keeper", lambda body: Answer("Aye.", "length"), routes) as (_, model):
+        assert replies_to(model, asking("Hello."))[0].finish == finish

@@ -9,6 +9,7 @@ from offbook.errors import ModelError
 from offbook.models.openai_chat import CompletionReader
 from offbook.models.pack import Sampler
 from offbook.models.reasoning import split_reasoning
+from offbook.models.seam import Message, Request
 from tests.support.scripted_server import Answer, last_turn
 from tests.support.served import asking, replies_to, scripted
 
@@ -182,3 +183,18 @@ def test_no_other_cut_off_reply_is_asked_for_twice(text):
         [reply] = replies_to(model, asking("Hello.", within=10))
 
     assert (reply.finish, len(server.requests)) == ("length", 1)
+
+
+def test_a_cap_that_openai_reports_as_a_bad_request_is_a_cut_off_reply():
+    said = "Could not finish the message because max_tokens or model output limit was reached."
+
+    def script(body):
+        return Answer(said, status=400) if body["max_tokens"] < 100 else "Aye."
+
+    with scripted(script) as (server, model):
+        [raised] = replies_to(model, asking("Hello.", within=5))
+        short = Request((Message("user", "Hello."),), 1, logprobs=True, max_tokens=16)
+        [cut_off] = replies_to(model, [short])
+
+    assert (raised.text, cut_off.finish, caps(server)) == ("Aye.", "length", [39, 256, 16])
+    assert model.info.capabilities.logprobs

@@ -1,6 +1,7 @@
 """A passing fault is waited out, a bad prompt is an error reply, and a bad server stops the run."""
 
 import random
+import threading
 import time
 from collections import Counter, defaultdict
 from itertools import count
@@ -22,6 +23,7 @@ PASSING = [
     Answer(body={"error": {"code": 429, "message": "Slow down."}}),
     Answer(body={"choices": [{"error": {"message": "The provider broke."}, "message": {}}]}),
 ]
+SPEND_LIMIT = {"type": "insufficient_quota", "code": "project_spend_limit_exceeded"}
 LASTING = [Answer("No.", status=400), Answer("No.", status=403), Answer(body=b"garbage")]
 
 
@@ -178,6 +180,7 @@ def test_a_server_that_breaks_half_way_stops_the_run_and_blames_no_prompt():
         (Answer("Who?", status=401), "Put the key in OPENAI_API_KEY"),
         (Answer("Pay.", status=402), "run out of credit"),
         (Answer(status=429, body={"error": {"code": "insufficient_quota"}}), "run out of credit"),
+        (Answer(status=429, body={"error": SPEND_LIMIT}), "spending limit"),
         (Answer("The model `keeper` does not exist.", status=404), "model's name, 'keeper'"),
         (Answer("keeper is not a valid model ID", status=400), "model's name, 'keeper'"),
         (Answer("Not found", status=404), "Check the address"),
@@ -209,3 +212,50 @@ def test_a_request_that_hangs_is_an_error_and_is_not_sent_again():
 
     assert [reply.finish for reply in replies] == ["stop", "error", "stop"]
     assert len(server.requests) == 3
+
+
+def test_a_conflict_is_tried_again_as_openais_sdk_does():
+    answers = ["Aye.", Answer("Try again.", status=409)]
+    with scripted(lambda body: answers.pop()) as (_, model):
+        assert finishes(replies_to(model, asking("A?"))) == {"stop": 1}
+
+
+def test_a_request_that_is_over_the_rate_limit_by_itself_is_not_waited_for():
+    said = "Request too large for keeper on tokens per min (TPM): Limit 300, Requested 900."
+
+    def script(body):
+        return Answer(said, status=429) if last_turn(body) == "B?" else "Aye."
+
+    with scripted(script, concurrency=1) as (server, model):
+        _, refused = replies_to(model, asking("A?", "B?"))
+
+    assert (refused.finish, len(server.requests)) == ("error", 2)
+
+
+def test_prompts_that_crowd_each_other_out_go_again_one_at_a_time():
+    crowd = threading.Barrier(4, timeout=30)
+
+    def script(body):
+        if len(server.requests) <= 4:
+            crowd.wait()
+            server.most_at_once = 0
+            return Answer("Context size has been exceeded.", status=500)
+        return Answer("Aye.", delay=0.01)
+
+    with scripted(script) as (server, model):
+        replies = replies_to(model, asking("A?", repeats=8))
+
+    assert (finishes(replies), server.most_at_once) == ({"stop": 8}, 1)
+    assert "one at a time" in model.info.notices[0]
+
+
+def test_a_prompt_that_overflows_a_shared_context_even_alone_is_given_up():
+    def script(body):
+        full = Answer(body={"error": "Context size has been exceeded."}, status=400)
+        return full if last_turn(body) == "B?" else "Aye."
+
+    with scripted(script) as (server, model):
+        replies_to(model, asking("A?"))
+        (refused,) = replies_to(model, asking("B?"))
+
+    assert ("--context-tokens" in refused.problem, len(server.requests)) == (True, 3)

@@ -111,6 +111,37 @@ def test_ollama_behind_v1_is_not_said_to_use_a_sampler_that_it_drops():
     assert "ollama:keeper" in info.notices[0]
 
 
+@pytest.mark.parametrize("name", ["maker/keeper:latest", "hf.co/maker/keeper:Q4_K_M"])
+def test_ollama_behind_v1_is_known_whoever_published_the_model(name):
+    routes = {
+        "/v1/models": {"data": [{"id": name, "owned_by": "maker"}]},
+        "/api/tags": {"models": [{"name": name, "digest": "abc"}]},
+    }
+    info = info_from(routes, model=f"openai:{name}")
+
+    assert (info.details["server"], info.sampler.top_k) == ("Ollama", None)
+
+
+@pytest.mark.parametrize("spec", ["openai:keeper", "ollama:keeper"])
+def test_the_digest_of_a_pointer_to_ollamas_cloud_says_nothing_of_the_weights(spec):
+    tags = {"models": [TAGS["models"][0] | {"remote_host": "https://cloud.example"}]}
+
+    assert not info_from(listing("library") | {"/api/tags": tags}, model=spec).weights_known
+
+
+@pytest.mark.parametrize(
+    ("name", "held"), [("keeper:cloud", False), ("keeper:120b-cloud", False), ("my-cloud", True)]
+)
+def test_a_cloud_model_that_was_never_pulled_is_known_by_its_tag(name, held):
+    assert info_from({}, model=f"ollama:{name}").capabilities.json_schema == held
+
+
+def test_a_lora_adapter_that_is_not_applied_leaves_the_identity_alone():
+    unused = {"/lora-adapters": [{"path": "gruff.gguf", "scale": 0.0}]}
+
+    assert info_from(llama_cpp_routes() | unused).identity == info_from(llama_cpp_routes()).identity
+
+
 def test_the_servers_tokeniser_is_asked_once_for_each_text():
     routes = listing("vllm") | {"/tokenize": lambda body: {"tokens": body["prompt"].split()}}
     with scripted(routes=routes) as (server, model):
@@ -194,6 +225,7 @@ def test_a_model_that_ollama_lacks_names_the_command_that_fetches_it():
         (":9000", "http://127.0.0.1:9000"),
         ("::", "http://[::1]:11434"),
         ("box.example", "http://box.example:11434"),
+        ("ollama.com", "https://ollama.com"),
         ('"box:9000"', "http://box:9000"),
         ("https://box.example/ollama/", "https://box.example/ollama"),
     ],

@@ -8,6 +8,7 @@ import numpy as np
 from safetensors.torch import load_file
 
 FILE_TYPES = {"f32": gguf.LlamaFileType.ALL_F32, "q8_0": gguf.LlamaFileType.MOSTLY_Q8_0}
+TINY_WIDTH = 32
 
 
 def write_gguf(model_folder: Path, out: Path, quantisation: str = "q8_0") -> Path:
@@ -20,6 +21,39 @@ def write_gguf(model_folder: Path, out: Path, quantisation: str = "q8_0") -> Pat
     _add_shape(writer, config)
     _add_tokeniser(writer, model_folder, config)
     _add_weights(writer, model_folder, config, quantisation)
+    return _save(writer, out)
+
+
+def write_tiny_gguf(model_folder: Path, out: Path) -> Path:
+    """The folder's tokeniser and template, before one narrow layer of random weights."""
+    widths = dict.fromkeys(("hidden_size", "intermediate_size"), TINY_WIDTH)
+    ones = dict.fromkeys(("num_hidden_layers", "num_attention_heads", "num_key_value_heads"), 1)
+    config = _read(model_folder / "config.json") | widths | ones
+    writer = gguf.GGUFWriter(out, "llama")
+    _add_shape(writer, config)
+    _add_tokeniser(writer, model_folder, config)
+    writer.add_tensor("token_embd.weight", _noise(config["vocab_size"], TINY_WIDTH))
+    for name in ("output_norm", "blk.0.attn_norm", "blk.0.ffn_norm"):
+        writer.add_tensor(f"{name}.weight", _noise(TINY_WIDTH))
+    for name in ("attn_q", "attn_k", "attn_v", "attn_output", "ffn_gate", "ffn_up", "ffn_down"):
+        writer.add_tensor(f"blk.0.{name}.weight", _noise(TINY_WIDTH, TINY_WIDTH))
+    return _save(writer, out)
+
+
+def write_tiny_adapter(out: Path) -> Path:
+    writer = gguf.GGUFWriter(out, "llama")
+    writer.add_type("adapter")
+    writer.add_string("adapter.type", "lora")
+    writer.add_tensor("blk.0.ffn_up.weight.lora_a", _noise(4, TINY_WIDTH))
+    writer.add_tensor("blk.0.ffn_up.weight.lora_b", _noise(TINY_WIDTH, 4))
+    return _save(writer, out)
+
+
+def _noise(*shape):
+    return np.random.default_rng(0).normal(0, 0.3, shape).astype(np.float32)
+
+
+def _save(writer, out):
     writer.write_header_to_file()
     writer.write_kv_data_to_file()
     writer.write_tensors_to_file()

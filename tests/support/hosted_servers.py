@@ -225,6 +225,9 @@ class GeminiServer(_Hosted):
                     "version": "001",
                     "inputTokenLimit": self.context,
                     "outputTokenLimit": 8192,
+                    "temperature": 1,
+                    "topP": 0.95,
+                    "topK": 64,
                     "supportedGenerationMethods": ["generateContent"],
                 }
             )

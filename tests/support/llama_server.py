@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import signal
 import socket
 import subprocess
 import tempfile
@@ -26,9 +27,10 @@ def find_llama_server() -> str:
 
 @contextmanager
 def llama_server(gguf: Path, *options: str, context: int = 2048, slots: int = 1) -> Iterator[str]:
-    """Yields the base URL. `context` is shared out between the slots."""
+    """Yields the base URL. `context` is shared out between the slots. A folder gets a router."""
     port = _free_port()
-    command = [find_llama_server(), "--model", gguf, "--host", "127.0.0.1", "--port", port]
+    weights = ("--models-dir" if gguf.is_dir() else "--model", gguf)
+    command = [find_llama_server(), *weights, "--host", "127.0.0.1", "--port", port]
     command += ["--ctx-size", context, "--parallel", slots, "--threads", 1, "--offline", *options]
     with tempfile.TemporaryFile() as log:
         process = subprocess.Popen(list(map(str, command)), stdout=log, stderr=log)
@@ -41,7 +43,8 @@ def llama_server(gguf: Path, *options: str, context: int = 2048, slots: int = 1)
                 time.sleep(0.05)
             yield f"http://127.0.0.1:{port}/v1"
         finally:
-            process.kill()
+            # A router must be let stop the servers that it started.
+            process.send_signal(signal.SIGTERM if gguf.is_dir() else signal.SIGKILL)
             process.wait()
 
 

@@ -19,7 +19,7 @@ TRIED_AGAIN: tuple[Kind, ...] = (*NEVER_THE_PROMPT, "passing")
 
 TOO_LONG = re.compile(
     r"context[ _](length|size|window)|exceeds? .{0,20}context|(prompt|input) is too long"
-    r"|input token count .{0,20}exceeds",
+    r"|input token(s| count) .{0,20}exceed|longer than the maximum model length",
     re.I,
 )
 _TURNS_REFUSED = re.compile(
@@ -68,11 +68,15 @@ def diagnose(response: Response, endpoint: Endpoint, model_name: str) -> Failure
     if status < 300:
         return Failure("garbled", f"the answer is not a chat reply{said}")
     problem = f"HTTP {status}{said}"
-    clues = f"{response.message} {text_at(response.data, 'error', 'code')[:100]}"
+    labels = (text_at(response.data, "error", name)[:100] for name in ("code", "type"))
+    clues = " ".join((response.message, *labels))
     if status in (400, 403) and FILTERED.search(clues):
         return Failure("filtered", problem)
     if advice := _advice_if_fatal(status, clues, endpoint, model_name):
         raise ModelError(f"{endpoint.url} answered {problem}. {advice}")
+    # Such a request is over the account's limit by itself, so no wait would let it through.
+    if status == 429 and response.message.startswith("Request too large"):
+        return Failure("refused", problem)
     if status == 429:
         return Failure("rate_limited", problem, response.retry_after)
     # Some servers report these two with a 500, though asking again cannot help.
@@ -82,7 +86,7 @@ def diagnose(response: Response, endpoint: Endpoint, model_name: str) -> Failure
         return Failure("refused", f"{problem}. Set turns in the pack; offbook doctor finds which")
     if status == 403:
         return Failure("refused", f"{problem}. {endpoint.key_advice.rstrip('.')}")
-    if status == 408 or (status >= 500 and status != 501):
+    if status in (408, 409) or (status >= 500 and status != 501):
         return Failure("passing", problem, response.retry_after)
     return Failure("refused", problem)
 
@@ -93,7 +97,7 @@ def _advice_if_fatal(status: int, clues: str, endpoint: Endpoint, model_name: st
     if status == 401:
         return endpoint.key_advice
     if status == 402 or "insufficient_quota" in clues:
-        return "The account has run out of credit."
+        return "The account has run out of credit, or reached its spending limit."
     if status in (400, 404) and _NO_SUCH_MODEL.search(clues):
         return f"Check the model's name, '{model_name}'."
     if status in (404, 405):

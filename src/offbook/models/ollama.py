@@ -22,6 +22,9 @@ CLOUD_HOST = "ollama.com"
 DEFAULT_CONTEXT = 8192
 """Ollama sets memory aside for the whole context, so the model's own may not fit."""
 
+_CLOUD_TAG = re.compile(r":([^:/]*-)?cloud$", re.I)
+"""Such a model need not have been pulled, and so may be in no list."""
+
 
 class OllamaModel(ServedModel):
     _counts_schemas = False
@@ -45,7 +48,9 @@ class OllamaModel(ServedModel):
         # A cloud model's digest is only that of a pointer to it.
         weights_known = bool(weights) and not dig(stored, "remote_host")
         in_cloud = (
-            bool(dig(stored, "remote_host")) or self.transport.endpoint.url.host == CLOUD_HOST
+            dig(stored, "remote_host")
+            or _CLOUD_TAG.search(pack.model_name)
+            or self.transport.endpoint.url.host == CLOUD_HOST
         )
         self.server_context, source = self._choose_context(shown.data)
         details = {
@@ -72,6 +77,16 @@ class OllamaModel(ServedModel):
             ),
             details={key: tidy(value) for key, value in details.items() if value},
         )
+
+    def _has_other_weights(self, *, may_have_restarted: bool) -> bool:
+        if not self.info.weights_known:
+            return False
+        try:
+            listing = self.transport.look_up(f"{self._root}/api/tags").data
+        except ModelError:
+            return False
+        weights = text_at(find_model(listing, self.pack.model_name), "digest")
+        return self.transport.tidy(weights) not in ("", self.info.details["digest"])
 
     def _choose_context(self, shown: object) -> tuple[int | None, str]:
         architecture = text_at(shown, "model_info", "general.architecture")
@@ -161,6 +176,7 @@ def find_ollama(pack: ModelPack) -> Endpoint:
     """As Ollama's own client reads OLLAMA_HOST, which also tells its server where to listen."""
     source = "The base URL" if pack.base_url else "OLLAMA_HOST"
     address = pack.base_url or os.environ.get("OLLAMA_HOST", "").strip("\"' ")
+    address = f"https://{address}" if address == CLOUD_HOST else address
     has_scheme = "://" in address
     if not has_scheme:
         host = f"[{address}]" if address in ("::", "::1") else address

@@ -102,16 +102,18 @@ class OpenAIModel(ServedModel):
             notices=self._notices(found),
         )
 
-    def _has_other_weights(self) -> bool:
+    def _has_other_weights(self, *, may_have_restarted: bool) -> bool:
         then = self._found
-        if not (then.weights_known or then.program == "vLLM"):
+        tells = then.weights_known or then.program == "vLLM"
+        if not (tells and (may_have_restarted or then.program == "Ollama")):
             return False
         try:
             now = self._find_model()
         except ModelError:
             return False
         told_as_much = (now.program, now.weights_known) == (then.program, then.weights_known)
-        return told_as_much and now.fingerprint != then.fingerprint
+        both_told = zip(now.fingerprint, then.fingerprint, strict=False)
+        return told_as_much and any(one != other for one, other in both_told)
 
     def _choose_sampler(self, found: Survey) -> Sampler:
         sampler = self.pack.sampler

@@ -75,6 +75,12 @@ class ChatChunks(Assembly):
         return self._top | {"choices": [choice]}
 
 
+def cut_off_answer(cap: int) -> dict[str, object]:
+    """One whose whole cap was spent with nothing to show."""
+    choice = {"message": {"content": ""}, "finish_reason": "length"}
+    return {"choices": [choice], "usage": {"completion_tokens": cap}}
+
+
 def _reasoning(message: object) -> str:
     return (
         text_at(message, "reasoning_content")

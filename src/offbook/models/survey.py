@@ -6,6 +6,7 @@ from pathlib import Path, PureWindowsPath
 
 from offbook.errors import ModelError
 from offbook.models.ollama import find_model
+from offbook.models.pack import ModelPack
 from offbook.models.transport import Transport, count_at, dig, list_at, text_at
 
 # Set when llama.cpp starts, and not by Offbook's requests, yet they change its replies.
@@ -31,12 +32,12 @@ class Survey:
     """The server's list of them."""
 
 
-def survey(transport: Transport, api: str, name: str, owner: str = "") -> Survey:
+def survey(transport: Transport, api: str, pack: ModelPack, owner: str = "") -> Survey:
     """`api` is the path of the OpenAI routes, such as /v1; a program's own lie beside it.
 
     Each program gives its models an `owner` of its own. Passing one says which program it is.
     """
-    root = api.removesuffix("/v1")
+    root, name = api.removesuffix("/v1"), pack.model_name
     listing = transport.look_up(f"{api}/models")
     if listing.status == 503 and "loading" in listing.message.lower():
         raise ModelError(f"{transport.endpoint.url} is still loading its model. Try again shortly.")
@@ -62,12 +63,24 @@ def survey(transport: Transport, api: str, name: str, owner: str = "") -> Survey
             return _ollama(transport, root, found)
         case "organization_owner":
             return _lm_studio(transport, root, found)
+        # Outside its own library, Ollama's owner is the OWNER of [HOST/]OWNER/MODEL:TAG.
+        case publisher if found.name.split("/")[-2:-1] == [publisher] and ":" in found.name:
+            if (in_ollama := _ollama(transport, root, found)).program:
+                return in_ollama
     if listing.fault == "timeout":
         return found
     props = transport.look_up(f"{root}/props").data
-    if dig(props, "default_generation_settings"):
-        return _llama_cpp(props, dig(entry, "meta"), found, transport.endpoint.is_local)
-    return found
+    if not dig(props, "default_generation_settings"):
+        return found
+    if text_at(props, "role") == "router":
+        # It lists a model's size only once that is loaded, so the name must do as an identity.
+        return _behind_router(transport, root, _llama_cpp(props, None, found, local=False), pack)
+    found = _llama_cpp(props, dig(entry, "meta"), found, transport.endpoint.is_local)
+    return _with_adapters(transport, root, found)
+
+
+def lm_studio_models(transport: Transport, root: str) -> list[object]:
+    return list_at(transport.look_up(f"{root}/api/v1/models").data, "models")
 
 
 def _llama_cpp(props: object, meta: object, found: Survey, local: bool) -> Survey:
@@ -85,7 +98,7 @@ def _llama_cpp(props: object, meta: object, found: Survey, local: bool) -> Surve
             [str(dig(settings, "params", key)) for key in _LLAMA_CPP_SETTINGS],
         ),
         weights_known=bool(path and size),
-        # Already one slot's share of the context.
+        # One slot's share, unless the slots draw on one context together.
         context_tokens=count_at(settings, "n_ctx") or found.context_tokens,
         template=template,
         details={
@@ -94,6 +107,38 @@ def _llama_cpp(props: object, meta: object, found: Survey, local: bool) -> Surve
             "size": f"{size:,} bytes" if size else "",
             "slots": str(count_at(props, "total_slots") or ""),
         },
+    )
+
+
+def _behind_router(transport: Transport, root: str, found: Survey, pack: ModelPack) -> Survey:
+    """A router describes only itself, unless it is asked of one model, which it then loads."""
+    endpoint = transport.endpoint
+    url = endpoint.url.with_path(f"{root}/props").with_query(endpoint.query)
+    asking = transport.exchange(url.update_query(model=pack.model_name), None, pack.timeout_seconds)
+    response = transport.start(asking).result()
+    if not dig(response.data, "default_generation_settings"):
+        names = transport.tidy(", ".join(text_at(entry, "id") for entry in found.models))
+        raise ModelError(
+            f"llama.cpp at {endpoint.url} did not load '{pack.model_name}' "
+            f"({response.message.rstrip('.')}). It lists: {names}."
+        )
+    own = _llama_cpp(response.data, None, found, local=False)
+    return replace(own, fingerprint=found.fingerprint)
+
+
+def _with_adapters(transport: Transport, root: str, found: Survey) -> Survey:
+    """/props is the same with a LoRA adapter as without."""
+    listed = list_at(transport.look_up(f"{root}/lora-adapters").data)
+    applied = [(text_at(each, "path"), dig(each, "scale")) for each in listed if dig(each, "scale")]
+    if not applied:
+        return found
+    is_local = transport.endpoint.is_local
+    adapters = [(path, scale, _changed_at(path) if is_local else None) for path, scale in applied]
+    names = ", ".join(PureWindowsPath(path).name for path, _ in applied)
+    return replace(
+        found,
+        fingerprint=(*found.fingerprint, adapters),
+        details=found.details | {"adapters": names},
     )
 
 
@@ -115,7 +160,8 @@ def _ollama(transport: Transport, root: str, found: Survey) -> Survey:
         found,
         program="Ollama",
         fingerprint=(weights,),
-        weights_known=True,
+        # A cloud model's digest is only that of a pointer to it.
+        weights_known=not dig(stored, "remote_host"),
         context_tokens=count_at(loaded, "context_length"),
         details={
             "digest": weights,
@@ -125,7 +171,7 @@ def _ollama(transport: Transport, root: str, found: Survey) -> Survey:
 
 
 def _lm_studio(transport: Transport, root: str, found: Survey) -> Survey:
-    for model in list_at(transport.look_up(f"{root}/api/v1/models").data, "models"):
+    for model in lm_studio_models(transport, root):
         for instance in list_at(model, "loaded_instances"):
             if text_at(instance, "id") == found.name:
                 quantisation = text_at(model, "quantization", "name")

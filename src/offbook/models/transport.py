@@ -290,6 +290,7 @@ def _complaint(data: object) -> str:
         or text_at(data, "choices", 0, "error", "message")
         or text_at(data, "message")
         or text_at(data, "detail")
+        or text_at(data, "detail", "msg")
     )
 
 

@@ -9,6 +9,7 @@ from typing import Any
 from anthropic import AsyncAnthropic, transform_schema
 from pydantic import BaseModel
 
+from offbook.errors import ModelError
 from offbook.models.caching import as_block
 from offbook.models.dispatch import Sent
 from offbook.models.endpoint import find_endpoint
@@ -52,6 +53,8 @@ class AnthropicModel(NativeModel):
     def _describe(self, data: object) -> Description:
         name, released = text_at(data, "id"), str(dig(data, "created_at") or "")[:10]
         retires = str(dig(data, "retires_at") or "")[:10]
+        if text_at(data, "lifecycle") == "retired":
+            raise ModelError(f"Anthropic has retired {self.pack.model_name}. Choose another model.")
         deprecated = f"{name} is deprecated" + (f", and retires on {retires}." if retires else ".")
         return Description(
             name=name,
@@ -61,7 +64,8 @@ class AnthropicModel(NativeModel):
             input_tokens=count_at(data, "max_input_tokens"),
             output_tokens=count_at(data, "max_tokens"),
             json_schema=dig(data, "capabilities", "structured_outputs", "supported") is not False,
-            details={"released": released},
+            # The epoch stands for a date that is not known.
+            details={"released": "" if released == "1970-01-01" else released},
             notices=(deprecated,) if text_at(data, "lifecycle") == "deprecated" else (),
         )
 
@@ -128,7 +132,10 @@ class AnthropicModel(NativeModel):
         )
 
     def _advice_if_fatal(self, response: Response) -> str | None:
-        if status_of(response) == 400 and _OUT_OF_CREDIT.search(response.message):
+        refused = status_of(response) == 400 and _OUT_OF_CREDIT.search(response.message)
+        # A limit that Anthropic itself sets comes with the status of a rate limit.
+        code = text_at(response.data, "error", "details", "error_code")
+        if refused or code == "enforced_spend_limit_reached":
             return "The account has run out of credit, or reached its spending limit."
         if text_at(response.data, "error", "type") == "permission_error":
             return self.transport.endpoint.key_advice

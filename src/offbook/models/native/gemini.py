@@ -21,7 +21,7 @@ from offbook.models.events import Assembly
 from offbook.models.failures import Failure, status_of
 from offbook.models.native.shared import Description, NativeModel, system_and_chat
 from offbook.models.native.wire import Wire
-from offbook.models.pack import ModelPack
+from offbook.models.pack import ModelPack, Sampler
 from offbook.models.seam import CHECK_TOKENS, Request
 from offbook.models.served import Completion
 from offbook.models.transport import Response, count_at, dig, fields_at, list_at, number_at, text_at
@@ -54,7 +54,7 @@ class GeminiModel(NativeModel):
         path = endpoint.url.path.rstrip("/")
         version = re.search(r"/(v\d+(alpha|beta)?\d*)$", path)
         self._api_version = version and version[1]
-        self._thinks = False
+        self._thinks = self._narrows = False
         root = path[: version.start()] if version else path
         super().__init__(pack, replace(endpoint, url=endpoint.url.with_path(root)))
 
@@ -79,6 +79,7 @@ class GeminiModel(NativeModel):
         self._thinks = dig(data, "thinking") is True
         self._lowers_cap = not self._thinks
         name = text_at(data, "name").removeprefix("models/") or self.pack.model_name
+        self._narrows = (number_at(data, "top_p") or 1) < 1
         return Description(
             name=name,
             version=text_at(data, "version"),
@@ -86,12 +87,19 @@ class GeminiModel(NativeModel):
             output_tokens=count_at(data, "output_token_limit"),
             # The service refuses a system instruction for most Gemma models.
             turns="no_system" if name.startswith("gemma") else "alternating",
+            sampler=self._undoing_defaults(self.pack.sampler),
             details={"version": text_at(data, "version")},
-            notices=self._notices(name),
+            notices=self._notices(name, count_at(data, "top_k")),
         )
 
-    def _notices(self, name: str) -> tuple[str, ...]:
+    def _undoing_defaults(self, sampler: Sampler) -> dict[str, float]:
+        """Most models have a top_p of their own, so sending none is not the same as 1."""
+        return {"top_p": 1} if self._narrows and sampler.top_p == 1 else {}
+
+    def _notices(self, name: str, own_top_k: int | None) -> tuple[str, ...]:
         sampler, notices = self.pack.sampler, []
+        if own_top_k and sampler.top_k == 0:
+            notices.append(f"top_k 0 is not sent to {name}, which keeps its own, {own_top_k}.")
         if self._thinks and CHECK_TOKENS < sampler.max_tokens < ROOM_TO_THINK:
             notices.append(
                 f"{name} may think before it replies, and that counts towards --max-tokens "
@@ -111,10 +119,12 @@ class GeminiModel(NativeModel):
             return [{"text": request.messages[at].content} for at in indices]
 
         system, chat = system_and_chat(request.messages)
+        sampler = request.sampler(self.info.sampler)
         config: dict[str, object] = {
             "max_output_tokens": cap,
             "seed": request.seed,
-            **request.sampler(self.info.sampler).in_effect(),
+            **sampler.in_effect(),
+            **self._undoing_defaults(sampler),
             "system_instruction": {"parts": parts(system)} if system else None,
             "thinking_config": {"include_thoughts": True} if self._thinks else None,
             # Either would let the SDK send, and pay for, requests of its own.

@@ -35,6 +35,9 @@ class OpenRouterModel(OpenAIModel):
         offers = list_at(listing.data, "data", "endpoints")
         self._offer = offer = self._choose(offers) if offers else None
         self._provider = text_at(offer, "tag") or self.pack.provider
+        # A provider's bare tag also lets in its other builds and regions.
+        tags = (text_at(each, "tag") for each in offers)
+        self._variants = [tag for tag in tags if tag.startswith(f"{self._provider}/")]
         sizes = (count_at(offer, "context_length"), count_at(offer, "max_prompt_tokens"))
         quantisation = text_at(offer, "quantization")
         return Survey(
@@ -47,7 +50,7 @@ class OpenRouterModel(OpenAIModel):
 
     def _choose(self, offers: list[object]) -> object:
         """The cheapest of those that the pack allows."""
-        pack, needs = self.pack, self.pack.sampler.in_effect()
+        pack, needs, cap = self.pack, self.pack.sampler.in_effect(), self.pack.sampler.max_tokens
         wanted = (pack.provider or "").lower()
         allowed = (
             [offer for offer in offers if text_at(offer, "tag").lower() == wanted]
@@ -60,10 +63,13 @@ class OpenRouterModel(OpenAIModel):
             for offer in allowed
             if pack.quantisation in (None, text_at(offer, "quantization"))
             and all(_takes(offer, name) for name in needs)
+            and _writes(offer, cap)
         ]
         if able:
             return min(able, key=_price)
         asked = [pack.quantisation and f"in {pack.quantisation}", *(f"with {n}" for n in needs)]
+        if not all(_writes(offer, cap) for offer in allowed):
+            asked.append(f"for replies of {cap:,} tokens")
         choices = ", ".join(
             f"{text_at(offer, 'tag')} ({text_at(offer, 'quantization') or 'unknown'})"
             for offer in offers
@@ -83,6 +89,8 @@ class OpenRouterModel(OpenAIModel):
         # With require_parameters, a field that the provider lacks would fail the request.
         if not seeds:
             self._left_out.add("seed")
+        if not _takes(self._offer, "max_tokens") and _takes(self._offer, "max_completion_tokens"):
+            self._cap_field = "max_completion_tokens"
         if not logprobs:
             self._logprobs.rivals = 0
         self._left_out |= {name for name in NO_EFFECT if not _takes(self._offer, name)}
@@ -114,6 +122,8 @@ class OpenRouterModel(OpenAIModel):
         routing: dict[str, object] = (
             {"only": [self._provider]} if self._provider else {"sort": "price"}
         )
+        if self._variants:
+            routing["ignore"] = self._variants
         if self.pack.quantisation:
             routing["quantizations"] = [self.pack.quantisation]
         strict = {"allow_fallbacks": False, "require_parameters": True}
@@ -148,6 +158,10 @@ def _takes(offer: object, field: str) -> bool:
     """Yes, unless there is a list that lacks it."""
     fields = list_at(offer, "supported_parameters")
     return not fields or field in fields
+
+
+def _writes(offer: object, tokens: int) -> bool:
+    return (count_at(offer, "max_completion_tokens") or tokens) >= tokens
 
 
 def _price(offer: object) -> tuple[float, str]:
