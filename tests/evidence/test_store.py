@@ -91,6 +91,12 @@ def test_a_store_from_a_newer_release_asks_for_an_upgrade(bench):
     assert "Upgrade Offbook" in bench.run("report", exit_code=4).stderr
 
 
+def test_an_sqlite_that_is_too_old_is_named_and_the_store_is_not_blamed(bench, monkeypatch):
+    monkeypatch.setattr(sqlite3, "sqlite_version_info", (3, 34, 1))
+
+    assert "3.35" in bench.run("test", bench.card, *bench.model, exit_code=4).stderr
+
+
 def test_evidence_of_format_1_still_opens_whole(bench):
     (bench.folder / "old").mkdir()
     with closing(sqlite3.connect("old/evidence.sqlite")) as store:

@@ -218,3 +218,13 @@ def test_a_git_lfs_pointer_is_read_through_its_filter_or_else_named(repo):
     repo.git("config", "filter.lfs.smudge", "false")
     repo.git("config", "filter.lfs.required", "true")
     assert "kept in Git LFS" in refusal("main", picture)
+
+
+def test_a_binary_file_differs_by_its_bytes_and_not_by_its_date(repo):
+    repo.commit(**{"chat.jsonl": "{\0}\0"})
+    log, revision = repo.root / "chat.jsonl", resolve("HEAD", repo.card)
+
+    os.utime(log, (1, 1))
+    assert not revision.differs_at(log)
+    log.write_bytes(b"[\0]\0")
+    assert revision.differs_at(log)

@@ -37,6 +37,7 @@ _WITH_RECORDS = ("runs", "gradings", "gates", "benches", "bench_findings", "pane
 class Database:
     def __init__(self, folder: Path) -> None:
         self.path = folder / FILE_NAME
+        _require_recent_sqlite()
         require_within_reach(self.path)
         make_folder(folder)
         with self._explaining_faults():
@@ -52,6 +53,11 @@ class Database:
     def rows(self, sql: str, *values: object) -> list[sqlite3.Row]:
         with self._explaining_faults():
             return self._connection.execute(sql, values).fetchall()
+
+    def each_row(self, sql: str, *values: object) -> Iterator[sqlite3.Row]:
+        """For more rows than should be in memory at once."""
+        with self._explaining_faults():
+            yield from self._connection.execute(sql, values)
 
     def value(self, sql: str, *values: object) -> Any:
         """The first column of the first row, or None."""
@@ -154,6 +160,15 @@ class Database:
             if advice is _NO_ACCESS and not shutil.disk_usage(self.path.parent).free:
                 advice = _DISK
             raise StoreError(f"{self.path}: {advice} ({error}).") from error
+
+
+def _require_recent_sqlite() -> None:
+    """An older one has no RETURNING, and its complaint would read as damage to the store."""
+    if sqlite3.sqlite_version_info < (3, 35):
+        raise StoreError(
+            f"This Python uses SQLite {sqlite3.sqlite_version}, and evidence needs 3.35 or later. "
+            "Install Offbook in a Python that brings its own, such as uv's or conda's."
+        )
 
 
 def _primary_code(error: sqlite3.Error) -> int:

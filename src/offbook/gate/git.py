@@ -98,7 +98,11 @@ class Revision:
         names = self._names(path)
         # Unlike `git diff`, this never rewrites the index.
         counts = self._git("diff-index", "--numstat", self.commit, "--", *names) if names else b""
-        return any(not line.startswith(b"0\t0\t") for line in counts.splitlines())
+        changes = [line for line in counts.splitlines() if not line.startswith(b"0\t0\t")]
+        if changes and all(line.startswith(b"-\t-\t") for line in changes):
+            # It lists a binary file, as UTF-16 is to git, even if only its date has changed.
+            return bool(self._git("diff-index", "--patch", self.commit, "--", *names))
+        return bool(changes)
 
     def earlier_path(self, path: Path) -> Path | None:
         """Where the file lay then: at `path` unless it has been renamed. None if it is new."""

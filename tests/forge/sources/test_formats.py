@@ -116,6 +116,19 @@ def test_a_pdf_has_headings_and_paragraphs_but_no_page_numbers():
     assert reading.faults[0].startswith("1 of its 4 pages")
 
 
+def test_a_pdfs_mathematical_letters_do_not_move_its_headings():
+    tilde_is_x = (
+        "1 begincodespacerange <00> <FF> endcodespacerange 1 beginbfchar <7E> <D835DC65> endbfchar"
+    )
+    letters = f"99 0 obj\n<</Length {len(tilde_is_x)}>>\nstream\n{tilde_is_x}\nendstream\nendobj\n"
+    data = pdf([(11, 700, "Let ~~~~~~ be the toll."), (20, 660, "Hours"), (11, 630, "At dusk.")])
+    data = data.replace(b"/Helvetica", b"/Helvetica/ToUnicode 99 0 R")
+
+    assert read("a.pdf", data.replace(b"trailer", f"{letters}trailer".encode())).text == (
+        f"Let {'𝑥' * 6} be the toll.\n\n# Hours\n\nAt dusk.\n"
+    )
+
+
 def test_a_pdf_loses_each_chapters_running_head_and_its_dotted_lines():
     def page(n):
         head = (9, 750, f"{'Tolls' if n < 3 else 'Hours'} {n}")

@@ -130,7 +130,8 @@ class Bucket:
         if isinstance(cause, ValueError):
             return ConfigError(
                 "The endpoint or the region cannot be used. Write --endpoint-url or "
-                "AWS_ENDPOINT_URL like https://s3.example.com, and AWS_REGION like eu-west-1."
+                "AWS_ENDPOINT_URL like https://s3.example.com, and AWS_DEFAULT_REGION like "
+                "eu-west-1."
             )
         return ConfigError(
             f"{self._address}: the AWS settings cannot be used ({type(cause).__name__}). "

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterator
 from contextlib import closing
 from typing import Any, NamedTuple
 
@@ -48,15 +49,21 @@ def _pages(document: Any) -> list[list[_Line]]:
         with closing(page), closing(page.get_textpage()) as layer:
             if (room := room - layer.count_chars()) < 0:
                 raise UnreadableError("It holds too much text to be read at once. Split it.")
-            lines = []
-            for line in re.finditer(r"\S[^\r\n]*", layer.get_text_range()):
-                # The two counts part where a character takes two units, or has no text.
-                first = min(line.start(), layer.count_chars() - 1)
-                _, bottom, _, top = layer.get_charbox(first, loose=True)
-                text = _LEADER.sub(" …", _SPLIT_WORD.sub("", line[0])).strip()
-                lines.append(_Line(text, round(top - bottom), bottom))
-            pages.append(lines)
+            pages.append(list(_lines(layer)))
     return pages
+
+
+def _lines(layer: Any) -> Iterator[_Line]:
+    whole = layer.get_text_range()
+    read = units = 0
+    for line in re.finditer(r"\S[^\r\n]*", whole):
+        # PDFium counts text in UTF-16 units, and its boxes include characters that have no text.
+        units += len(whole[read : line.start()].encode("utf-16-le")) // 2
+        read = line.start()
+        first = pypdfium2.raw.FPDFText_GetCharIndexFromTextIndex(layer, units)
+        _, bottom, _, top = layer.get_charbox(max(first, 0), loose=True)
+        text = _LEADER.sub(" …", _SPLIT_WORD.sub("", line[0])).strip()
+        yield _Line(text, round(top - bottom), bottom)
 
 
 def _without_margins(pages: list[list[_Line]]) -> list[_Line]:
