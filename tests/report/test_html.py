@@ -59,8 +59,8 @@ def test_the_card_reads_as_written_however_its_lines_overlap(spans):
 
 def test_a_curve_has_its_band_and_floor_and_breaks_where_nothing_was_scored():
     plot = chart(curve("p", {0: 12, 5: 6, 10: [unscored()], 40: 0}, floor=0.8), [0, 5, 10, 40])
-    assert plot.lines == ["12.5,0.0 37.5,50.0", "87.5,100.0"]
-    assert plot.bands[0] == "12.5,0.0 37.5,25.4 37.5,74.6 12.5,24.2"
+    assert plot.trace.lines == ["12.5,0.0 37.5,50.0", "87.5,100.0"]
+    assert plot.trace.bands[0] == "12.5,0.0 37.5,25.4 37.5,74.6 12.5,24.2"
     assert plot.floor_y == 20
 
 

@@ -153,7 +153,7 @@ def test_an_edit_made_elsewhere_is_shown_and_both_can_be_kept(studio, bench):
     post, mine = opened(studio), {"greeting": "Hush."}
     theirs = edit_elsewhere(bench, "green", "grey")
     said = words_of(post("preview", mine)["parts"]["elsewhere"])
-    assert "+ Mabel is a beekeeper. She has grey eyes." in said and "+ Hush." in said
+    assert "Added: Mabel is a beekeeper. She has grey eyes." in said and "Added: Hush." in said
     choice = choice_in(post("save", mine))
     assert bench.card.read_text() == theirs
     theirs = edit_elsewhere(bench, "grey", "blue")
@@ -243,7 +243,7 @@ def test_in_a_browser_a_dropped_card_is_edited_saved_and_guarded(page, bench):
 
     page.fill("[name=personality]", "Dry.")
     path.write_text(path.read_text().replace("oak", "elm"))
-    page.wait_for_selector("#elsewhere ins:has-text('It is elm.')")
+    page.wait_for_selector("#elsewhere .ins:has-text('It is elm.')")
     warnings = []
     page.once("dialog", lambda dialog: (warnings.append(dialog.type), dialog.dismiss()))
     page.get_by_role("link", name="Cards").click(no_wait_after=True)

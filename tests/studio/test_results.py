@@ -140,7 +140,9 @@ def test_cancel_stays_in_view_and_does_not_wait_for_a_stalled_server(page, bench
     with stalling(bench.server, after=0):
         page.goto(f"/results?card={CARD}")
         page.get_by_role("button", name="Run the test").click()
-        page.locator(".key").scroll_into_view_if_needed()
+        page.locator(".key").wait_for()
+        # In one step, since each poll replaces the element.
+        page.evaluate("document.querySelector('.key').scrollIntoView()")
         cancel = page.get_by_role("button", name="Cancel")
         assert page.evaluate("scrollY") > 200
         assert cancel.bounding_box()["y"] >= 0

@@ -2,30 +2,42 @@
 
 from dataclasses import dataclass
 from itertools import groupby
+from typing import NamedTuple
 
 from offbook.report.boundaries import tested_boundaries
 from offbook.run.results import Cell, Curve
 from offbook.stats.curves import DEFAULT_FLOOR
 from offbook.stats.intervals import wilson
+from offbook.stats.judging import Share
 
 
-@dataclass(frozen=True, slots=True)
-class Point:
-    """The heights are measured from the top, and are None if nothing was scored."""
+class Dot(NamedTuple):
+    """The heights are measured from the top."""
 
+    x: float
+    y: float
+    top: float
+    bottom: float
+
+
+class Trace(NamedTuple):
+    dots: list[Dot]
+    lines: list[str]
+    """As SVG `points`, like `bands`. Both break where nothing was scored."""
+    bands: list[str]
+
+
+class Point(NamedTuple):
     cell: Cell
     x: float
-    y: float | None = None
-    top: float | None = None
-    bottom: float | None = None
+    dot: Dot | None
+    """None if nothing was scored."""
 
 
 @dataclass(frozen=True, slots=True)
 class Chart:
     points: list[Point]
-    lines: list[str]
-    """As SVG `points`, like `bands`. Both break where nothing was scored."""
-    bands: list[str]
+    trace: Trace
     floor: float
     floor_y: float
     column: float
@@ -42,14 +54,9 @@ def chart(curve: Curve, depths: list[int]) -> Chart:
     xs = across(depths)
     floor = DEFAULT_FLOOR if curve.floor is None else curve.floor
     points = [_point(cell, xs[cell.depth]) for cell in curve.cells]
-    runs = [list(run) for scored, run in groupby(points, lambda p: p.y is not None) if scored]
     return Chart(
         points=points,
-        lines=[" ".join(f"{p.x},{p.y}" for p in run) for run in runs],
-        bands=[
-            " ".join([*(f"{p.x},{p.top}" for p in run), *(f"{p.x},{p.bottom}" for p in run[::-1])])
-            for run in runs
-        ],
+        trace=trace([point.dot for point in points]),
         floor=floor,
         floor_y=height(floor),
         column=round(100 / len(depths), 2),
@@ -64,11 +71,25 @@ def chart(curve: Curve, depths: list[int]) -> Chart:
 
 def _point(cell: Cell, x: float) -> Point:
     if cell.rate is None:
-        return Point(cell, x)
-    if true := cell.corrected:
-        return Point(cell, x, height(true.value), height(true.high), height(true.low))
+        return Point(cell, x, None)
     low, high = wilson(cell.passed, cell.scored)
-    return Point(cell, x, height(cell.rate), height(high), height(low))
+    return Point(cell, x, dot_at(x, cell.corrected or Share(value=cell.rate, low=low, high=high)))
+
+
+def dot_at(x: float, share: Share | None) -> Dot | None:
+    return Dot(x, height(share.value), height(share.high), height(share.low)) if share else None
+
+
+def trace(dots: list[Dot | None]) -> Trace:
+    runs = [list(filter(None, run)) for scored, run in groupby(dots, bool) if scored]
+    return Trace(
+        [dot for run in runs for dot in run],
+        [" ".join(f"{dot.x},{dot.y}" for dot in run) for run in runs],
+        [
+            " ".join([*(f"{d.x},{d.top}" for d in run), *(f"{d.x},{d.bottom}" for d in run[::-1])])
+            for run in runs
+        ],
+    )
 
 
 def height(rate: float) -> float:

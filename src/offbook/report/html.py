@@ -1,9 +1,6 @@
 """The report as one HTML file, which asks nothing of the network."""
 
-from collections.abc import Iterable
-
-from offbook import phrases
-from offbook.report import account, boundaries, charts, judges, marks
+from offbook.report import account, boundaries, charts, judges
 from offbook.report.card_text import card_fields, field_title
 from offbook.report.findings import (
     HEADINGS,
@@ -17,8 +14,8 @@ from offbook.report.headline import headline
 from offbook.report.page import page_environment
 from offbook.report.paths import Redactor, file_name
 from offbook.report.prompts import Prompts
-from offbook.report.rates import fraction, spread
-from offbook.run.results import Measurement, Trial
+from offbook.report.rates import spread
+from offbook.run.results import Measurement
 
 
 def render_html(measurement: Measurement) -> str:
@@ -26,13 +23,8 @@ def render_html(measurement: Measurement) -> str:
     environment = page_environment("offbook.report")
     environment.filters.update(
         every_cell=every_cell,
-        excerpt=marks.excerpt,
-        failures_first=failures_first,
-        fault=marks.fault,
         field_title=field_title,
         file_name=file_name,
-        fraction=fraction,
-        percent=phrases.percent,
         redacted=Redactor(measurement.conditions),
         spread=spread,
         wordings=pooled_wordings,
@@ -59,8 +51,3 @@ def render_html(measurement: Measurement) -> str:
         fields=card_fields(measurement, found),
         kinds=account.coverage_by_kind(measurement),
     )
-
-
-def failures_first(trials: Iterable[Trial]) -> list[Trial]:
-    order = (False, None, True)
-    return sorted(trials, key=lambda trial: (order.index(trial.grade.passed), not trial.grade.span))

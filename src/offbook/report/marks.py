@@ -65,3 +65,8 @@ def marked(reply: Iterable[Piece]) -> list[tuple[str, str]]:
         (f"»{text}«", "bold underline red") if kind == "violation" else (text, "")
         for text, kind in reply
     ]
+
+
+def failures_first(trials: Iterable[Trial]) -> list[Trial]:
+    order = (False, None, True)
+    return sorted(trials, key=lambda trial: (order.index(trial.grade.passed), not trial.grade.span))

@@ -4,22 +4,29 @@ import base64
 import hashlib
 from importlib.resources import files
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
+from jinja2 import ChoiceLoader, Environment, PackageLoader, PrefixLoader, StrictUndefined
 from markupsafe import Markup
 
 from offbook import phrases
 from offbook.report import boundaries, judges, marks, passages
+from offbook.report.markdown import typed
 from offbook.report.plain import printable
+from offbook.report.rates import fraction
+
+_REPORT = "offbook.report"
 
 
-def page_environment(package: str, more_style: str = "", own_script: str = "") -> Environment:
-    """For the templates in `package`, which get `style`, `script` and the `policy` for both."""
-    style, script = (
-        asset("offbook.report", "report.css") + more_style,
-        own_script or asset("offbook.report", "report.js"),
-    )
+def page_environment(package: str, *, css: str = "", js: str = "") -> Environment:
+    """For the templates in `package`, which can use those under `report/` and `gate/`.
+
+    They get `style`, `script` and the `policy` for both. `css` and `js` name files of the
+    package's: the first adds to the report's, and the second takes its place.
+    """
+    style = asset(_REPORT, "report.css") + (asset(package, css) if css else "")
+    script = asset(package, js) if js else asset(_REPORT, "report.js")
+    shared = {"report": PackageLoader(_REPORT), "gate": PackageLoader(f"{_REPORT}.gates")}
     environment = Environment(
-        loader=PackageLoader(package),
+        loader=ChoiceLoader([PackageLoader(package), PrefixLoader(shared)]),
         autoescape=True,
         undefined=StrictUndefined,
         finalize=_as_text,
@@ -30,11 +37,20 @@ def page_environment(package: str, more_style: str = "", own_script: str = "") -
         about_cartridge=passages.about_cartridge,
         cell_name=boundaries.cell_name,
         counted=phrases.counted,
+        duration=phrases.duration,
+        excerpt=marks.excerpt,
+        failures_first=marks.failures_first,
+        fault=marks.fault,
         floor_percent=phrases.floor_percent,
+        fraction=fraction,
         judge_in_brief=judges.brief,
+        listed=phrases.listed,
+        percent=phrases.percent,
         pieces=marks.pieces,
         shortened=phrases.shortened,
         titles=passages.titles,
+        tokens=phrases.tokens,
+        typed=typed,
     )
     environment.globals.update(
         style=Markup(style),

@@ -33,6 +33,7 @@ OWN_SCRIPT = "X-Offbook-Studio"
 
 _PACKAGE = Path(__file__).parents[1]
 _NAMED_FILES = ("store", "config")
+_REPORTS_STYLES = {"report.css": "offbook.report", "gate.css": "offbook.report.gates"}
 _GRACE_SECONDS = 5
 _HEADERS = {
     "Content-Security-Policy": "default-src 'none'; script-src 'self'; style-src 'self'; "
@@ -74,7 +75,8 @@ def _application(studio: Studio) -> web.Application:
     for route in ROUTES:
         app.router.add_route(route.method, route.path, partial(_handle, studio, route))
     app.router.add_static("/static", _PACKAGE / "studio" / "static")
-    app.router.add_get("/report.css", _report_style)
+    for name, package in _REPORTS_STYLES.items():
+        app.router.add_get(f"/{name}", partial(_style, asset(package, name)))
     app.router.add_get("/{anything:.*}", partial(_handle, studio, Route("GET", "", _no_such_page)))
     app.on_response_prepare.append(_add_headers)
     return app
@@ -99,8 +101,8 @@ async def _add_headers(_: web.Request, response: web.StreamResponse) -> None:
     response.headers.update(_HEADERS)
 
 
-async def _report_style(_: web.Request) -> web.Response:
-    return web.Response(text=asset("offbook.report", "report.css"), content_type="text/css")
+async def _style(text: str, _: web.Request) -> web.Response:
+    return web.Response(text=text, content_type="text/css")
 
 
 async def _handle(studio: Studio, route: Route, request: web.Request) -> web.StreamResponse:

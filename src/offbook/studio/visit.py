@@ -14,6 +14,7 @@ from offbook.character.card import Card
 from offbook.character.document import safe_text
 from offbook.errors import InputError
 from offbook.studio.rendering import link, render
+from offbook.studio.showing.tools import tools
 from offbook.studio.state import Studio
 from offbook.studio.tasks import Task
 
@@ -62,7 +63,7 @@ class Visit:
         return link(route, **{"card": self.text("card") or None} | query)
 
     def html(self, template: str, **values: object) -> str:
-        return render(template, visit=self, **values)
+        return render(template, visit=self, tools=tools(), **values)
 
     def page(self, template: str, **values: object) -> web.Response:
         return web.Response(text=self.html(template, **values), content_type="text/html")

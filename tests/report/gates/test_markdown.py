@@ -8,8 +8,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
-from offbook.report.gates.escaping import escaped, prose
 from offbook.report.gates.markdown import gate_markdown
+from offbook.report.markdown import escaped, prose
 from tests.support import comparisons
 from tests.support.comparisons import card, cell, comparison, probe
 

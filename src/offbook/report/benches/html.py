@@ -4,13 +4,11 @@ from offbook.bench.results import Played
 from offbook.report.benches.heading import model_of, without_folders
 from offbook.report.benches.reports import Report
 from offbook.report.benches.runs import STATUS_WORDS
-from offbook.report.page import asset, page_environment
-
-_PACKAGE = "offbook.report.benches"
+from offbook.report.page import page_environment
 
 
 def render_page(report: Report) -> str:
-    environment = page_environment(_PACKAGE, asset(_PACKAGE, "bench.css"))
+    environment = page_environment("offbook.report.benches", css="bench.css")
     environment.filters.update(model=model_of, faults=_faults, without_folders=without_folders)
     rows = list(zip(*(run.units for run in report.runs), strict=True))
     by_role = [

@@ -5,19 +5,15 @@ from offbook.report.account import caveat
 from offbook.report.boundaries import BOUNDARIES
 from offbook.report.charts import across, height
 from offbook.report.gates import cells, charts, edits, pairs
-from offbook.report.gates.escaping import typed
 from offbook.report.gates.story import INTERVALS, rows, story
-from offbook.report.page import asset, page_environment
+from offbook.report.page import page_environment
 from offbook.report.paths import Redactor
-
-_PACKAGE = "offbook.report.gates"
 
 
 def gate_html(comparison: Comparison) -> str:
-    environment = page_environment(_PACKAGE, asset(_PACKAGE, "gate.css"))
+    environment = page_environment("offbook.report.gates", css="gate.css")
     environment.filters.update(
         redacted=Redactor(*(version.conditions for version in comparison.versions)),
-        typed=typed,
     )
     environment.globals.update(
         across=across,

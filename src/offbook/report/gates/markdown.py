@@ -9,13 +9,13 @@ from offbook.gate.terms import Verdict
 from offbook.phrases import counted, listed, shortened
 from offbook.report.boundaries import BOUNDARIES, cell_name
 from offbook.report.gates import cells, edits
-from offbook.report.gates.escaping import escaped, fenced, prose
 from offbook.report.gates.findings import Finding
 from offbook.report.gates.fitting import Block, fitted, size
 from offbook.report.gates.notes import Note
 from offbook.report.gates.pairs import OUTCOMES, WITHHELD, follows_real_chats, quotation, reason
 from offbook.report.gates.story import INTERVALS, Chapter, Row, Story, story
 from offbook.report.judges import brief
+from offbook.report.markdown import escaped, fenced, prose
 from offbook.report.passages import titles
 from offbook.report.paths import Redactor
 from offbook.run.results import Trial

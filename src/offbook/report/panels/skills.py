@@ -11,7 +11,7 @@ from offbook.panel.skills.document import SkillFile
 from offbook.panel.skills.files import Unusable
 from offbook.panel.skills.header import Header
 from offbook.phrases import counted, listed, one_line
-from offbook.report.gates.escaping import escaped, fenced
+from offbook.report.markdown import escaped, fenced
 from offbook.report.sheet import Sheet
 
 

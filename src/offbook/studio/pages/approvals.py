@@ -25,7 +25,7 @@ from offbook.report.card_text import field_title
 from offbook.studio.evidence import evidence_of
 from offbook.studio.faults import explained
 from offbook.studio.showing.asking import gate_options
-from offbook.studio.showing.charts import Guide, tools
+from offbook.studio.showing.charts import Guide
 from offbook.studio.showing.live import watched_gate
 from offbook.studio.showing.verdicts import Verdict
 from offbook.studio.tasks import Task
@@ -65,7 +65,6 @@ def show(visit: Visit) -> web.Response:
     )
     return visit.page(
         "results/approvals.html",
-        tools=tools(),
         status=status,
         slots=_slots(status, chosen),
         chosen=chosen,

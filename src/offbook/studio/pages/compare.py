@@ -13,7 +13,7 @@ from offbook.report.gates.pairs import Pair, pairs
 from offbook.studio.evidence import Evidence, evidence_of
 from offbook.studio.showing.asking import gate_options
 from offbook.studio.showing.baselines import choice_behind, choices_for
-from offbook.studio.showing.charts import Guide, tools
+from offbook.studio.showing.charts import Guide
 from offbook.studio.showing.live import watched_gate
 from offbook.studio.showing.paging import chosen_cells, chosen_probe, page_of
 from offbook.studio.showing.verdicts import Verdict
@@ -27,7 +27,6 @@ def show(visit: Visit) -> web.Response:
         verdict = _named(visit, evidence) if visit.text("gate") else _latest(evidence)
         page = partial(
             visit.page,
-            tools=tools(),
             evidence=evidence,
             choices=choices,
             profiles=read_config(visit.studio.options.get("config")).gates,
@@ -76,7 +75,6 @@ def replies(visit: Visit) -> web.Response:
     )
     return visit.page(
         "results/pairs.html",
-        tools=tools(),
         verdict=verdict,
         finding=finding,
         chosen=cells,

@@ -18,7 +18,7 @@ from offbook.report.fixes import words
 from offbook.studio.offers import Edit, Offer
 from offbook.studio.showing import offering
 from offbook.studio.showing.asking import gate_options
-from offbook.studio.showing.charts import Guide, tools
+from offbook.studio.showing.charts import Guide
 from offbook.studio.tasks import Task
 from offbook.studio.visit import Route, Visit
 
@@ -35,7 +35,6 @@ def show(visit: Visit) -> web.Response:
         unplaced = foreseen_unplaced(plan, model.room)
     return visit.page(
         "offers/repair.html",
-        tools=tools(),
         plan=plan,
         unplaced=unplaced,
         offer=offering.latest(visit),

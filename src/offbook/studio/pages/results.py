@@ -13,11 +13,10 @@ from offbook.report.card_text import card_fields
 from offbook.report.findings import by_course, every_cell, findings, tested_depths
 from offbook.report.gates.pairs import OUTCOMES
 from offbook.report.headline import headline
-from offbook.report.page import asset
 from offbook.run.job import Job
 from offbook.studio.evidence import evidence_of
 from offbook.studio.faults import explained
-from offbook.studio.showing.charts import Guide, tools
+from offbook.studio.showing.charts import Guide
 from offbook.studio.showing.live import watched_test
 from offbook.studio.showing.paging import chosen_cells, chosen_probe, page_of
 from offbook.studio.showing.sizes import sizes_of
@@ -35,7 +34,7 @@ def show(visit: Visit) -> web.Response:
         job = resolve_job(card, visit.studio.options)
     except InputError as error:  # Earlier results can still be read.
         problem = explained(error)
-    page = partial(visit.page, tools=tools(), sizes=sizes_of(job) if job else {}, problem=problem)
+    page = partial(visit.page, sizes=sizes_of(job) if job else {}, problem=problem)
     with evidence_of(visit.studio, card) as evidence:
         if not (name := visit.text("run")) and not evidence.tests:
             return page("results/untested.html", job=job)
@@ -97,7 +96,6 @@ def replies(visit: Visit) -> web.Response:
     address = partial(visit.link, "/results/replies", run=test.run, probe=finding.curve.probe)
     return visit.page(
         "results/replies.html",
-        tools=tools(),
         test=test,
         is_of_today=is_of_today,
         finding=finding,
@@ -118,13 +116,8 @@ def _asks_more(job: Job, tested: Suite) -> bool:
     return any(then.get(p.id) != p.model_dump(mode="json", include=_TO_RUN) for p in job.probes)
 
 
-def _gate_style(_: Visit) -> web.Response:
-    return web.Response(text=asset("offbook.report.gates", "gate.css"), content_type="text/css")
-
-
 ROUTES = (
     Route("GET", "/results", show),
     Route("POST", "/results", start),
     Route("GET", "/results/replies", replies),
-    Route("GET", "/gate.css", _gate_style),
 )

@@ -19,7 +19,6 @@ from offbook.report.ablations import words
 from offbook.studio.offers import Edit, Offer
 from offbook.studio.showing import offering
 from offbook.studio.showing.asking import gate_options
-from offbook.studio.showing.charts import tools
 from offbook.studio.tasks import Task
 from offbook.studio.visit import Route, Visit
 
@@ -42,7 +41,6 @@ def show(visit: Visit) -> web.Response:
     plan = _glance(visit)
     return visit.page(
         "offers/trim.html",
-        tools=tools(),
         plan=plan,
         stamp=stamp,
         offer=offering.latest(visit),

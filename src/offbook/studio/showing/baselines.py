@@ -6,7 +6,6 @@ from itertools import islice
 from pathlib import Path
 
 from offbook.approvals.files import read_approvals
-from offbook.approvals.finding import cards_under
 from offbook.character.card import Card
 from offbook.character.identity import card_hash
 from offbook.character.schema import Character
@@ -20,6 +19,7 @@ from offbook.gate.results import ComparedCard, Origin
 from offbook.phrases import counted
 from offbook.run.identity import as_prompted
 from offbook.studio.evidence import Evidence
+from offbook.studio.shelf import read_shelf
 from offbook.studio.showing.words import moment
 
 _MOST_VERSIONS = 12
@@ -49,10 +49,10 @@ def choices_for(card: Card, evidence: Evidence) -> list[Choice]:
         *islice(_tested(card, evidence), _MOST_VERSIONS),
         *_committed(card),
         *(
-            Choice(key=f"card:{name}", group="Another card", title=name, against=path)
-            for path in cards_under(Path(), unapproved=True)
-            if path.exists() and path.resolve() != card.path.resolve()
-            if (name := path.as_posix())
+            Choice(key=f"card:{name}", group="Another card", title=name, against=item.path)
+            for item in read_shelf().cards
+            if not item.fault and item.path.resolve() != card.path.resolve()
+            if (name := item.path.as_posix())
         ),
     ]
 

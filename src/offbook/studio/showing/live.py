@@ -23,7 +23,7 @@ from offbook.run.loading import load_measurement
 from offbook.run.results import Cell, CellKey, Curve, Measurement
 from offbook.run.watcher import Stage, Start, Watcher
 from offbook.studio.evidence import runs_under_way
-from offbook.studio.showing.charts import Guide, tools
+from offbook.studio.showing.charts import Guide
 from offbook.studio.showing.words import when
 from offbook.studio.tasks import Task
 
@@ -94,7 +94,7 @@ class _Progress:
         glance = _Glance(self.task, self.job.store, read)
         self.task.view = (
             template,
-            {"tools": tools(), "guide": Guide(), "glance": glance, "it": self},
+            {"guide": Guide(), "glance": glance, "it": self},
         )
 
 

@@ -12,7 +12,6 @@ from offbook.gate.watcher import GateWatcher
 from offbook.report.gates.pairs import pairs
 from offbook.studio.drafts.saving import marked_diff
 from offbook.studio.offers import Offer
-from offbook.studio.showing.charts import tools
 from offbook.studio.showing.paging import chosen_cells, chosen_probe, page_of
 from offbook.studio.tasks import Task
 from offbook.studio.visit import Route, Visit
@@ -62,10 +61,9 @@ def _result(visit: Visit) -> web.Response:
     page, edit = _page(visit), offer.edit
     return visit.page(
         f"offers/{page}-result.html",
-        tools=tools(),
         offer=offer,
         is_stale=stamp_of(visit.path()) != offer.stamp,
-        diff=edit and marked_diff(edit.before, edit.after),
+        changes=edit and marked_diff(edit.before, edit.after),
         replies=partial(visit.link, f"/{page}/replies"),
         **offer.shown,
     )
@@ -85,7 +83,6 @@ def _replies(visit: Visit) -> web.Response:
     paired.sort(key=lambda each: -len({trial.grade.passed for _, trial in each[1].sides}))
     return visit.page(
         "offers/replies.html",
-        tools=tools(),
         back=visit.link(f"/{_page(visit)}/result"),
         sides=offer.gates[gate],
         card=card,

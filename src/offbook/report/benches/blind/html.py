@@ -4,14 +4,11 @@ from offbook import limits
 from offbook.bench.voting.blinding import Blind
 from offbook.bench.voting.formats import VERSION, VOTES_FORMAT
 from offbook.report.benches.heading import SCRIPTED
-from offbook.report.page import asset, page_environment
-
-_PACKAGE = "offbook.report.benches.blind"
+from offbook.report.page import page_environment
 
 
 def blind_html(blind: Blind) -> str:
-    style, script = asset(_PACKAGE, "blind.css"), asset(_PACKAGE, "blind.js")
-    template = page_environment(_PACKAGE, style, script).get_template("blind.html")
-    return template.render(
+    environment = page_environment("offbook.report.benches.blind", css="blind.css", js="blind.js")
+    return environment.get_template("blind.html").render(
         blind=blind, limits=limits, format=VOTES_FORMAT, version=VERSION, scripted_label=SCRIPTED
     )
