@@ -96,7 +96,7 @@ class ServedModel(ABC):
         self._logprobs = Logprobs()
         self._schemas = Schemas()
         self._lowers_cap = True
-        self._last_reply: float | None = time.monotonic()
+        self._last_reply = time.monotonic()
         self._interpreting = threading.Lock()
         self._known_good = Request((Message("user", "Say hello."),), seed=1)
         self.transport = Transport(endpoint)
@@ -125,7 +125,7 @@ class ServedModel(ABC):
         """Whether a failure has changed how to ask, so that the request should go again."""
         return False
 
-    def _has_other_weights(self) -> bool:
+    def _has_other_weights(self, *, may_have_restarted: bool) -> bool:
         """Whether the server now describes other weights than at first. No, if it does not say."""
         return False
 
@@ -269,7 +269,7 @@ class ServedModel(ABC):
     def _interpret(self, sent: Sent, response: Response, cuts: CutDetector) -> Outcome:
         completion = self._read(response.data) if status_of(response) == 200 else None
         if completion is None:
-            self._last_reply = None
+            self._last_reply = float("-inf")
             # The model may have done the work, unless the server turned the request away.
             if response.status == 200 or response.fault not in (None, "unreachable"):
                 self.meter.charge(sent.request, sent.cap, None)
@@ -287,7 +287,7 @@ class ServedModel(ABC):
             self.transport.tidy(completion.model), is_live=cuts is not self._cuts
         )
         if cuts is self._cuts:
-            self._require_same_weights()
+            self._require_same_weights(response.seconds or 0)
         self._known_good = sent.request
         self._note_schema(sent, reply)
         # A count that a schema has swollen would make later prompts look cut.
@@ -368,10 +368,11 @@ class ServedModel(ABC):
                 raise ModelError(f"{change}. To go on with that one, start this command again.")
             raise ModelChangedError(f"{change} during the run")
 
-    def _require_same_weights(self) -> None:
+    def _require_same_weights(self, request_seconds: float) -> None:
         """A server can be started again, or a tag moved, with other weights under the same name."""
-        steady = self._last_reply and time.monotonic() - self._last_reply < SWAP_SECONDS
-        if not steady and self._has_other_weights():
+        pause = time.monotonic() - self._last_reply
+        unwatched = pause - request_seconds >= SWAP_SECONDS
+        if pause >= SWAP_SECONDS and self._has_other_weights(may_have_restarted=unwatched):
             raise ModelError(
                 f"{self.transport.endpoint.url} has changed its weights or their settings during "
                 "the run. Serve one model, and run the same command again."

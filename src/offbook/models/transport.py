@@ -46,6 +46,9 @@ class Response:
 
 
 _DROPPED = Response(fault="dropped", message="the connection broke before a whole answer")
+_ENDLESS = Response(
+    fault="oversized", message=f"the reply is longer than {limits.STREAM_CHARS:,} characters"
+)
 
 
 def dig(data: object, *path: str | int) -> object:
@@ -154,11 +157,16 @@ class Transport:
                 answer = await self._follow(url, payload, {**kind, **(headers or {})}, assembly)
             return replace(answer, seconds=time.monotonic() - began)
         except aiohttp.ClientConnectorError as error:
-            return Response(fault="unreachable", message=self.tidy(_why_not_connected(error)))
+            why = self.tidy(_why_not_connected(error))
+            return Response(fault="unreachable", message=f"by proxy: {why}" if self._proxy else why)
         except aiohttp.ConnectionTimeoutError:
             return Response(fault="unreachable", message=f"no connection in {CONNECT_SECONDS} s")
         except TimeoutError:
             return Response(fault="timeout", message=f"no answer in {seconds:g} s")
+        except aiohttp.ClientHttpProxyError as error:
+            return Response(fault="unreachable", message=f"the proxy answered HTTP {error.status}")
+        except aiohttp.ClientResponseError:
+            return Response(fault="dropped", message="the answer is not valid HTTP")
         except (aiohttp.ClientError, OSError):
             # The library's own message would quote the URL, query and all.
             return _DROPPED
@@ -203,6 +211,8 @@ class Transport:
                     break
                 if answer.content.total_bytes > limits.STREAM_BYTES:
                     return _oversized(limits.STREAM_BYTES)
+                if len(assembly.content or "") + len(assembly.reasoning) > limits.STREAM_CHARS:
+                    return _ENDLESS
         except aiohttp.ClientError:
             if not assembly.ended:
                 raise
