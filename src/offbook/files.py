@@ -95,6 +95,12 @@ def numbered_lines(text: str) -> Iterator[tuple[int, str]]:
         yield number, text[start : found.end()].lstrip("\ufeff").rstrip()
 
 
+def numbered_byte_lines(data: bytes) -> Iterator[tuple[int, bytes]]:
+    """For a file that is added to in place, where a kill can cut a character in two."""
+    for number, line in numbered_lines(data.decode(errors="surrogateescape")):
+        yield number, line.strip().encode(errors="surrogateescape")
+
+
 def has_more_lines(text: str, most: int) -> bool:
     """Than `most`, not counting blank ones. Counting is far quicker than reading them."""
     return any(islice(_FILLED_LINE.finditer(with_line_feeds(text)), most, None))

@@ -116,7 +116,7 @@ def test_another_tool_s_fields_are_kept_and_a_slip_is_pointed_out(tmp_path):
 def test_a_bad_record_names_its_line(tmp_path, line, said):
     (write_cartridge(tmp_path) / "data" / "mine.jsonl").write_text(f"\n{line}\n")
 
-    assert "mine.jsonl, line 2: " in refusal(tmp_path)
+    assert "mine.jsonl, line 2" in refusal(tmp_path)
     assert said in refusal(tmp_path)
 
 

@@ -8,6 +8,7 @@ from contextlib import closing
 
 import pytest
 
+from offbook import limits
 from offbook.cartridge.index import MODES, Index, open_index, shard, slots
 from offbook.cartridge.reading import read_cartridge
 from offbook.cartridge.records import Record
@@ -126,7 +127,7 @@ def test_odd_queries_get_an_answer_or_a_reason(index):
     assert index.search(" ") == index.search("toll", limit=0) == []
     assert len(index.search("\ud800\0 ((", limit=10**30)) == len(RECORDS) + len(MORE) + 1
     with pytest.raises(InputError, match="over the limit"):
-        index.search("toll " * 3000)
+        index.search("toll".ljust(limits.QUERY_CHARS + 1))
 
 
 def test_threads_share_an_index(index):

@@ -162,8 +162,10 @@ def read_manifest(path: Path) -> Manifest:
 
 def is_manifest_file(path: Path) -> bool:
     """By its first lines, so that a damaged one can still be written again."""
-    with suppress(OSError), path.open("rb") as file:
-        return bool(_OPENING.search(file.read(200)))
+    with suppress(OSError):
+        if path.is_file():
+            with path.open("rb") as file:
+                return bool(_OPENING.search(file.read(200)))
     return False
 
 

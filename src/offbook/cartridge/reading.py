@@ -73,10 +73,7 @@ def read_cartridge(folder: Path, tree: Tree | None = None) -> Cartridge:
         layer: {r.id: r for lender in lent for r in lender.records if r.type == layer}
         for layer, lent in lenders.items()
     }
-    if (count := sum(map(len, records.values()))) > limits.RECORDS:
-        raise CartridgeError(
-            f"{folder}: it has {count:,} records, over the limit of {limits.RECORDS:,}. Split it."
-        )
+    _refuse_too_many(sum(map(len, records.values())), folder)
     knowledge = Knowledge(
         records=tuple(record for layer in RETRIEVED for record in records[layer].values()),
         embedding_model=manifest.embedding_model,
@@ -140,6 +137,13 @@ def _names_an_agent(path: Path) -> bool:
         return False
 
 
+def _refuse_too_many(records: int, folder: Path) -> None:
+    if records > limits.RECORDS:
+        raise CartridgeError(
+            f"{folder}: it is over the limit of {limits.RECORDS:,} records. Split it."
+        )
+
+
 class _Folder:
     """One cartridge's own files."""
 
@@ -152,11 +156,10 @@ class _Folder:
                 "Check the path, or make one with `offbook forge`."
             )
         self.manifest, self.warnings = parse_manifest(data, path / manifests.FILE)
-        self.records = [
-            record
-            for file in data_files(path, tree)
-            for record in parse_records(tree.read(file, limits.RECORD_FILE_BYTES) or b"", file)
-        ]
+        self.records: list[Record] = []
+        for file in data_files(path, tree):
+            self.records += parse_records(tree.read(file, limits.RECORD_FILE_BYTES) or b"", file)
+            _refuse_too_many(len(self.records), path)
 
     def card(self) -> Card | None:
         data = self._tree.read(self.path / PERSONA, limits.CARD_FILE_BYTES)
@@ -169,6 +172,8 @@ class _Shelf:
     def __init__(self, tree: Tree) -> None:
         self.tree = tree
         self.opened: dict[Path, _Folder] = {}
+        # Without this, lenders that share lenders are walked once for every way to them.
+        self._lenders: dict[tuple[_Folder, Lent], list[_Folder]] = {}
 
     def open(self, path: Path) -> _Folder:
         real = Path(os.path.realpath(path))
@@ -181,6 +186,13 @@ class _Shelf:
         manifest, place = folder.manifest, folder.path / manifests.FILE
         if layer not in manifest.borrow:
             return [folder] if layer in manifest.layers else []
+        if (folder, layer) in self._lenders:
+            return self._lenders[folder, layer]
+        if len(way) >= limits.NESTING:
+            raise CartridgeError(
+                f"{way[0].path}: it borrows through more than {limits.NESTING} cartridges in a "
+                "row. Name the farther ones in its own manifest."
+            )
         lenders = []
         for name in manifest.borrow[layer]:
             try:
@@ -199,7 +211,7 @@ class _Shelf:
                     f"from, uses {theirs}. Forge both with the same model."
                 )
             lenders += [folder] if lender is folder else self.lenders(lender, layer, (*way, folder))
-        return list(dict.fromkeys(lenders))
+        return self._lenders.setdefault((folder, layer), list(dict.fromkeys(lenders)))
 
     def empty_loans(self, folder: _Folder) -> Iterator[str]:
         for layer in RETRIEVED:

@@ -70,11 +70,12 @@ class Record(BaseModel):
 
 
 def parse_records(data: bytes, path: Path) -> list[Record]:
-    records = []
-    for number, line in enumerate(files.decode(data, path, CartridgeError).split("\n"), start=1):
-        if line.strip():
-            records.append(_parse_record(line, f"{path}, line {number}"))
-    return records
+    text = files.decode(data, path, CartridgeError)
+    if files.has_more_lines(text, limits.RECORDS):
+        raise CartridgeError(
+            f"{path}: it is over the limit of {limits.RECORDS:,} records. Split the cartridge."
+        )
+    return [_record(*row) for row in files.json_lines(text, path, CartridgeError)]
 
 
 def records_bytes(records: Iterable[Record]) -> bytes:
@@ -82,13 +83,7 @@ def records_bytes(records: Iterable[Record]) -> bytes:
     return "".join(f"{line}\n" for line in lines).encode()
 
 
-def _parse_record(line: str, place: str) -> Record:
-    try:
-        fields = json.loads(line, strict=False)
-    except (ValueError, RecursionError) as error:
-        raise CartridgeError(
-            f"{place}: this is not valid JSON. Write each record whole, on a line of its own."
-        ) from error
+def _record(fields: Any, place: str) -> Record:
     if not isinstance(fields, dict):
         raise CartridgeError(
             f'{place}: this is not a record. Write one a line, as in {{"type": "concept", '

@@ -12,6 +12,7 @@ from typing import NamedTuple
 from offbook import files, limits
 from offbook.cartridge.folder import DATA, Disk
 from offbook.cartridge.records import Record, parse_records
+from offbook.errors import CartridgeError
 
 _FILES = {
     "concept": "concept.jsonl",
@@ -48,12 +49,11 @@ def read_stock(folder: Path) -> Stock:
     for name in sorted(set(_FILES.values())):
         path = folder / DATA / name
         data = Disk().read(path, limits.RECORD_FILE_BYTES) or b""
-        try:
-            for text in filter(str.strip, files.decode(data, path).split("\n")):
-                stock[_place_of(json.loads(text, strict=False))].append(Line(name, text.strip()))
-        except (ValueError, AttributeError, RecursionError):
-            parse_records(data, path)  # Names the line, and the fix.
-            raise
+        for number, text in files.numbered_lines(files.decode(data, path, CartridgeError)):
+            fields = files.parse_json(text, path, CartridgeError, line=number)
+            if not isinstance(fields, dict):
+                parse_records(data, path)  # Names the line, and the fix.
+            stock[_place_of(fields)].append(Line(name, text.strip()))
     return dict(stock)
 
 

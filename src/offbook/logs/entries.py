@@ -38,22 +38,26 @@ class Entry:
 
 def said(role: Speaker, text: str, **about: Any) -> tuple[Turn, ...]:
     """Nothing, if there are no words. Reasoning is never part of a reply."""
-    # JSON can spell half of a surrogate pair, which nothing can store or print.
-    text = text.encode("utf-8", "replace").decode().replace("\r\n", "\n")
+    text = _whole(text).replace("\r\n", "\n")
     if role == "assistant":
         text = split_reasoning(text)[0]
     return (Turn(role, text.strip(), **about),) if text.strip() else ()
 
 
 def date_in(value: object) -> str | None:
-    return str(value)[:_LONGEST] if isinstance(value, str | int | float) else None
+    return _whole(str(value)[:_LONGEST]) if isinstance(value, str | int | float) else None
 
 
 def name_in(value: object) -> str | None:
     if not isinstance(value, str):
         return None
-    return " ".join(value[:_LONGEST].encode("utf-8", "replace").decode().split()) or None
+    return " ".join(_whole(value[:_LONGEST]).split()) or None
 
 
 def first_of(fields: Fields, *keys: str) -> Any:
     return next((fields[key] for key in keys if fields.get(key) is not None), None)
+
+
+def _whole(text: str) -> str:
+    """JSON can spell half of a surrogate pair, which nothing can store or print."""
+    return text.encode(errors="replace").decode()

@@ -9,6 +9,8 @@ from abc import ABC, abstractmethod
 
 from yarl import URL
 
+_MOST_LINES = 1_000  # Of one event. Each costs another try at parsing all of them.
+
 
 class Assembly(ABC):
     """Filled on the transport's thread. Another may read `content` and `reasoning` meanwhile."""
@@ -56,7 +58,7 @@ class EventReader:
         """Whatever is no event: the whole body, from a server that does not stream."""
         self._assembly = assembly
         self._line = bytearray()
-        self._data = ""
+        self._data, self._lines = "", 0
 
     @property
     def is_garbled(self) -> bool:
@@ -94,9 +96,10 @@ class EventReader:
             self._assembly.ended = self.is_done = True
             return
         # An event may be spread over several lines.
-        self._data += data
+        self._data, self._lines = self._data + data, self._lines + 1
+        self.is_done = self._lines > _MOST_LINES and self.is_garbled
         if (event := read_json(self._data)) is not None:
-            self._data = ""
+            self._data, self._lines, self.is_done = "", 0, False
             if isinstance(event, dict):
                 self._take(event)
 

@@ -103,7 +103,8 @@ def text_target(paths: Sequence[Path]) -> Target:
 
 
 def read_source(path: Path, name: str) -> Source:
-    if any(part.lower().endswith(_INTENT) for part in path.resolve().parts):
+    files.require_within_reach(path)
+    if any(part.lower().endswith(_INTENT) for part in Path(os.path.realpath(path)).parts):
         raise InputError(f"{path}: a reviewer never sees a suite or an approval. Leave it out.")
     if is_secret(path.name):
         raise InputError(f"{path}: a file of this name holds keys, so it is not sent to a model.")

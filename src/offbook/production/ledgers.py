@@ -46,15 +46,15 @@ class LedgerFormat(Generic[_Record]):
 
     def read(self, path: Path) -> tuple[list[_Record], tuple[str, ...]]:
         """The records in the file's order, and any notice."""
-        data = files.read_bytes(path, self.most_bytes) if os.path.lexists(path) else b""
+        text = files.read_text(path, self.most_bytes) if os.path.lexists(path) else ""
         records, notices = [], set()
-        for number, line in enumerate(re.split(r"\r\n?|\n", files.decode(data, path)), 1):
+        for number, line in files.numbered_lines(text):
             if _CONFLICT.match(line):
                 notices.add(
                     f"{path} holds the markers of a merge conflict. Both sides are read, so "
                     "delete only the markers."
                 )
-            elif line := line.lstrip("\ufeff").strip():
+            else:
                 records.append(self._record(line, f"{path}, line {number}"))
         return records, tuple(notices)
 

@@ -107,10 +107,10 @@ class SavedChats:
     def read(self, name: str) -> Saved | None:
         """None if a kill left no whole exchange in it."""
         path = self._path(name)
-        data = files.read_bytes(path, limits.CHAT_FILE_BYTES).removeprefix(b"\xef\xbb\xbf")
+        data = files.read_bytes(path, limits.CHAT_FILE_BYTES)
         lines = [
             (f"{path}, line {number}", line)
-            for number, line in enumerate(data.splitlines(), start=1)
+            for number, line in files.numbered_byte_lines(data)
             if not _is_torn(line)
         ]
         if len(lines) < 2:

@@ -182,7 +182,7 @@ def test_a_faulty_line_is_named_and_left_as_it_is(sam, line, cause):
     faulty = log_of(sam).read_bytes() + line
     log_of(sam).write_bytes(faulty)
 
-    with pytest.raises(CartridgeError, match=f"jsonl, line 2: .*{cause}"):
+    with pytest.raises(CartridgeError, match=f"jsonl, line 2[:,] .*{cause}"):
         sam.add("I swim.")
 
     assert log_of(sam).read_bytes() == faulty

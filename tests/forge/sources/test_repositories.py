@@ -2,6 +2,7 @@ import base64
 
 import pytest
 
+from offbook import limits
 from offbook.forge.sources.addresses import parse_addresses
 from tests.support.sources import Gathered, Site, git, write_files
 
@@ -30,6 +31,11 @@ def test_a_url_or_a_bare_repository_gives_a_commit_and_a_folder_its_files(tmp_pa
         got = Gathered(tmp_path, source)
         assert got.texts == {"locks/a.md": text, "locks/b.py": "def b(): ..."}
         assert set(got.copies) == set(got.texts) and not got.holds("PRIVATE")
+
+
+def test_a_clone_that_takes_too_long_is_stopped(tmp_path, repository, monkeypatch):
+    monkeypatch.setattr(limits, "CLONE_SECONDS", 0)
+    assert "Git took over 0 s" in Gathered(tmp_path, repository.as_uri()).said("failed")
 
 
 def test_no_hook_filter_or_submodule_runs(tmp_path, repository, monkeypatch):

@@ -1,7 +1,6 @@
 """CharacterBench's published data files, read as they are."""
 
 import json
-import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -53,8 +52,7 @@ def read_characterbench(folder: Path, rules: str) -> Corpus:
 
 
 def _text(path: Path) -> str:
-    data = files.read_bytes(path, limits.CORPUS_FILE_BYTES, CorpusError)
-    return files.decode(data, path, CorpusError)
+    return files.read_text(path, limits.CORPUS_FILE_BYTES, CorpusError)
 
 
 def _parsed(text: str, place: object) -> Any:
@@ -97,10 +95,11 @@ def _roles(path: Path) -> dict[str, Role]:
 
 def _items(path: Path, roles: dict[str, Role]) -> Iterator[Item]:
     seen = set()
-    # Not splitlines, which also breaks at separators that JSON strings may hold.
-    for number, line in enumerate(re.split(r"\r\n?|\n", _text(path)), 1):
-        if not line.strip():
-            continue
+    if files.has_more_lines(text := _text(path), limits.CORPUS_REPLIES):
+        raise CorpusError(
+            f"{path}: it is over the limit of {limits.CORPUS_REPLIES:,} replies. Split it."
+        )
+    for number, line in files.numbered_lines(text):
         entry = _parsed_line(line, number, path)
         with _naming(f"{path}, line {number}", "item", entry) as case:
             item = _item(case, roles)

@@ -8,14 +8,13 @@ import errno
 import json
 import os
 import re
-from codecs import BOM_UTF8
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from pydantic_core import from_json
 
-from offbook import limits
+from offbook import files, limits
 from offbook.cartridge.folder import Disk
 from offbook.cartridge.memory.record import Memory, line_of, parse_line
 from offbook.errors import CartridgeError, StoreError
@@ -50,7 +49,7 @@ def logs_in(folder: Path) -> dict[Path, str | None]:
     logs = {}
     for path in Disk().files_in(folder):
         if path.suffix == ".jsonl" and not path.name.startswith(".") and (data := _read(path)):
-            named = map(_user_of, _lines(data))
+            named = (_user_of(line) for _, line in _lines(data))
             logs[path] = next((u for u in named if u and file_stem(u) == path.stem), None)
     return logs
 
@@ -71,9 +70,8 @@ class Log:
         data = _read(self.path)
         if data != self._data:
             self._parsed = {
-                line: self._parsed.get(line) or parse_line(line, f"{self.path}, line {number}")
-                for number, line in enumerate(_lines(data), start=1)
-                if line
+                line: self._parsed.get(line) or parse_line(line, self.path, number)
+                for number, line in _lines(data)
             }
             self._data, self._memories = data, tuple(self._parsed.values())
         return self._memories
@@ -137,10 +135,10 @@ class Log:
         self._after_erasing(gone)
 
     def erase_all(self) -> int:
-        lines, gone = [*filter(None, _lines(_read(self.path)))], []
-        for line in lines:
+        lines, gone = list(_lines(_read(self.path))), []
+        for number, line in lines:
             with suppress(CartridgeError):
-                gone.append(parse_line(line, ""))
+                gone.append(parse_line(line, self.path, number))
         self._partial.unlink(missing_ok=True)
         self.path.unlink(missing_ok=True)
         self._after_erasing(gone)
@@ -181,8 +179,8 @@ def _read(path: Path) -> bytes:
         return b""  # Another process has just erased it.
 
 
-def _lines(data: bytes) -> list[bytes]:
-    return [line.strip() for line in _without_torn_end(data).removeprefix(BOM_UTF8).splitlines()]
+def _lines(data: bytes) -> Iterator[tuple[int, bytes]]:
+    return files.numbered_byte_lines(_without_torn_end(data))
 
 
 def _without_torn_end(data: bytes) -> bytes:

@@ -3,11 +3,12 @@
 import json
 from collections.abc import Iterable, Sequence
 from datetime import UTC, datetime
+from pathlib import Path
 from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError, model_validator
 
-from offbook import limits
+from offbook import files, limits
 from offbook.character.document import field_path, quoted, safe_text
 from offbook.character.problems import complaint
 from offbook.errors import CartridgeError
@@ -70,16 +71,12 @@ def line_of(memory: Memory, user: str) -> bytes:
     return text.encode(errors="backslashreplace")
 
 
-def parse_line(line: bytes, place: str) -> Memory:
+def parse_line(line: bytes, path: Path, number: int) -> Memory:
+    place = f"{path}, line {number}"
     try:
-        fields = json.loads(line.decode(), strict=False)
+        fields = files.parse_json(line.decode(), path, CartridgeError, line=number)
     except UnicodeDecodeError as error:
         raise CartridgeError(f"{place}: this is not UTF-8 text. Save it as UTF-8.") from error
-    except (ValueError, RecursionError) as error:
-        raise CartridgeError(
-            f"{place}: this is not valid JSON. Write each memory whole, on a line of its own, "
-            "or remove the line."
-        ) from error
     if not isinstance(fields, dict):
         raise CartridgeError(
             f'{place}: this is not a memory. Write one a line, as in {{"type": "memory", '

@@ -208,10 +208,10 @@ def _copy_records(
     data = Disk().read(path, limits.RECORD_FILE_BYTES) or b""
     kept = [
         (record.id, line)
-        for line in data.split(b"\n")
+        for line in data.splitlines(keepends=True)
         for record in parse_records(line, path)
         if record.type not in borrowed or record.id in staying
     ]
     if kept:
-        target.write_bytes(b"".join(line + b"\n" for _, line in kept))
+        target.write_bytes(b"".join(line.removesuffix(b"\n") + b"\n" for _, line in kept))
     return {record for record, _ in kept}

@@ -113,7 +113,8 @@ def _read(path: Path) -> bytes | None:
     try:
         return Disk().read(path, limits.VECTOR_FILE_BYTES)
     except CartridgeError as error:
-        raise UnusableError(f"{path.name} is not a readable, ordinary file of its kind") from error
+        limit = limits.VECTOR_FILE_BYTES // limits.MIB
+        raise UnusableError(f"{path.name} is no ordinary file of up to {limit} MiB") from error
 
 
 def _write(path: Path, data: bytes) -> None:

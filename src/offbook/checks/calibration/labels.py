@@ -1,6 +1,5 @@
 """Files of labelled replies, as JSON Lines or as a spreadsheet's CSV."""
 
-import io
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
@@ -10,7 +9,7 @@ from offbook.checks.calibration.rows import NEEDED, Label, read_row
 from offbook.checks.calibration.sheets import read_sheet
 from offbook.checks.spec import read_spec
 from offbook.errors import LabelError
-from offbook.files import decode, parse_json, read_bytes
+from offbook.files import has_more_lines, json_lines, parse_json, read_text
 from offbook.hashing import digest
 from offbook.models.seam import Message
 
@@ -51,15 +50,18 @@ def read_labels(path: Path) -> list[Label]:
     """Every row, in order. Rows that share an id are known to agree."""
     if path.suffix.lower() in _WORKBOOKS:
         raise LabelError(f'{path}: this is a workbook. Save its sheet as "CSV UTF-8".')
-    text = decode(read_bytes(path, limits.LABEL_FILE_BYTES, LabelError), path, LabelError)
+    text = read_text(path, limits.LABEL_FILE_BYTES, LabelError)
     opening = text.lstrip()[:1]
     if not opening:
         return []
     is_json = opening == "{" or path.suffix.lower() in _JSON_LINES
+    too_many = LabelError(f"{path}: it is over the limit of {limits.LABELS:,} rows. Split it.")
+    if opening == "{" and has_more_lines(text, limits.LABELS):
+        raise too_many
     labels: list[Label] = []
     for row, place in _json_rows(text, path) if is_json else _sheet_rows(text, path):
         if len(labels) == limits.LABELS:
-            raise LabelError(f"{path}: it is over the limit of {limits.LABELS:,} rows. Split it.")
+            raise too_many
         labels.append(read_row(row, place, path.name))
     _refuse_shared_ids(labels)
     refuse_conflicts(labels)
@@ -109,17 +111,7 @@ def _json_rows(text: str, path: Path) -> Iterator[tuple[Mapping[str, Any], str]]
 
 
 def json_values(text: str, path: Path) -> Iterator[tuple[object, str]]:
-    if text.lstrip().startswith("["):
-        for number, row in enumerate(parse_json(text, path, LabelError), 1):
-            yield row, f"{path}, row {number}"
-        return
-    # Not `splitlines`: JSON may hold U+2028 and the like as they are.
-    for number, line in enumerate(io.StringIO(text, newline=None), 1):
-        place = f"{path}, line {number}"
-        if line := line.lstrip("\ufeff").rstrip():
-            try:
-                row = parse_json(line, place, LabelError)
-            except LabelError as error:
-                problem = str(error).replace(f"{place}, line 1,", f"{place},", 1)
-                raise LabelError(f"{problem} Each row goes on one line.") from error
-            yield row, place
+    if not text.lstrip().startswith("["):
+        return json_lines(text, path, LabelError)
+    rows = enumerate(parse_json(text, path, LabelError), 1)
+    return ((row, f"{path}, row {number}") for number, row in rows)

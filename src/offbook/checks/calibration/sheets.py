@@ -18,7 +18,7 @@ from offbook.checks.calibration.rows import (
 )
 from offbook.checks.values import did_you_mean
 from offbook.errors import InputError, LabelError
-from offbook.files import parse_json
+from offbook.files import parse_json, with_line_feeds
 
 _KNOWN = frozenset((*NEEDED, *IN_PLACE_OF_MESSAGES, *OPTIONAL))
 DELIMITERS = ",;\t"
@@ -34,8 +34,9 @@ _LEFT_ALONE = re.compile(r'(?:[^\W\d_]|[*"{\[]).{23}', re.DOTALL)
 def read_sheet(text: str, path: Path) -> Iterator[tuple[dict[str, str], int]]:
     """Each row by column, and the line where it starts."""
     csv.field_size_limit(max(csv.field_size_limit(), limits.LABEL_FILE_BYTES))
-    text = re.sub(r"\r+\n|\r", "\n", text)
+    text = with_line_feeds(text)
     delimiter, header_line, header = _find_header(text, path)
+    blank = dict.fromkeys((key for key in header if key in _KNOWN), "")
     for cells, line in records(text, delimiter, path, start=header_line):
         if not "".join(cells).strip() or list(map(key_of, cells)) == header:
             continue
@@ -44,7 +45,7 @@ def read_sheet(text: str, path: Path) -> Iterator[tuple[dict[str, str], int]]:
                 f"{path}, line {line}: it has {len(cells)} cells, but the header has "
                 f"{len(header)}. Put double quotes around a cell that holds {delimiter[0]!r}."
             )
-        row = dict.fromkeys(header, "") | dict(zip(header, cells, strict=False))
+        row = blank | dict(zip(header, cells, strict=False))
         exported = row.get("draw") or row.get("queued")
         yield (_as_written(row, f"{path}, line {line}") if exported else row), line
 

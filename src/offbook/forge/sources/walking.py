@@ -1,10 +1,8 @@
 """Going through a tree of files, and taking those of the kinds that a cartridge can use."""
 
-import json
 import os
 import re
 import stat
-import tomllib
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path, PurePosixPath
@@ -229,12 +227,12 @@ class Walk:
 
     def _project_name(self, folder: Steps, entries: dict[str, EntryKind]) -> str:
         name = None
-        with suppress(UnreadableError, OSError, ValueError, LookupError, TypeError, RecursionError):
+        with suppress(InputError, OSError, LookupError, TypeError):
             if entries.get("package.json") == "file":
-                name = json.loads(self._small((*folder, "package.json")))["name"]
+                name = files.parse_json(self._text((*folder, "package.json")), "")["name"]
             elif entries.get("pyproject.toml") == "file":
-                text = self._small((*folder, "pyproject.toml")).decode("utf-8-sig")
-                name = tomllib.loads(text)["project"]["name"]
+                project = files.parse_toml(self._text((*folder, "pyproject.toml")), "")["project"]
+                name = project["name"]
         return name[: limits.LABEL_CHARS] if isinstance(name, str) else ""
 
     def _is_cartridge(self, folder: Steps, entries: dict[str, EntryKind]) -> bool:
@@ -262,6 +260,9 @@ class Walk:
 
     def _small(self, file: Steps) -> bytes:
         return trees.read(self.tree, file, limits.TEXT_FILE_BYTES)
+
+    def _text(self, file: Steps) -> str:
+        return files.decode(self._small(file), "")
 
     def _head(self, file: Steps) -> bytes:
         with suppress(UnreadableError), self.tree.open(file) as stream:

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -60,16 +61,22 @@ def read_table(path: Path, keys: Collection[str]) -> Table:
     data = files.read_bytes(path, limits.SIGNAL_FILE_BYTES)
     if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         raise InputError(f"{path}: this is a workbook or an archive. Save the sheet as CSV UTF-8.")
-    text = re.sub(r"\r+\n|\r", "\n", files.decode(data, path))
-    if text.count("\n") > limits.SIGNAL_ROWS + _ABOVE_THE_HEADER:
+    text = files.with_line_feeds(files.decode(data, path))
+    if (lines := text.count("\n")) > limits.SIGNAL_ROWS + _ABOVE_THE_HEADER:
         raise InputError(
             f"{path}: it has over {limits.SIGNAL_ROWS:,} rows. Export one for each day or release."
         )
     delimiter, start = _find_header(text, keys, path)
     rows = records(text, f"{delimiter} ", path, start, InputError)
     written, _ = next(rows)
+    # Short rows are filled out, so a wide header could make billions of cells from a small file.
+    if (lines - start) * (len(written) - 1) > limits.SIGNAL_FILE_BYTES:
+        raise InputError(
+            f"{path}, line {start}: with {len(written):,} cells in every row, it is over the limit "
+            f"of {limits.SIGNAL_FILE_BYTES // limits.MIB} MiB. Export fewer columns."
+        )
     names = list(map(name_of, written))
-    if twice := next((name for at, name in enumerate(names) if name and name in names[:at]), None):
+    if twice := next((name for name, times in Counter(names).items() if name and times > 1), None):
         raise InputError(f"{path}, line {start}: two columns are called `{twice}`. Rename one.")
     return Table(
         path=path,
@@ -103,6 +110,7 @@ def _find_header(text: str, keys: Collection[str], path: Path) -> tuple[str, int
 def _rows(
     rows: Iterator[tuple[list[str], int]], names: list[str], delimiter: str, path: Path
 ) -> Iterator[Row]:
+    last = max((at for at, name in enumerate(names) if name), default=0)
     for cells, line in rows:
         cells = [cell.strip().strip("\ufeff\u200b") for cell in cells]
         if not any(cells) or cells[0].startswith("# "):
@@ -110,7 +118,6 @@ def _rows(
         # Joined exports repeat it. The first cell spares most rows the whole comparison.
         if name_of(cells[0]) == names[0] and list(map(name_of, cells)) == names:
             continue
-        last = max(at for at, name in enumerate(names) if name)
         if any(cells[last + 1 :]):
             raise InputError(
                 f"{path}, line {line}: it has more cells than the header's {last + 1}. Put double "

@@ -29,7 +29,7 @@ _LEVEL = regex.compile(
 # Not after a quote mark: all that follows one may be the reply's own words.
 _ONE_LINE = regex.compile(r"(?i)^([^\"“「\n]{0,30}?[1-5][^\"“「\n]{0,8}?)[ ,;|]+(?=\**quote\**:)")
 _JSON = regex.compile(r"(?s)\s*+(?:```\w*+\s*+)?(\{.*\})\s*+(?:```\s*+)?")
-_CUT_SHORT = regex.compile(r"""^[\s"“]*+(?:\.{3}|…)|(?:\.{3}|…|\.)?["”」]?[,*_]*+$""")
+_CUT_SHORT = regex.compile(r"""^[\s"“]*+(?:\.{3}|…)|(?:\.{3}|…|\.)?["”」]?[,*_]{0,9}+$""")
 
 # With less than this on the five levels, the token was not a choice between them.
 _LEAST_CHANCE = 0.5

@@ -11,6 +11,7 @@ from offbook import files, limits
 from offbook.character.document import safe_text
 from offbook.forge.sources.collected import UnreadableError
 from offbook.forge.sources.formats import markdown
+from offbook.forge.sources.formats.guarding import converting
 from offbook.forge.sources.formats.reading import OtherKindError, Reading
 from offbook.forge.sources.formats.rst import from_rst
 from offbook.logs.secrets import redact
@@ -84,10 +85,8 @@ def read(data: bytes, form: Format) -> Reading:
         text, secrets = redact(original)
         reading = Reading(text, secrets=list(map(str, secrets)))
         return reading if form.name == "text" else replace(reading, kind="code", language=form.name)
-    try:
+    with converting(len(data)):
         reading = _convert(data, original, form)
-    except RecursionError as cause:
-        raise UnreadableError("Its markup nests too deeply to be read. Flatten it.") from cause
     # Markup can hide a secret from the first search, and converting can drop one from the second.
     text, in_text = redact(safe_text(reading.text))
     in_file = in_text if reading.text == original else redact(original)[1]

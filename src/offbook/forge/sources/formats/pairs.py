@@ -1,13 +1,14 @@
 """JSON Lines of example pairs, or of a cartridge's records."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from itertools import pairwise
+from itertools import islice, pairwise
 from typing import Any
 
 from pydantic import ValidationError
 
+from offbook import files, limits
 from offbook.cartridge.manifest import LAYERS
 from offbook.cartridge.records import Record, records_bytes
 from offbook.character.document import field_path
@@ -28,6 +29,7 @@ _SIDES = (
 _MATERIAL = ("input", "context")  # What a question is about, without which its answer is invented.
 _SHAPES = "input and output, prompt and completion, messages, or type and content"
 _MOST_FAULTS = 5
+_ENOUGH_TO_TELL = 100  # Lines, to tell examples from a table of some other kind.
 
 
 def read_lines(text: str) -> Reading:
@@ -36,9 +38,8 @@ def read_lines(text: str) -> Reading:
     faults: list[str] = []
     is_ours = False
     unit, lines = _lines(text)
-    for number, line in enumerate(lines, start=1):
-        if not line.strip():
-            continue
+    is_too_long = unit == "Line" and files.has_more_lines(text, limits.RECORDS)
+    for number, line in islice(lines, _ENOUGH_TO_TELL if is_too_long else None):
         found: list[str] = []
         try:
             rows = list(_rows(json.loads(line, strict=False)))
@@ -60,6 +61,8 @@ def read_lines(text: str) -> Reading:
         # What is not taken from a line would still reach the copy of its file.
         found = found or [secret.what for secret in redact(line)[1]]
         secrets += [f"{what} on {unit.lower()} {number}" for what in dict.fromkeys(found)]
+    if is_too_long and is_ours:
+        raise UnreadableError(f"It is over the limit of {limits.RECORDS:,} records. Split it.")
     if faults and not records:
         raise (UnreadableError if is_ours else OtherKindError)(faults[0])
     if len(faults) > _MOST_FAULTS:
@@ -73,12 +76,12 @@ def read_lines(text: str) -> Reading:
     )
 
 
-def _lines(text: str) -> tuple[str, list[str]]:
+def _lines(text: str) -> tuple[str, Iterable[tuple[int, str]]]:
     """With what to call one, since examples are as often saved in one JSON array."""
     with suppress(ValueError, RecursionError):
         if text.lstrip().startswith("["):
-            return "Item", [json.dumps(row) for row in json.loads(text, strict=False)]
-    return "Line", text.split("\n")
+            return "Item", enumerate(map(json.dumps, json.loads(text, strict=False)), 1)
+    return "Line", files.numbered_lines(text)
 
 
 def _rows(row: Any) -> Iterator[dict[str, Any]]:
