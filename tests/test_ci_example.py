@@ -20,6 +20,7 @@ from tests.support.workbench import CARD
 
 DOCS = Path(__file__).parents[1] / "docs"
 FILE = DOCS / "github-actions.yml"
+SHARDED = DOCS / "github-actions-sharded.yml"
 WORKFLOW = YAML(typ="safe").load(FILE)
 ALL_STEPS = WORKFLOW["jobs"]["gate"]["steps"]
 STEPS = {step["id"]: step for step in ALL_STEPS if "id" in step}
@@ -72,7 +73,9 @@ def run_step(name, folder, exit_code=0, **env):
 
 def test_actionlint_finds_nothing():
     require("actionlint", "shellcheck")
-    done = subprocess.run(["actionlint", FILE], capture_output=True, text=True, check=False)
+    done = subprocess.run(
+        ["actionlint", FILE, SHARDED], capture_output=True, text=True, check=False
+    )
     assert (done.returncode, done.stdout) == (0, "")
 
 
@@ -138,6 +141,27 @@ def test_a_harmful_edit_fails_the_workflow_and_a_new_card_does_not(tmp_path, pul
     assert "Well met" in summary
     assert pull_request.calls[-1][2]["Authorization"] == "Bearer scripted-key"
     assert (tmp_path / STEPS["save"]["with"]["path"] / "evidence.sqlite").is_file()
+
+
+def test_the_sharded_workflow_gives_one_verdict(tmp_path, pull_request):
+    workflow = YAML(typ="safe").load(SHARDED)
+    jobs = workflow["jobs"]
+    steps = {step.get("id"): step for job in jobs.values() for step in job["steps"]}
+    assert jobs["shard"]["strategy"]["matrix"]["shard"] == [1, 2, 3, 4]
+    assert (workflow["env"]["SHARDS"], jobs["verdict"]["if"]) == ("4", "always()")
+    env = workflow["env"] | {
+        "SHARDS": "1",
+        "SHARD": "1",
+        "BASE": "origin/main",
+        "SHIP_API_KEY": "k",
+    }
+
+    for name in ("gate", "merge"):
+        done = run_script(steps[name]["run"], tmp_path, env)
+        assert done.returncode == 1, done.stdout + done.stderr
+    run_script(steps["summary"]["run"], tmp_path, {"GITHUB_STEP_SUMMARY": "job.md"})
+
+    assert "Joined from 1 shard" in (tmp_path / "job.md").read_text("utf-8")
 
 
 def test_the_gitlab_job_fails_on_a_harmful_edit(tmp_path, pull_request):

@@ -1,5 +1,6 @@
 """The command line. A command imports its work only when it runs, so that help is instant."""
 
+import gc
 import signal
 import sys
 import traceback
@@ -30,6 +31,7 @@ from offbook.cli import (
     manifest,
     mcp,
     memory,
+    merge,
     pack,
     panel,
     plan,
@@ -98,7 +100,7 @@ offbook = _Commands(
             signals.signal,
             cost.cost,
         ],
-        "Runs and evidence": [plan.plan, report.report, regrade.regrade, prune.prune],
+        "Runs and evidence": [plan.plan, report.report, regrade.regrade, merge.merge, prune.prune],
         "Cards": [show.show, prompt.prompt, convert.convert, schema.schema],
         "Cartridges": [
             forge.forge,
@@ -116,6 +118,8 @@ click.version_option(__version__, message="offbook %(version)s")(offbook)
 
 
 def main() -> None:
+    # Offbook makes many objects and few cycles, and the default looks for those every 700.
+    gc.set_threshold(20_000)
     # A cancelled CI job ends as Ctrl-C does: with the report so far.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     guard_streams()

@@ -1,7 +1,7 @@
 """`offbook approve`."""
 
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -9,6 +9,9 @@ from offbook.cli import options
 from offbook.cli.gating import compare, exit_by_verdict, resolve, show_gate, write_reports
 from offbook.cli.output import print_json, say, warn
 from offbook.errors import ConfigError
+
+if TYPE_CHECKING:
+    from offbook.gate.sharding import Shard
 
 
 def _reason(_context: click.Context, _flag: click.Parameter, typed: str | None) -> str | None:
@@ -35,6 +38,7 @@ def _no_app(_context: click.Context, _flag: click.Parameter, typed: str | None) 
     help="Approve even without a pass. The reason is kept.",
 )
 @click.option("--adapter", "--against-adapter", hidden=True, expose_value=False, callback=_no_app)
+@options.shard
 @options.gate_reports
 @options.as_json
 def approve(
@@ -42,6 +46,7 @@ def approve(
     models: tuple[str, ...],
     against: str | None,
     override: str | None,
+    shard: "Shard | None",
     as_json: bool,
     html: Path | None,
     junit: Path | None,
@@ -62,12 +67,12 @@ def approve(
     entries, profile = resolve(cards, models, against, given, approving=True)
     if not override:
         require_full_grounds(entries)
-    comparison = compare(entries, profile)
+    comparison = compare(entries, profile, shard)
     if not as_json:
         show_gate(comparison, as_json=False)
     write_reports(comparison, html=html, junit=junit, markdown=markdown)
     require_answers(comparison)
-    releases = approve_passes(entries, comparison, override)
+    releases = approve_passes(shard.own(entries) if shard else entries, comparison, override)
     if as_json:
         print_json(gate_json(comparison) | {"approvals": list(map(release_json, releases))})
         for release in releases:

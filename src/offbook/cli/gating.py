@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from offbook.gate.entry import Entry
     from offbook.gate.profile import GateProfile
     from offbook.gate.results import Comparison
+    from offbook.gate.sharding import Shard
 
 
 def resolve(
@@ -39,7 +40,9 @@ def resolve(
     ), profile
 
 
-def compare(entries: Sequence["Entry"], profile: "GateProfile") -> "Comparison":
+def compare(
+    entries: Sequence["Entry"], profile: "GateProfile", shard: "Shard | None" = None
+) -> "Comparison":
     from offbook.gate.comparing import run_gate
     from offbook.report.apps import continuing
     from offbook.report.gates.progress import GateProgress
@@ -47,7 +50,7 @@ def compare(entries: Sequence["Entry"], profile: "GateProfile") -> "Comparison":
     display = GateProgress(profile, console(stderr=True))
     try:
         with display:
-            return run_gate(entries, profile, display)
+            return run_gate(entries, profile, display, shard)
     except KeyboardInterrupt:
         warn(f"Stopped, with no verdict. {continuing(*display.apps)}")
         raise SystemExit(INTERRUPTED) from None

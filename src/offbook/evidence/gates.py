@@ -29,6 +29,17 @@ class Gates:
                 "INSERT OR IGNORE INTO gate_runs SELECT ?, id FROM runs WHERE name = ?", gate, run
             )
 
+    def of_shards(self, shards: int) -> list[StoredGate]:
+        """The newest gate of each of that many shards, newest first."""
+        # Beside max(), SQLite takes the other columns from the greatest row.
+        rows = self._database.rows(
+            "SELECT name, max(created), record FROM gates "
+            "WHERE json_extract(record, '$.shard.of') = ? "
+            "GROUP BY json_extract(record, '$.shard.number') ORDER BY 2 DESC",
+            shards,
+        )
+        return [StoredGate(*row) for row in rows]
+
     def latest(
         self, *, name: str | None = None, run: str | None = None, card_id: str | None = None
     ) -> StoredGate | None:

@@ -1,6 +1,6 @@
 """From each cell's decision to the verdict on a card, and on the whole gate."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import fields, replace
 
 from offbook.evidence.store import Store
@@ -29,6 +29,11 @@ from offbook.stats.curves import Interval, Reading, read_curve, standing
 _WORST_FIRST: tuple[Verdict, ...] = ("fail", "undecided", "pass")
 
 
+def worst(verdicts: Iterable[Verdict]) -> Verdict:
+    """A shard may have no cards, and then has nothing to hold against the catalogue."""
+    return min(verdicts, key=_WORST_FIRST.index, default="pass")
+
+
 def whole_gate(
     name: str,
     started: str,
@@ -40,7 +45,7 @@ def whole_gate(
     return Comparison(
         run=name,
         started=started,
-        verdict=min((card.verdict for card in cards), key=_WORST_FIRST.index),
+        verdict=worst(card.verdict for card in cards),
         profile=profile,
         alarms=terms.alarms,
         cards=tuple(cards),

@@ -17,6 +17,7 @@ from offbook.gate.players import Players
 from offbook.gate.profile import GateProfile
 from offbook.gate.records import new_name, save_comparison
 from offbook.gate.results import Comparison
+from offbook.gate.sharding import Shard, shard_record, with_its_share
 from offbook.gate.staging import Staged, counted_rules, stage, terms_for
 from offbook.gate.terms import CellRule, Decision, Outcomes, Terms, Wanted
 from offbook.gate.watcher import GateWatcher
@@ -33,10 +34,15 @@ class _FallError(Exception):
     """A cell has regressed, and no more is asked."""
 
 
-def run_gate(entries: Sequence[Entry], profile: GateProfile, watcher: GateWatcher) -> Comparison:
+def run_gate(
+    entries: Sequence[Entry], profile: GateProfile, watcher: GateWatcher, shard: Shard | None = None
+) -> Comparison:
+    """With a `shard`, `entries` are still the whole catalogue's."""
     name, started = new_name()
     require_known_dimensions(profile, (entry.candidate.suite for entry in entries))
     job = _job_with_the_judge(entries)
+    part = shard_record(shard, entries, profile) if shard else None
+    entries = shard.own(entries) if shard else entries
     purse = Purse(job.max_cost)
     with ExitStack() as opened:
         players = Players(entries, purse, opened)
@@ -46,7 +52,8 @@ def run_gate(entries: Sequence[Entry], profile: GateProfile, watcher: GateWatche
             # The error budget is shared, so every cell must be known before the first is judged.
             staged = [stage(each, profile, *players.rooms(each), judges) for each in entries]
             counted = (counted_rules(each.rules, each.waivers) for each in staged)
-            terms = terms_for(profile, (rule for rules in counted for rule in rules.values()))
+            own_terms = terms_for(profile, (rule for rules in counted for rule in rules.values()))
+            terms = with_its_share(own_terms, part) if part else own_terms
             cards = []
             runs: list[Run] = []
             stopped = None
@@ -62,8 +69,8 @@ def run_gate(entries: Sequence[Entry], profile: GateProfile, watcher: GateWatche
             # Only now, so that all of a gate that was stopped is continued.
             for run in () if stopped else runs:
                 run.finish()
-            whole = whole_gate(name, started, profile, terms, entries, cards)
-            comparison = replace(whole, stopped=stopped)
+            whole = whole_gate(name, started, profile, own_terms, entries, cards)
+            comparison = replace(whole, stopped=stopped, shard=part)
             save_comparison(store, comparison)
             return comparison
 

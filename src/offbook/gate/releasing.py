@@ -49,6 +49,8 @@ def require_full_grounds(entries: Iterable[Entry]) -> None:
 def approve_passes(
     entries: Sequence[Entry], comparison: Comparison, override: str | None
 ) -> list[Release]:
+    if not entries:  # An empty shard.
+        return []
     releases = []
     # One command has one offbook.toml, and so one file of labels.
     calibrations = entries[0].candidate.judging.calibrations

@@ -120,6 +120,21 @@ class ComparedCard:
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
+class ShardRecord:
+    """Which part of a catalogue a gate covered."""
+
+    number: int
+    of: int
+    cards: int
+    catalogue: int
+    """The cards in all of the shards."""
+    commit: str | None
+    """That of the working folder."""
+    grounds: dict[str, str] = field(hash=False)
+    """Hashes of what every shard must agree in, under names that a report can use."""
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
 class Comparison:
     """One gate, over all of its cards and packs."""
 
@@ -138,6 +153,11 @@ class Comparison:
     """What was spent, if `--max-cost` stopped it."""
     purpose: str | None = None
     """What it was for, if it tried out a variant of the card, and not the card as it is."""
+    shard: ShardRecord | None = None
+    shards: int | None = None
+    """How many there were, if it was joined from them."""
+    gaps: tuple[str, ...] = ()
+    """Why those shards do not cover the catalogue, so that it cannot pass."""
 
     @property
     def margin(self) -> float:

@@ -8,6 +8,7 @@ from contextlib import ExitStack, closing
 from dataclasses import replace
 
 from offbook.errors import ConfigError, ModelError
+from offbook.models.changing import ModelChangedError
 from offbook.models.endpoint import read_endpoint
 from offbook.models.failures import Failure
 from offbook.models.likeness import joint_identity, require_alike
@@ -190,8 +191,6 @@ class Pool:
             difference = "do not take the same sampler settings"
         else:
             return
-        raise ModelError(
-            f"{first.transport.endpoint.url} and {server.transport.endpoint.url} {difference}, so "
-            "their replies must not be mixed. Start both in the same way, and run again with "
-            "--fresh."
+        raise ModelChangedError(
+            f"{first.transport.endpoint.url} and {server.transport.endpoint.url} {difference}"
         )

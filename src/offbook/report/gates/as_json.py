@@ -3,7 +3,14 @@
 from typing import Any
 
 from offbook.gate.changes import LineChange
-from offbook.gate.results import ComparedCard, ComparedCell, ComparedProbe, Comparison, Version
+from offbook.gate.results import (
+    ComparedCard,
+    ComparedCell,
+    ComparedProbe,
+    Comparison,
+    ShardRecord,
+    Version,
+)
 from offbook.gate.terms import Change, Estimate
 from offbook.report.apps import app_json
 from offbook.report.as_json import conditions_json, trial_json
@@ -32,6 +39,9 @@ def gate_json(comparison: Comparison, *, replies: bool = False) -> dict[str, Any
         "stopped": comparison.stopped,
         "purpose": comparison.purpose,
         "alarms": comparison.alarms,
+        "shard": comparison.shard and _shard(comparison.shard),
+        "shards": comparison.shards,
+        "gaps": list(comparison.gaps),
         "profile": {
             "name": profile.name,
             "margin": profile.margin,
@@ -95,6 +105,16 @@ def heading_json(card: ComparedCard) -> dict[str, Any]:
         "adapter": app_json(card.adapter),
         "verdict": card.verdict,
         "origin": {"kind": card.origin.kind, "text": card.origin.text},
+    }
+
+
+def _shard(shard: ShardRecord) -> dict[str, Any]:
+    return {
+        "number": shard.number,
+        "of": shard.of,
+        "cards": shard.cards,
+        "catalogue": shard.catalogue,
+        "commit": shard.commit,
     }
 
 

@@ -47,6 +47,8 @@ def gate_junit(comparison: Comparison) -> bytes:
     told = story(comparison)
     root = ElementTree.Element("testsuites", name="offbook gate")
     root.extend([_suite(comparison, told, chapter) for chapter in told.chapters])
+    if comparison.gaps:
+        root.append(_gaps(comparison.gaps))
     _count(root)
     ElementTree.indent(root)
     document: bytes = ElementTree.tostring(root, encoding="utf-8", xml_declaration=True)
@@ -65,6 +67,15 @@ def _lines(lines: Iterable[str]) -> str:
 def _count(element: ElementTree.Element) -> None:
     for name, tag in (("tests", "testcase"), ("failures", "failure"), ("errors", "error")):
         element.set(name, str(len(element.findall(f".//{tag}"))))
+
+
+def _gaps(gaps: Iterable[str]) -> ElementTree.Element:
+    suite = ElementTree.Element("testsuite", name="shards")
+    case = ElementTree.SubElement(suite, "testcase", classname="shards", name="all are here")
+    error = ElementTree.SubElement(case, "error", type="undecided", message=_line(" ".join(gaps)))
+    error.text = _lines(gaps)
+    _count(suite)
+    return suite
 
 
 def _suite(comparison: Comparison, told: Story, chapter: Chapter) -> ElementTree.Element:

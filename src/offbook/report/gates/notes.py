@@ -119,6 +119,12 @@ def warnings(comparison: Comparison) -> list[str]:
     said = [text for text, due in ((partial, comparison.partial), (DEFAULT_MODEL, tiny)) if due]
     if comparison.purpose:
         said.insert(0, f"A tryout, not a verdict on the card: {shortened(comparison.purpose, 300)}")
+    if shard := comparison.shard:
+        said.append(
+            f"This is shard {shard.number} of {shard.of}, with {shard.cards:,} of "
+            f"{counted(shard.catalogue, 'card')}. `offbook merge` gives the verdict on them all."
+        )
+    said += comparison.gaps
     said += rises.not_shown(comparison)
     skipped = (key for card in comparison.cards if card.adapter for key in card.not_applicable)
     if any(key.boundary == "after_summary" for key in skipped):

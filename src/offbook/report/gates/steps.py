@@ -41,6 +41,8 @@ def next_steps(comparison: Comparison) -> list[str]:
         failed = (card for card in comparison.cards if card.verdict == "fail")
         steps = list(dict.fromkeys(step for card in failed for step in _after_failure(card)))
         return steps[:_LISTED]
+    if comparison.gaps:
+        return ["Run every shard on this commit with the same options, and merge again."]
     if comparison.stopped:
         return [comparison.stopped]
     if comparison.verdict == "undecided":

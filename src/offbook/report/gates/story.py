@@ -175,6 +175,8 @@ def _failure(
 
 def _undecided(comparison: Comparison) -> list[str]:
     undecided = [cell for cell in comparison.cells if state(cell) == "undecided"]
+    if comparison.gaps:
+        return ["No verdict: the shards do not add up to the catalogue."]
     if comparison.stopped:
         return ["No verdict yet: the limit on cost was reached."]
     if not undecided and any(card.all_cut_off for card in comparison.cards):
@@ -195,6 +197,8 @@ def _undecided(comparison: Comparison) -> list[str]:
 
 
 def _pass(comparison: Comparison) -> list[str]:
+    if not comparison.cards:
+        return ["This shard has no cards, so nothing was run."]
     counting = [cell for cell in comparison.cells if cell.counts]
     compared = sum(cell.baseline is not None for cell in counting)
     floors = sum(bool(cell.floor) for cell in counting)
@@ -222,6 +226,8 @@ def _tally(comparison: Comparison) -> list[str]:
             f"{verdicts[verdict]:,} {word}" for verdict, word in _ENDED.items() if verdicts[verdict]
         )
         said.append(f"Cards: {', '.join(each)}.")
+    if comparison.shards and not comparison.gaps:
+        said.append(f"Joined from {counted(comparison.shards, 'shard')}.")
     if states:
         each = (f"{states[kind]:,} {look.word}" for kind, look in LOOKS.items() if states[kind])
         said.append(f"Cells: {', '.join(each)}.")

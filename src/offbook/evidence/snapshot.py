@@ -1,0 +1,41 @@
+"""Reading another store without changing it."""
+
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+from offbook.errors import StoreError
+from offbook.evidence.database import FILE_NAME, WAIT_SECONDS, Database
+from offbook.evidence.migrations import FORMAT_VERSION, migrate, stored_version
+
+
+class Snapshot(Database):
+    """A copy in memory, brought up to today's format and known to be sound."""
+
+    def __init__(self, folder: Path) -> None:
+        self.path = folder / FILE_NAME
+        self._connection = sqlite3.connect(":memory:", isolation_level=None)
+        self._connection.row_factory = sqlite3.Row
+        try:
+            with self._explaining_faults():
+                self._read()
+            self.require_sound()
+        except StoreError:
+            self.close()
+            raise
+
+    def _read(self) -> None:
+        # Even a reader would make a write-ahead log beside the file, unless told there is none.
+        has_log = self.path.with_name(f"{FILE_NAME}-wal").exists()
+        address = f"{self.path.resolve().as_uri()}?{'mode=ro' if has_log else 'immutable=1'}"
+        with closing(sqlite3.connect(address, uri=True, timeout=WAIT_SECONDS)) as original:
+            original.backup(self._connection)
+        version = stored_version(self._connection)
+        if version > FORMAT_VERSION:
+            raise StoreError(
+                f"{self.path}: a newer Offbook wrote it (format {version}; this one reads up to "
+                f"{FORMAT_VERSION}). Upgrade Offbook."
+            )
+        if version < 1:
+            raise StoreError(f"{self.path}: it is empty, or is not Offbook's evidence.")
+        migrate(self._connection)
