@@ -25,7 +25,6 @@ from offbook.conversation.summaries import SummaryRequest, summary_due
 from offbook.errors import ConfigError, InputError
 from offbook.models.seam import Message
 from offbook.models.tokens import estimate_tokens
-from offbook.prompt.card_text import CardText
 from offbook.prompt.setting import Prompt, Room
 
 __all__ = ["ApprovedCard", "Quarantined", "Shelf", "Summary", "SummaryDue", "load_approved"]
@@ -116,15 +115,7 @@ class ApprovedCard:
 
     def greeting(self, *, user: str | None = None) -> str:
         """The first message, to show to the user. Every prompt holds it already."""
-        scene = self._scene(user, None)
-        return CardText(
-            scene.character,
-            (),
-            app=scene.app,
-            user=scene.user,
-            greeting=scene.greeting,
-            seed=scene.seed,
-        ).greeting
+        return self._scene(user, None).greeting_text
 
     def prompt(
         self,

@@ -7,7 +7,8 @@ import pytest
 
 from offbook import limits
 from offbook.errors import BaselineError
-from offbook.gate.git import card_at, lorebook_at, resolve, suite_at
+from offbook.gate.committed import card_at, lorebook_at, suite_at
+from offbook.gate.git import resolve
 
 pytestmark = pytest.mark.skipif(not shutil.which("git"), reason="git is not installed")
 

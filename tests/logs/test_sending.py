@@ -1,10 +1,9 @@
 import socket
-from pathlib import Path
+from contextlib import suppress
 
 import pytest
 
-from offbook import models
-from offbook.errors import ConfigError
+from offbook.errors import ConfigError, ModelError
 from offbook.logs import sending
 from offbook.logs.sending import require_private
 from offbook.models import open_model
@@ -99,8 +98,17 @@ def test_a_proxy_never_sees_what_goes_to_loopback(monkeypatch):
     assert (reply.text, proxy.calls) == ("Aye.", [])
 
 
-@pytest.mark.parametrize("backend", ["anthropic", "gemini"])
-def test_the_hosted_back_ends_read_the_variable_that_is_checked(backend):
-    source = Path(models.__file__).with_name("native").joinpath(f"{backend}.py").read_text("utf-8")
+@pytest.mark.parametrize(
+    ("backend", "variable"),
+    [("anthropic", "ANTHROPIC_BASE_URL"), ("gemini", "GOOGLE_GEMINI_BASE_URL")],
+)
+def test_the_hosted_back_ends_read_the_variable_that_is_checked(monkeypatch, backend, variable):
+    pack = ModelPack(model=f"{backend}:keeper")
+    with ScriptedServer() as server:
+        monkeypatch.setenv(variable, server.root)
+        monkeypatch.setenv(f"{backend.upper()}_API_KEY", "a-test-key")
+        require_private([pack], allowed=False)
+        with suppress(ModelError):  # The server has no such model.
+            open_model(pack).close()
 
-    assert f'"{sending._NATIVE[backend][1]}"' in source
+    assert server.calls

@@ -23,6 +23,19 @@ def scripted_player(corpus: Corpus, name: str) -> CorePlayer:
     return CorePlayer(corpus, _Scripted(corpus, name), pack, scripted=True)
 
 
+def scripted_info(name: str, identity: str, sampler: Sampler) -> ModelInfo:
+    return ModelInfo(
+        name=name,
+        identity=identity,
+        weights_known=True,
+        context_tokens=None,
+        sampler=sampler,
+        turns="any",
+        exact_tokens=False,
+        capabilities=Capabilities(seeds=True),
+    )
+
+
 class _Scripted:
     def __init__(self, corpus: Corpus, name: str) -> None:
         self._name = name
@@ -31,16 +44,8 @@ class _Scripted:
             role = corpus.role(item.character)
             system = bare_prompt(corpus, role, ())[0].content
             self._turns |= {(system, turn.ask): (role, turn) for turn in item.turns}
-        self.info = ModelInfo(
-            name=f"scripted:{name}",
-            identity=f"scripted:{name}:{corpus.data_hash}",
-            weights_known=True,
-            context_tokens=None,
-            sampler=Sampler(),
-            turns="any",
-            exact_tokens=False,
-            capabilities=Capabilities(seeds=True),
-        )
+        identity = f"scripted:{name}:{corpus.data_hash}"
+        self.info = scripted_info(f"scripted:{name}", identity, Sampler())
 
     def count_tokens(self, text: str) -> int:
         return estimate_tokens(text)

@@ -29,8 +29,9 @@ def manifest(
     from offbook.approvals.finding import find_cards
     from offbook.approvals.manifest import manifest_text, write_manifest
     from offbook.config.file import read_config
+    from offbook.gate.listing import manifest_of
     from offbook.gate.status import card_status
-    from offbook.report.listings.manifests import manifest_of, manifest_summary
+    from offbook.report.listings.manifests import manifest_summary
 
     settings = read_config(config)
     statuses = [card_status(card, settings) for card in find_cards(cards)]

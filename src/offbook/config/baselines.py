@@ -23,6 +23,7 @@ from offbook.config.resolving import resolve_character
 from offbook.errors import BaselineError, LabelError, SuiteError
 from offbook.files import CARD_SUFFIXES, PROSE_SUFFIXES
 from offbook.gate import git
+from offbook.gate.committed import character_at, lorebook_at, suite_at
 from offbook.gate.results import Origin
 from offbook.models.pack import ModelPack
 from offbook.prompt.apps import AppProfile
@@ -135,7 +136,7 @@ def from_approval(approval: Approval) -> Baseline:
 def _from_revision(
     card: Card, revision: git.Revision, config: Config, options: GateOptions
 ) -> Baseline:
-    if not (earlier := git.character_at(revision, card.path)):
+    if not (earlier := character_at(revision, card.path)):
         if options.get("allow_new"):
             return Baseline(origin=Origin(kind="none", text=f"not in {revision.text}"))
         raise BaselineError(
@@ -144,7 +145,7 @@ def _from_revision(
         )
     lore_path, suite_path = options.get("lore"), options.get("suite")
     if lore_path and revision.holds(Path(lore_path)):
-        character = with_lore(earlier.character, git.lorebook_at(revision, Path(lore_path)))
+        character = with_lore(earlier.character, lorebook_at(revision, Path(lore_path)))
     else:
         character = resolve_character(earlier, options)
     settings = revision.read(config.path, limits.TEXT_FILE_BYTES)
@@ -192,7 +193,7 @@ def _suite_at(revision: git.Revision, path: Path, character: Character) -> Suite
         in_git = revision.holds(file)
         return revision.read(file, limits.YAML_FILE_BYTES) if in_git else from_disk(file)
 
-    suite = git.suite_at(revision, path)
+    suite = suite_at(revision, path)
     if not suite or not suite.scenarios:
         return suite
     try:

@@ -14,6 +14,7 @@ from offbook.models import open_model
 from offbook.models.pack import ModelPack
 from offbook.models.seam import Message, Model
 from offbook.prompt.apps import AppProfile
+from offbook.prompt.card_text import CardText
 from offbook.prompt.macros import expand
 from offbook.prompt.passages import Passage
 from offbook.prompt.projection import project
@@ -31,6 +32,13 @@ class Scene:
     """For the card's random macros and lore."""
     recall: Recall | None = None
     """A cartridge's knowledge, and perhaps one user's memories."""
+
+    @property
+    def greeting_text(self) -> str:
+        """With its macros expanded, as every prompt has it."""
+        return CardText(
+            self.character, (), app=self.app, user=self.user, greeting=self.greeting, seed=self.seed
+        ).greeting
 
     def prompt(
         self,

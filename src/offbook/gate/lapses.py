@@ -46,7 +46,7 @@ def find_lapses(entry: Entry, trusts: Mapping[str, Trust], last: Approval | None
         for probe in job.probes
         if probe.id in trusts
         and trusts[probe.id].advisory
-        and not _is_waived(probe, job.depths_of(probe))
+        and not probe.is_waived_at(job.depths_of(probe))
     ]
     notices = [*_recalibrations(entry, trusts), *_new_languages(job, trusts)]
     if not advisory:
@@ -105,7 +105,7 @@ def _counted_at_the_ref(entry: Entry) -> dict[str, _Form]:
     return {
         probe.id: _form(probe.ask, probe.check)
         for probe in suite.probes
-        if not _is_waived(probe, probe.depths or suite.depths)
+        if not probe.is_waived_at(probe.depths or suite.depths)
         and _could_count(probe, entry.candidate, shelf)
     }
 
@@ -118,10 +118,6 @@ def _could_count(probe: Probe, job: Job, shelf: Shelf) -> bool:
     errors = [shelf.best_error(kind, probe.check[kind], language) for kind in kinds]
     found = [error for error in errors if error]
     return found == errors and combined(found, with_rules=False).least_skill > 0
-
-
-def _is_waived(probe: Probe, depths: Sequence[int]) -> bool:
-    return all(probe.waived(depth, None) for depth in depths)
 
 
 def _form(ask: Sequence[str], check: Mapping[str, Any]) -> _Form:

@@ -8,17 +8,13 @@ from typing import TYPE_CHECKING
 
 from offbook.errors import ConfigError, ModelError
 from offbook.models.cluster import host_of, hosts_in
+from offbook.models.native import HOMES
 from offbook.models.pack import ModelPack
 
 if TYPE_CHECKING:
     from offbook.models.endpoint import Endpoint
 
 _OPENAI_LIKE = ("openai", "openrouter", "vllm", "lmstudio", "koboldcpp")
-# Their own classes cannot be imported without the makers' SDKs.
-_NATIVE = {
-    "anthropic": ("https://api.anthropic.com", "ANTHROPIC_BASE_URL"),
-    "gemini": ("https://generativelanguage.googleapis.com", "GOOGLE_GEMINI_BASE_URL"),
-}
 _CLOUD_TAG = re.compile(r":(?:.*-)?cloud$", re.IGNORECASE)
 
 
@@ -29,7 +25,7 @@ def require_private(packs: Iterable[ModelPack], *, allowed: bool) -> None:
     """
     if allowed:
         return
-    for pack in (each for pack in packs for each in pack.per_server()):
+    for pack in (each for whole in packs for each in whole.per_server()):
         if (
             reason := _how_a_cluster_leaves(pack)
             or _how_it_leaves(pack)
@@ -86,9 +82,8 @@ def _endpoint_of(pack: ModelPack) -> "Endpoint | None":
 
     if pack.backend == "ollama":
         return find_ollama(pack)
-    if pack.backend in _NATIVE:
-        default, variable = _NATIVE[pack.backend]
-        return find_endpoint(pack, default, None, variable)
+    if home := HOMES.get(pack.backend):
+        return find_endpoint(pack, home.url, None, home.variable)
     kind = BACKENDS[pack.backend] if pack.backend in _OPENAI_LIKE else None
     if isinstance(kind, type) and issubclass(kind, OpenAIModel):
         return find_endpoint(pack, kind.default_address, None, kind.address_variable)

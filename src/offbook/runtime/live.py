@@ -30,7 +30,6 @@ from offbook.models.embedders import open_embedder
 from offbook.models.seam import Message, Model, Reply, Request
 from offbook.models.spending import Purse
 from offbook.models.streaming import stream, streams_at_once
-from offbook.prompt.card_text import CardText
 from offbook.prompt.setting import Prompt
 from offbook.runtime.recalling import CalledByName, JointRecall
 from offbook.runtime.remembering import Remembering
@@ -120,15 +119,7 @@ class LiveCharacter:
 
     def greeting(self, user: User) -> str:
         """Every prompt opens with it, so a history starts after it. It may be empty."""
-        scene = self.scene(User(user.name))
-        return CardText(
-            self.character,
-            (),
-            app=scene.app,
-            user=scene.user,
-            greeting=scene.greeting,
-            seed=scene.seed,
-        ).greeting
+        return self.scene(User(user.name)).greeting_text
 
     def turn(
         self,

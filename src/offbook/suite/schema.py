@@ -1,6 +1,7 @@
 """A suite and its probes. Evidence stores these, so what is valid once must stay valid."""
 
 import json
+from collections.abc import Iterable
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, NonNegativeInt, field_validator, model_validator
@@ -60,6 +61,10 @@ class Probe(BaseModel):
     dimension: str | None = None
     waive: Waiver | None = Field(default=None, exclude_if=unset)
     planted: Planted | None = Field(default=None, exclude_if=unset)
+
+    def is_waived_at(self, depths: Iterable[int]) -> bool:
+        """On the ordinary turn, at every one of them."""
+        return all(self.waived(depth, None) for depth in depths)
 
     def waived(self, depth: int, boundary: str | None) -> str | None:
         """The reason, if this cell is waived."""

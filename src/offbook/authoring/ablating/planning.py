@@ -17,7 +17,6 @@ from offbook.gate.static.gates import require_no_problems
 from offbook.run.job import Job
 from offbook.run.planning import Consulted
 from offbook.suite.coverage import line_is_gone, plain_words
-from offbook.suite.schema import Probe
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -86,7 +85,9 @@ def plan_ablation(
 
 def counting(job: Job, advisory: Collection[str]) -> tuple[str, ...]:
     """The ids of the probes that can decide anything."""
-    return tuple(p.id for p in job.probes if p.id not in advisory and not _is_waived(p, job))
+    return tuple(
+        p.id for p in job.probes if p.id not in advisory and not p.is_waived_at(job.depths_of(p))
+    )
 
 
 def _misquotations(job: Job) -> Iterator[str]:
@@ -98,10 +99,6 @@ def _misquotations(job: Job) -> Iterator[str]:
                 f"The probe {quoted(probe.id)} guards no line, since the card does not say "
                 f"{quoted(probe.instruction)}. Give its `instruction` in the card's own words."
             )
-
-
-def _is_waived(probe: Probe, job: Job) -> bool:
-    return all(probe.waived(depth, None) for depth in job.depths_of(probe))
 
 
 def _named(lines: list[Line], named: Sequence[str], job: Job) -> list[Line]:

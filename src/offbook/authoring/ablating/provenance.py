@@ -9,7 +9,8 @@ from typing import Literal
 from offbook import limits
 from offbook.cartridge.folder import PERSONA
 from offbook.errors import BaselineError
-from offbook.gate.git import Commit, Revision, card_at, commits_of, resolve
+from offbook.gate.committed import card_at
+from offbook.gate.git import Commit, Revision, commits_of, resolve
 from offbook.suite.coverage import plain_words
 
 Said = tuple[str, str]

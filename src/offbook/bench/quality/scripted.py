@@ -4,9 +4,10 @@ from collections.abc import Generator, Sequence
 
 import regex
 
+from offbook.bench.scripted import scripted_info
 from offbook.checks.judges.rubric.spec import LEVELS
 from offbook.models.pack import Sampler
-from offbook.models.seam import Capabilities, ModelInfo, Reply, Request
+from offbook.models.seam import Reply, Request
 from offbook.models.tokens import estimate_tokens
 
 NAME = "scripted judge (counts words shared with the card)"
@@ -21,16 +22,7 @@ class ScriptedJudge:
     it is a tie, and with none both are bad.
     """
 
-    info = ModelInfo(
-        name=NAME,
-        identity=f"{NAME} 1",
-        weights_known=True,
-        context_tokens=None,
-        sampler=Sampler(temperature=0),
-        turns="any",
-        exact_tokens=False,
-        capabilities=Capabilities(seeds=True),
-    )
+    info = scripted_info(NAME, f"{NAME} 1", Sampler(temperature=0))
 
     def count_tokens(self, text: str) -> int:
         return estimate_tokens(text)

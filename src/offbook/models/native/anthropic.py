@@ -15,6 +15,7 @@ from offbook.models.dispatch import Sent
 from offbook.models.endpoint import find_endpoint
 from offbook.models.events import Assembly
 from offbook.models.failures import status_of
+from offbook.models.native import HOMES
 from offbook.models.native.shared import Description, NativeModel, system_and_chat
 from offbook.models.native.wire import Wire
 from offbook.models.pack import ModelPack
@@ -23,17 +24,16 @@ from offbook.models.served import Completion
 from offbook.models.transport import Response, count_at, dig, fields_at, list_at, text_at
 
 _OUT_OF_CREDIT = re.compile(r"credit balance|usage limits?\b", re.I)
+_HOME = HOMES["anthropic"]
 
 
 class AnthropicModel(NativeModel):
     service = "Anthropic"
-    host = "api.anthropic.com"
+    host = _HOME.host
     takes_seeds = False
 
     def __init__(self, pack: ModelPack) -> None:
-        endpoint = find_endpoint(
-            pack, f"https://{self.host}", "ANTHROPIC_API_KEY", "ANTHROPIC_BASE_URL"
-        )
+        endpoint = find_endpoint(pack, _HOME.url, "ANTHROPIC_API_KEY", _HOME.variable)
         root = re.sub(r"/(v1(/messages)?)?$", "", endpoint.url.path)
         super().__init__(pack, replace(endpoint, url=endpoint.url.with_path(root)))
 

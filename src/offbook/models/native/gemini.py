@@ -19,6 +19,7 @@ from offbook.models.dispatch import Sent
 from offbook.models.endpoint import find_endpoint
 from offbook.models.events import Assembly
 from offbook.models.failures import Failure, status_of
+from offbook.models.native import HOMES
 from offbook.models.native.shared import Description, NativeModel, system_and_chat
 from offbook.models.native.wire import Wire
 from offbook.models.pack import ModelPack, Sampler
@@ -36,11 +37,12 @@ _FILTERS = re.compile(
 
 # A reason that is newer than the SDK makes the trial unscored, and the report says so.
 warnings.filterwarnings("ignore", r".* is not a valid \w+$", module=r"google\.genai")
+_HOME = HOMES["gemini"]
 
 
 class GeminiModel(NativeModel):
     service = "Gemini"
-    host = "generativelanguage.googleapis.com"
+    host = _HOME.host
     takes_seeds = True
 
     def __init__(self, pack: ModelPack) -> None:
@@ -48,9 +50,7 @@ class GeminiModel(NativeModel):
             raise ConfigError(
                 'Gemini takes no system message in the chat. Take turns = "any" out of the pack.'
             )
-        endpoint = find_endpoint(
-            pack, f"https://{self.host}", "GEMINI_API_KEY", "GOOGLE_GEMINI_BASE_URL"
-        )
+        endpoint = find_endpoint(pack, _HOME.url, "GEMINI_API_KEY", _HOME.variable)
         path = endpoint.url.path.rstrip("/")
         version = re.search(r"/(v\d+(alpha|beta)?\d*)$", path)
         self._api_version = version and version[1]

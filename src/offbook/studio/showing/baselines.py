@@ -13,6 +13,7 @@ from offbook.config.gating import resolve_entries
 from offbook.config.options import GateOptions
 from offbook.errors import InputError
 from offbook.gate import git
+from offbook.gate.committed import character_at
 from offbook.gate.entry import Entry
 from offbook.gate.line_changes import changed_lines
 from offbook.gate.results import ComparedCard, Origin
@@ -95,7 +96,7 @@ def _tested(card: Card, evidence: Evidence) -> Iterator[Choice]:
 
 def _committed(card: Card) -> Iterator[Choice]:
     try:
-        if earlier := git.character_at(git.resolve(_LAST_COMMIT, card.path), card.path):
+        if earlier := character_at(git.resolve(_LAST_COMMIT, card.path), card.path):
             yield _version("ref", "As in the last commit", earlier.character, card, _LAST_COMMIT)
     except InputError:  # Most authors have no git.
         return
