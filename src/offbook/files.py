@@ -223,6 +223,15 @@ def write_whole(path: Path, data: bytes) -> None:
         raise InputError(f"{path}: cannot write it ({cause.strerror}). Check the path.") from cause
 
 
+def ensure_folder(folder: Path, fix: str = "Check the path.") -> None:
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as cause:
+        if is_disk_full(cause):
+            raise disk_full(folder) from cause
+        raise InputError(f"{folder}: cannot make this folder ({cause.strerror}). {fix}") from cause
+
+
 def partial_beside(path: Path) -> Path:
     """A hidden name under which to make `path`. A kill may leave it, and nothing reads it."""
     return path.with_name(f".offbook-{secrets.token_hex(8)}.partial")

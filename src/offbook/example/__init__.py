@@ -4,7 +4,7 @@ from importlib import resources
 from pathlib import Path
 
 from offbook.errors import InputError
-from offbook.files import decode, read_bytes, write_whole
+from offbook.files import decode, ensure_folder, read_bytes, write_whole
 from offbook.limits import YAML_FILE_BYTES
 
 EDIT = ("Biscuit", "Pepper")
@@ -16,12 +16,7 @@ GATED_DEPTHS = (0, 10)
 def place_example(folder: Path) -> Path:
     """Copy the card into `folder`, unless it is there already, perhaps edited."""
     card = folder / "orla.yaml"
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise InputError(
-            f"{folder}: cannot make this folder ({error.strerror}). Choose another with --out."
-        ) from error
+    ensure_folder(folder, "Choose another with --out.")
     if not card.exists():
         write_whole(card, resources.files(__name__).joinpath(card.name).read_bytes())
     return card

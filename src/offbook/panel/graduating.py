@@ -63,12 +63,7 @@ def graduate(name_or_file: str, home: Path, store: Path, new_name: str | None = 
     path = home / CAST / f"{persona.name}{SUFFIX}"
     _refuse_if_taken(persona, path, cast)
     caveats = caveats_of(standing)
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise PersonaError(
-            f"{path.parent}: cannot keep the cast there ({error.strerror}). Check the path."
-        ) from error
+    files.ensure_folder(path.parent)
     comments = "".join(f"# {caveat}\n" for caveat in caveats)
     files.write_whole(path, (comments + persona_text(persona)).encode())
     notices = _notices(member, persona.name)

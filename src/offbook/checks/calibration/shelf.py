@@ -13,7 +13,7 @@ from offbook.checks.judges.rubric.spec import criteria_of, read_rubric
 from offbook.checks.judges.seam import JudgeId, JudgeKind
 from offbook.checks.rule import quote
 from offbook.errors import LabelError
-from offbook.files import write_whole
+from offbook.files import ensure_folder, write_whole
 from offbook.stats.agreement import share_of
 from offbook.stats.judging import JudgeError
 
@@ -76,13 +76,7 @@ class Shelf:
         self._held[name] = calibration
         if not self._folder:
             return None
-        try:
-            self._folder.mkdir(parents=True, exist_ok=True)
-        except OSError as error:
-            raise LabelError(
-                f"{self._folder}: cannot keep calibrations there ({error.strerror}). "
-                "Check the path."
-            ) from error
+        ensure_folder(self._folder)
         write_whole(self._folder / name, calibration.as_bytes())
         return self._folder / name
 

@@ -107,14 +107,9 @@ class Snapshots:
     def _write(self, path: Path, lines: list[str]) -> None:
         if not self.committed:
             make_folder(self.store)
-        try:
-            path.parent.mkdir(parents=True, exist_ok=True)
-        except OSError as cause:
-            flag = "--snapshots" if self.committed else "--store"
-            raise InputError(
-                f"{self.committed or self.store}: cannot write there ({cause.strerror}). "
-                f"Choose another {flag}."
-            ) from cause
+        files.ensure_folder(
+            path.parent, f"Choose another {'--snapshots' if self.committed else '--store'}."
+        )
         files.write_whole(path, "".join(f"{line}\n" for line in lines).encode())
 
 

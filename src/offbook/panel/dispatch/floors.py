@@ -59,12 +59,7 @@ def save_score(home: Path, score: Score) -> None:
     """It replaces the one for the same model, Guardian, prompt and language."""
     held = {each.key: each for each in (*read_floors(home), score)}
     scores = [held[key].model_dump(mode="json") for key in sorted(held)]
-    try:
-        home.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise LabelError(
-            f"{home}: cannot keep floors there ({error.strerror}). Check the path."
-        ) from error
+    files.ensure_folder(home)
     text = json.dumps({"version": VERSION, "scores": scores}, indent=2)
     files.write_whole(home / FILE, f"{text}\n".encode())
 

@@ -34,10 +34,7 @@ def write_provisional(header: Header, body: str, home: Path) -> SkillFile:
     require_free_name(header.name, home)
     path = path_for(header.name, home)
     skill = parse_skill(provisional_text(header, body), path)
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-    except OSError as cause:
-        raise InputError(f"{path}: cannot write it ({cause.strerror}). Check the path.") from cause
+    files.ensure_folder(path.parent)
     if os.path.lexists(rules := path.with_name(_GITIGNORE)) and not _is_ours(rules):
         raise PersonaError(f"{rules}: Offbook needs this file's place. Remove it.")
     # First, so that git never sees the skill.

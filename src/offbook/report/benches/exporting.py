@@ -9,7 +9,7 @@ from offbook.bench.mechanics import kept_all, lenient, strict
 from offbook.bench.results import BenchRun, Played, Unit
 from offbook.checks.calibration.sheets import sheet_text
 from offbook.errors import InputError
-from offbook.files import write_whole
+from offbook.files import ensure_folder, write_whole
 from offbook.report.benches.as_json import Fields
 from offbook.report.benches.heading import model_of, without_folders
 
@@ -45,12 +45,7 @@ def _prepare(folder: Path) -> None:
     manifest = folder / MANIFEST
     if manifest.is_file() and f'"format": "{FORMAT}"'.encode() not in manifest.read_bytes()[:200]:
         raise InputError(f"{manifest} is not a bench's, and would be lost. Choose another --out.")
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise InputError(
-            f"{folder}: cannot make that folder ({error.strerror}). Choose another --out."
-        ) from error
+    ensure_folder(folder, "Choose another --out.")
 
 
 def _as_json(value: object, indent: int | None = None) -> str:
