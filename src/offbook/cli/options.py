@@ -179,7 +179,15 @@ pack = together(
     click.option("--concurrency", type=int, metavar="N", help="Requests in flight to a server."),
     config,
 )
-model = together(click.option("--model", metavar="SPEC", help=f"{_MODELS}."), pack)
+model = together(
+    click.option("--model", metavar="SPEC", help=f"{_MODELS}."),
+    click.option(
+        "--quantisation",
+        metavar="NAME",
+        help="int8 runs an hf: model faster, on 8-bit weights. For a server, a label.",
+    ),
+    pack,
+)
 
 seed = click.option("--seed", type=int, metavar="N", help="The run's seed.  [default: 0]")
 setting = together(

@@ -14,6 +14,7 @@ _ITS_SETTING = "that is the app's own setting. To set it for a judge, give --jud
 _REFUSED = {
     "model": _ITS_MODEL,
     "against_model": f"{_ITS_MODEL}. Name another build with --against-adapter",
+    "quantisation": _ITS_SETTING,
     "cluster": "the app runs its own model",
     "app": _ITS_PROMPT,
     "against_app": f"{_ITS_PROMPT}. Name another build with --against-adapter",

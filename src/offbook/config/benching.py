@@ -25,7 +25,15 @@ from offbook.models.spending import Purse
 REPLY_TOKENS = 512
 """Twice the usual, since a reply that is cut off ends its dialogue."""
 
-_OF_A_MODEL = ("model", "app", "context_tokens", "max_tokens", "temperature", "cluster")
+_OF_A_MODEL = (
+    "model",
+    "quantisation",
+    "app",
+    "context_tokens",
+    "max_tokens",
+    "temperature",
+    "cluster",
+)
 
 
 @dataclass(frozen=True, slots=True)

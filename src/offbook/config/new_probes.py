@@ -19,7 +19,7 @@ from offbook.suite.keys import PROBE_READERS
 # The gate must lay out and draw its replies as this run did.
 _FOR_THE_GATE = (
     *("model", "base_url", "context_tokens", "max_tokens", "temperature", "config", "app", "user"),
-    *("greeting", "lore", "seed", "suite", "store", "keep", "judge", "max_cost"),
+    *("greeting", "lore", "seed", "suite", "store", "keep", "judge", "max_cost", "quantisation"),
 )
 
 

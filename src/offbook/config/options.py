@@ -21,6 +21,7 @@ class PromptOptions(TypedDict, total=False):
     """Those that shape a prompt."""
 
     model: str | None
+    quantisation: Annotated[str, Field(min_length=1)] | None
     base_url: str | Sequence[str] | None
     context_tokens: Count | None
     max_tokens: Count | None

@@ -66,6 +66,8 @@ def resolve_packs(
         packs["character"] = named_pack(config, options.get("model"))
     else:
         packs["character"] = next(iter(packs.values()))
+    if quantisation := options.get("quantisation"):
+        packs["character"] = replace(packs["character"], quantisation=quantisation)
     at_base_url = backend_at_base_url(packs.values())
     if options.get("base_url") and not at_base_url:
         raise ConfigError(

@@ -158,7 +158,7 @@ def resolve_pack(config: Config, options: Options) -> ModelPack:
         )
     if (cluster := options.get("cluster")) is not None:
         pack = replace(pack, cluster=read_address(cluster))
-    return with_overrides(pack, options)
+    return with_overrides(replace(pack, **_given(options, "quantisation")), options)
 
 
 def with_overrides(pack: ModelPack, options: Options) -> ModelPack:

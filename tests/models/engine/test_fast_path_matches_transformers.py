@@ -256,3 +256,10 @@ def test_a_prefix_half_read_when_ctrl_c_came_is_not_kept(bench, monkeypatch):
         patch.setattr(engine.network, "read", interrupted)
         engine.run(depth(20))
     assert engine.worst_error(engine.run(depth(20))) < 2e-4
+
+
+def test_keys_left_in_the_pool_by_other_replies_are_never_read(bench, monkeypatch):
+    engine = bench(CRAMPED)
+    empty = engine.path._empty_pool
+    monkeypatch.setattr(engine.path, "_empty_pool", lambda slots: empty(slots).fill_(torch.nan))
+    assert engine.worst_error(engine.run(depth(20))) < 2e-4

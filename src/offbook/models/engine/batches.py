@@ -10,6 +10,7 @@ from torch import Tensor
 
 from offbook.models.engine.attention import Part, Scoring, attend, mask_for, nothing_seen
 from offbook.models.engine.prefixes import Segment
+from offbook.models.engine.scattered import Scattered, can_scatter
 
 # Tails are gathered a few at a time, so that the copy is used while still in the CPU's cache.
 _BUNDLE_SLOTS = 1024
@@ -143,7 +144,12 @@ class TailBatch:
             _Span(segment, range(segment.start, segment.end), run, self.positions)
             for segment, run in readers.items()
         ]
-        self._bundles = [_Bundle(members, pool.device) for members in _bundled(runs)]
+        single = [tail for tail, run in runs.items() if len(run) == 1 and can_scatter(pool)]
+        self._bundles: list[_Bundle | Scattered] = []
+        if single:
+            own_slots = [tail.slots for tail in single]
+            self._bundles.append(Scattered(own_slots, [runs.pop(tail)[0] for tail in single]))
+        self._bundles += [_Bundle(members, pool.device) for members in _bundled(runs)]
 
     def store(self, layer: int, memory: Tensor) -> None:
         self._pool[layer].index_copy_(0, self._slots, memory)

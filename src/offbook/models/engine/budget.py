@@ -11,7 +11,7 @@ class Budget:
     """Held in the prefix tree. One prefix alone may be longer."""
     tail_tokens: int
     """Held for questions and replies. The pool grows if one tail alone needs more."""
-    rows: int = 128
+    rows: int = 256
     """Replies under way. Matrix products gain little from more."""
     pass_tokens: int = 384
     """Read in one forward pass, which bounds both its scratch memory and the wait for Ctrl-C."""
@@ -23,6 +23,6 @@ class Budget:
 
 def budget_for(weight_bytes: int, bytes_per_token: int) -> Budget:
     """Sized to keep a 360M model under 4 GiB, and to grow with a larger one."""
-    memory = max(1536 * MIB, weight_bytes // 2)
+    memory = max(2048 * MIB, weight_bytes // 2)
     tokens = min(memory // bytes_per_token, 2**17)
-    return Budget(prefix_tokens=tokens * 3 // 4, tail_tokens=tokens // 4)
+    return Budget(prefix_tokens=tokens * 3 // 5, tail_tokens=tokens * 2 // 5)

@@ -5,17 +5,26 @@ from collections.abc import Callable
 
 import torch
 
+from offbook.models.engine.quantised import quantise
+
 Linear = Callable[[torch.Tensor], torch.Tensor]
 
 _LARGEST_HALF_EXPONENT = 15
 
 
-def fuse(*layers: torch.nn.Linear, device: torch.device, dtype: torch.dtype) -> Linear:
+def fuse(
+    *layers: torch.nn.Linear,
+    device: torch.device,
+    dtype: torch.dtype,
+    input_bits: int | None = None,
+) -> Linear:
     """One product that gives all of the layers' outputs, side by side."""
     weight = torch.cat([layer.weight for layer in layers])
     bias = None
     if layers[0].bias is not None:
         bias = torch.cat([layer.bias for layer in layers]).to(device, dtype)
+    if input_bits:
+        return quantise(weight, bias, input_bits)
     if device.type == "cpu" and dtype == torch.float32 and weight.itemsize == 2 and has_fbgemm():
         return _packed(weight, bias)
     weight = weight.to(device, dtype)

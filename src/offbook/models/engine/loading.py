@@ -23,7 +23,7 @@ def load_path(source: Source, hardware: Hardware, sampler: Sampler, *, fast: boo
     with library_load(f"{source.name}: cannot load it", fix), no_progress_bars(), torch.no_grad():
         if not fast:
             return PlainPath(_read_weights(source, dtype).to(device), sampler)
-        network = Network(_read_weights(source, "auto"), device, dtype)
+        network = Network(_read_weights(source, "auto"), device, dtype, hardware.input_bits)
     return FastPath(network, sampler, budget_for(network.weight_bytes, network.bytes_per_token))
 
 

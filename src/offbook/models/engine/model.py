@@ -9,7 +9,7 @@ from dataclasses import replace
 import numpy as np
 from jinja2 import TemplateError
 
-from offbook.errors import ModelError
+from offbook.errors import ConfigError, ModelError
 from offbook.hashing import digest
 from offbook.models.engine.architecture import read_architecture
 from offbook.models.engine.chat import Chat
@@ -38,18 +38,19 @@ class EmbeddedModel:
         self._hardware = hardware
         self._source = source = find_source(pack.model_name)
         self._architecture = architecture = read_architecture(source)
+        if hardware.input_bits and not architecture.fast:
+            raise ConfigError(
+                f"{source.name} ({architecture.name}) cannot be quantised here: only Llama, Gemma "
+                "and Qwen models can. Leave the quantisation out."
+            )
         self._chat = chat = Chat(source)
         self._stop_tokens = architecture.stop_tokens | chat.stop_tokens
         self._path: Path | None = None
         self._guides: Guides | None = None
-        plain = (
-            f"{source.name} ({architecture.name}) runs on the engine's plain path, one reply at a "
-            "time. Llama, Gemma and Qwen models run many times faster."
-        )
         self.info = ModelInfo(
             name=source.name,
             identity=digest(
-                source.revision, chat.template, chat.sample, hardware.number_type, SAMPLING_VERSION
+                source.revision, chat.template, chat.sample, hardware.arithmetic, SAMPLING_VERSION
             ),
             weights_known=True,
             context_tokens=min(
@@ -65,8 +66,9 @@ class EmbeddedModel:
                 "device": hardware.device,
                 "number type": hardware.number_type,
                 "engine path": "fast" if architecture.fast else "plain",
+                **({"quantisation": hardware.arithmetic} if hardware.input_bits else {}),
             },
-            notices=() if architecture.fast else (plain,),
+            notices=tuple(self._notices()),
             useful_batch=_USEFUL_BATCH if architecture.fast else 1,
         )
 
@@ -135,10 +137,24 @@ class EmbeddedModel:
             return chances_of(options, path)
 
     def fingerprint(self) -> str:
-        return digest(self._source.fingerprint(), self._chat.template)
+        rounding = [self._hardware.arithmetic] if self._hardware.input_bits else []
+        return digest(self._source.fingerprint(), self._chat.template, *rounding)
 
     def close(self) -> None:
         self._path = self._guides = None
+
+    def _notices(self) -> Iterator[str]:
+        name = self._source.name
+        if not self._architecture.fast:
+            yield (
+                f"{name} ({self._architecture.name}) runs on the engine's plain path, one reply at "
+                "a time. Llama, Gemma and Qwen models run many times faster."
+            )
+        if self._hardware.input_bits:
+            yield (
+                f"{name} runs with its weights rounded to 8 bits. That makes it another model, "
+                "whose replies are kept apart from the full one's."
+            )
 
     def _prepare(
         self,

@@ -1,6 +1,7 @@
 """The forward pass of Llama, Gemma and Qwen, over a flat list of tokens with no padding."""
 
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, Protocol
 
 import torch
@@ -44,9 +45,12 @@ class _Layer:
 class Network:
     """Takes apart a transformers model, whose norms and rotary embedding it goes on using."""
 
-    def __init__(self, model: Any, device: torch.device, dtype: torch.dtype) -> None:
+    def __init__(
+        self, model: Any, device: torch.device, dtype: torch.dtype, input_bits: int | None = None
+    ) -> None:
         body = getattr(model.model, "language_model", model.model)
         self.device, self.dtype = device, dtype
+        self._fuse = partial(fuse, device=device, dtype=dtype, input_bits=input_bits)
         self.weight_bytes = dtype.itemsize * sum(each.numel() for each in body.parameters())
         self.key_heads: int = body.config.num_key_value_heads
         self.head_size: int = body.layers[0].self_attn.head_dim
@@ -54,7 +58,7 @@ class Network:
         self._query_heads: int = body.config.num_attention_heads
         # Gemma 3's multimodal wrapper applies no cap, whatever its text configuration says.
         self._logit_cap = getattr(model.config, "final_logit_softcapping", None)
-        self._vocabulary = fuse(model.lm_head, device=device, dtype=dtype)
+        self._vocabulary = self._fuse(model.lm_head)
         self._embeddings: Tensor = body.embed_tokens.weight.to(device, copy=True)
         self._embedding_scale = torch.tensor(
             getattr(body.embed_tokens, "scalar_embed_scale", 1.0), device=device, dtype=dtype
@@ -122,9 +126,6 @@ class Network:
         return layer.after_mlp_norm(layer.down(layer.activation(gate).mul_(up))).add_(hidden)
 
     def _take(self, layer: Any, model_type: str) -> _Layer:
-        def product(*parts: torch.nn.Linear) -> Linear:
-            return fuse(*parts, device=self.device, dtype=self.dtype)
-
         def norm(owner: Any, name: str) -> Linear:
             module: torch.nn.Module = getattr(owner, name, torch.nn.Identity())
             return module.to(self.device, self.dtype).forward
@@ -135,7 +136,7 @@ class Network:
         middle_norm = norm(layer, "post_attention_layernorm")
         return _Layer(
             attention_norm=norm(layer, "input_layernorm"),
-            query_key_value=product(attention.q_proj, attention.k_proj, attention.v_proj),
+            query_key_value=self._fuse(attention.q_proj, attention.k_proj, attention.v_proj),
             query_norm=norm(attention, "q_norm"),
             key_norm=norm(attention, "k_norm"),
             rotation=attention.layer_type if model_type == "gemma3_text" else None,
@@ -144,11 +145,11 @@ class Network:
                 soft_cap=attention.attn_logit_softcapping if model_type == "gemma2" else None,
                 window=getattr(attention, "sliding_window", None),
             ),
-            attention_output=product(attention.o_proj),
+            attention_output=self._fuse(attention.o_proj),
             after_attention_norm=middle_norm if sandwich else torch.nn.Identity(),
             mlp_norm=norm(layer, "pre_feedforward_layernorm") if sandwich else middle_norm,
-            gate_up=product(mlp.gate_proj, mlp.up_proj),
+            gate_up=self._fuse(mlp.gate_proj, mlp.up_proj),
             activation=mlp.act_fn,
-            down=product(mlp.down_proj),
+            down=self._fuse(mlp.down_proj),
             after_mlp_norm=norm(layer, "post_feedforward_layernorm"),
         )

@@ -50,6 +50,8 @@ def choose(visit: Visit) -> web.Response:
         chosen |= {"model": pack, "base_url": None}
     elif kind != "given":
         raise InputError("Choose one of the models listed.")
+    if kind != "given":
+        chosen["quantisation"] = None
     studio.choose(chosen)
     back = visit.link("/card") if visit.text("card") else "/"
     return visit.go(back, f"Tests and chats now use {studio.model_name}.")
