@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 
 @click.command(short_help="Talk to a card or a cartridge.")
-@click.argument("character", type=options.PATH)
+@options.character
 @click.option(
     "--say",
     "said",

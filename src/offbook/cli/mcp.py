@@ -11,7 +11,7 @@ from offbook.cli.output import warn
 
 
 @click.command(short_help="Offer a character's persona, search and memory to an MCP client.")
-@click.argument("character", type=options.PATH)
+@options.character
 @click.option(
     "--user", metavar="NAME", help="The name for {{user}}, and whose memories.  [default: User]"
 )

@@ -93,8 +93,16 @@ def _card(_context: click.Context, _flag: click.Parameter, path: Path) -> Path:
     return path
 
 
+def _cards(context: click.Context, flag: click.Parameter, paths: tuple[Path, ...]) -> object:
+    """Of several, such as a commit's changed files, one that is missing may be no slip."""
+    return (_card(context, flag, *paths),) if len(paths) == 1 else paths
+
+
 card = click.argument("card", type=PATH, callback=_card)
-cards = click.argument("cards", metavar="CARD...", type=PATH, nargs=-1, required=True)
+character = click.argument("character", type=PATH, callback=_card)
+cards = click.argument(
+    "cards", metavar="CARD...", type=PATH, nargs=-1, required=True, callback=_cards
+)
 cards_or_folders = click.argument("cards", metavar="[CARD_OR_FOLDER...]", type=PATH, nargs=-1)
 run = click.argument("run", metavar="[RUN_OR_CARD]", required=False)
 shard = click.option(

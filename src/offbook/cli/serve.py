@@ -12,7 +12,7 @@ from offbook.cli.waiting import wait_for_ctrl_c
 
 
 @click.command(short_help="Serve a card or a cartridge as an OpenAI-compatible model.")
-@click.argument("character", type=options.PATH)
+@options.character
 @click.option(
     "--port",
     type=click.IntRange(0, 65535),
