@@ -14,6 +14,7 @@ from offbook.errors import ConfigError
 from offbook.evidence.benches import StoredBench
 from offbook.evidence.store import Tables
 from offbook.hashing import digest
+from offbook.models.seam import NAME_ONLY_SECONDS
 from offbook.version import __version__
 
 DATA_HASH = "data hash"
@@ -80,16 +81,15 @@ def begin_or_continue(
     return store.benches.begin(fingerprint, draw, record.model_dump_json())
 
 
-def answered_as(store: Tables, bench: StoredBench, reusable_since: float) -> str:
-    """The model named in the replies that the run may reuse: its own, and recent ones."""
-    own = record_of(bench)
-    others = (
+def answered_as(store: Tables, bench: StoredBench) -> set[str]:
+    """The models named in the replies that the run has, or could have reused since it began."""
+    own, since = record_of(bench), bench.started - NAME_ONLY_SECONDS
+    alike = (
         record_of(each)
-        for each in reversed(store.benches.all())
-        if each.draw == bench.draw and each.worked >= reusable_since
+        for each in store.benches.all()
+        if each.draw == bench.draw and each.worked + each.seconds >= since
     )
-    names = (other.answered_as for other in others if _same_player(other, own))
-    return own.answered_as or next(filter(None, names), "")
+    return {record.answered_as for record in alike if _same_player(record, own)}
 
 
 def _same_player(one: BenchRecord, other: BenchRecord) -> bool:

@@ -58,7 +58,7 @@ class _Sitting:
             self._bench = begin_or_continue(store, job, record, player.reusable_since)
         self._same_model = SameModel(
             player.answers_as,
-            answered_as(store, self._bench, player.reusable_since),
+            answered_as(store, self._bench),
             note=lambda name: self._amend(answered_as=name),
             abandon=lambda: self._amend(abandoned=True),
         )

@@ -6,6 +6,7 @@ import sqlite3
 import time
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
+from itertools import chain
 from pathlib import Path
 from typing import Any, Self
 
@@ -57,7 +58,8 @@ class Database:
     def each_row(self, sql: str, *values: object) -> Iterator[sqlite3.Row]:
         """For more rows than should be in memory at once."""
         with self._explaining_faults():
-            yield from self._connection.execute(sql, values)
+            # A bare cursor would be closed with this generator, which fails once the store is.
+            yield from chain(self._connection.execute(sql, values))
 
     def value(self, sql: str, *values: object) -> Any:
         """The first column of the first row, or None."""

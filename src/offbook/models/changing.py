@@ -1,6 +1,6 @@
 """A server that changes its model, so that two models' replies would share one identity."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Set
 from typing import Self
 
 from offbook.errors import ModelError
@@ -30,12 +30,12 @@ class SameModel:
     def __init__(
         self,
         answers_as: Callable[[], str],
-        stored_name: str,
+        stored_names: Set[str],
         note: Callable[[str], None],
         abandon: Callable[[], None],
     ) -> None:
         self._answers_as = answers_as
-        self._name = stored_name
+        self._stored_names = stored_names
         self._is_noted = False
         self._note = note
         self._abandon = abandon
@@ -44,9 +44,9 @@ class SameModel:
         """Before each reply is stored. After the first, the model watches for a change itself."""
         if self._is_noted or not (name := self._answers_as()):
             return
-        if self._name not in ("", name):
+        if others := self._stored_names - {"", name}:
             raise ModelChangedError(
-                f"The server now answers as '{name}', but '{self._name}' wrote the stored replies"
+                f"The server now answers as '{name}', but '{min(others)}' wrote the stored replies"
             )
         self._note(name)
         self._is_noted = True

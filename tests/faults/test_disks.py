@@ -1,0 +1,77 @@
+"""A full disk, output that cannot be written, and a damaged store."""
+
+import os
+import sqlite3
+import subprocess
+import sys
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+from click.testing import CliRunner
+
+from offbook import cli
+
+STORE = Path(".offbook/evidence.sqlite")
+
+
+def offbook(*arguments, **streams):
+    command = [sys.executable, "-m", "offbook", *map(str, arguments)]
+    streams = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE} | streams
+    return subprocess.run(command, text=True, timeout=120, check=False, **streams)
+
+
+@pytest.fixture
+def closed_pipe():
+    reading, writing = os.pipe()
+    os.close(reading)
+    yield writing
+    os.close(writing)
+
+
+def test_a_disk_that_fills_at_any_step_of_an_approval(bench, at_each_step, approve):
+    for folder, exit_code, errors in at_each_step("full", *approve):
+        assert (exit_code, "disk is full" in errors, "Traceback" in errors) == (4, True, False)
+        assert not list(folder.rglob("*.partial"))
+        bench.run(*approve)
+        assert (folder / ".offbook/.gitignore").read_text() == "*\n"
+
+
+@pytest.mark.parametrize("arguments", [["--help"], ["show", "mabel.yaml"]])
+def test_a_closed_pipe_is_not_taken_for_a_failed_character(bench, closed_pipe, arguments):
+    done = offbook(*arguments, stdout=closed_pipe)
+
+    assert done.returncode == 4
+    assert done.stderr.splitlines() == [
+        "Error: The output is incomplete (broken pipe). What was stored is intact."
+    ]
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="there is no /dev/full")
+def test_a_run_outlasts_its_progress_and_is_kept_if_its_report_has_no_room(bench):
+    with Path("/dev/full").open("w") as full:
+        done = offbook("test", bench.card, *bench.model, stdout=full, stderr=full)
+
+    assert done.returncode == 4
+    assert bench.test()["replies"] == {"generated": 0, "reused": 48}
+
+
+def test_damage_to_any_page_of_the_store_is_harmless_or_named(bench):
+    bench.test("--repeats", 2)
+    whole = STORE.read_bytes()
+    with closing(sqlite3.connect(STORE)) as store:
+        ((size,),) = store.execute("PRAGMA page_size")
+    pages = range(0, len(whole), size)
+    damaged = [whole[:at] + bytes(size) + whole[at + size :] for at in pages]
+    damaged += whole[: len(whole) // 2], whole[:50], whole.replace(b'"conditions"', b"\0" * 12)
+    codes = set()
+
+    for content in damaged:
+        STORE.write_bytes(content)
+        result = CliRunner().invoke(cli.offbook, ["report", "--json"], catch_exceptions=False)
+        codes.add(result.exit_code)
+        if result.exit_code:
+            assert "it is damaged" in result.stderr
+            assert STORE.read_bytes() == content
+
+    assert codes == {0, 4}
