@@ -10,26 +10,22 @@ from offbook.hashing import digest
 from offbook.models.cutting import CutDetector
 from offbook.models.dispatch import Outcome, Sent
 from offbook.models.endpoint import Endpoint, find_endpoint
-from offbook.models.failures import TOO_LONG, status_of
+from offbook.models.failures import status_of
+from offbook.models.objections import insisted_on, refused_fields
 from offbook.models.openai_chat import ChatChunks, CompletionReader, cut_off_answer
 from offbook.models.pack import NO_EFFECT, ModelPack, Sampler
 from offbook.models.reasoning import may_open_block
-from offbook.models.seam import Capabilities, ModelInfo, Request
+from offbook.models.seam import Capabilities, Message, ModelInfo, Request
 from offbook.models.served import Completion, ServedModel, smaller_context
 from offbook.models.survey import Survey, survey
 from offbook.models.templates import turns_accepted
 from offbook.models.tokens import estimate_tokens
-from offbook.models.transport import Response, dig, list_at, text_at
+from offbook.models.transport import Response, dig, list_at
 
 OPENAI_HOST = "api.openai.com"
 OPENROUTER_HOST = "openrouter.ai"
 ANTHROPIC_HOST = "api.anthropic.com"
 
-_REFUSAL = re.compile(
-    r"unsupported|not support|unrecogni[sz]ed|unknown|unexpected|extra.(input|field|forbidden)"
-    r"|not (allowed|permitted|accepted)|invalid (param|field|argument)|additional propert",
-    re.I,
-)
 _CAP_REACHED = re.compile(r"could not finish the message because max_tokens", re.I)
 _CROWDED_OUT = re.compile(r"context size has been exceeded", re.I)
 # Unless told otherwise, OpenRouter spreads requests over providers, lets them skip fields, and
@@ -55,6 +51,7 @@ class OpenAIModel(ServedModel):
         self._left_out: set[str] = set()
         self._crowded_out: set[Request] = set()
         self._reader = CompletionReader()
+        self._last_spelt: tuple[tuple[Message, ...], list[dict[str, str]]] = (), []
         self._count_exactly = lru_cache(maxsize=8192)(self._tokenise)
         super().__init__(pack, endpoint)
 
@@ -168,12 +165,12 @@ class OpenAIModel(ServedModel):
                 "For a server of your own, give --base-url."
             )
         sampler = request.sampler(self.info.sampler)
-        left_out = self._left_out - _insisted_on(request)
+        left_out = self._left_out - insisted_on(request)
         fields = {name: getattr(sampler, name) for name in NO_EFFECT}
         fields["seed"] = request.seed
         body: dict[str, object] = {
             "model": self.pack.model_name,
-            "messages": [{"role": turn.role, "content": turn.content} for turn in request.messages],
+            "messages": self._spell(request.messages),
             "stream": False,
             self._cap_field: cap,
             **{k: v for k, v in fields.items() if v is not None and k not in left_out},
@@ -183,6 +180,14 @@ class OpenAIModel(ServedModel):
             held = {"name": "reply", "strict": True, "schema": json.loads(request.schema)}
             body["response_format"] = {"type": "json_schema", "json_schema": held}
         return Sent(request, f"{self._api}/chat/completions", body | self._own_fields(request), cap)
+
+    def _spell(self, messages: tuple[Message, ...]) -> list[dict[str, str]]:
+        """The very same list while a prompt repeats, so that it is encoded only once."""
+        last, spelt = self._last_spelt
+        if messages is not last:
+            spelt = [{"role": turn.role, "content": turn.content} for turn in messages]
+            self._last_spelt = messages, spelt
+        return spelt
 
     def _as_stream(self, sent: Sent) -> Sent:
         body = sent.body | {"stream": True}
@@ -203,9 +208,15 @@ class OpenAIModel(ServedModel):
     def _read(self, data: object) -> Completion | None:
         completion = self._reader.read(data)
         tokens = self._logprobs.read(list_at(data, "choices", 0, "logprobs", "content"))
-        if completion and not self._prices_cache_writes:
+        if (
+            completion
+            and completion.cache_write_tokens is not None
+            and not self._prices_cache_writes
+        ):
             completion = replace(completion, cache_write_tokens=None)
-        return completion and replace(completion, tokens=tokens)
+        return (
+            replace(completion, tokens=tokens) if completion and tokens is not None else completion
+        )
 
     @property
     def _prices_cache_writes(self) -> bool:
@@ -221,7 +232,7 @@ class OpenAIModel(ServedModel):
         if no_such_route and self._api_is_a_guess and not (self._api and self.health.has_replied):
             self._api = ""
             return sent.path != "/chat/completions"
-        refused = self._refused_fields(sent, response)
+        refused = refused_fields(sent, response)
         for name in refused:
             if name == "max_tokens":
                 self._cap_field = "max_completion_tokens"
@@ -245,25 +256,6 @@ class OpenAIModel(ServedModel):
             )
         return True
 
-    def _refused_fields(self, sent: Sent, response: Response) -> list[str]:
-        status = status_of(response)
-        complaint = f"{response.message} {text_at(response.data, 'error', 'param')}"
-        if status == 404 and "requested parameters" in complaint:
-            # OpenRouter does not say which. Seeds are the last to be given up.
-            complaint = (
-                "" if sent.body.keys() & {"logprobs", "response_format"} else "unsupported: seed"
-            )
-        elif status not in (400, 422) or TOO_LONG.search(complaint):
-            return []
-        elif faults := list_at(response.data, "detail"):
-            # A validator's list also quotes the input, which names every field.
-            complaint = json.dumps([(dig(fault, "type"), dig(fault, "loc")) for fault in faults])
-        if not _REFUSAL.search(complaint):
-            return []
-        optional = ("max_tokens", "seed", "stream_options", *NO_EFFECT)
-        asked = sent.body.keys() - _insisted_on(sent.request)
-        return [name for name in optional if name in asked and re.search(rf"\b{name}\b", complaint)]
-
     def _leave_out(self, name: str, complaint: str) -> None:
         url, info = self.transport.endpoint.url, self.info
         if name == "seed":
@@ -279,8 +271,3 @@ class OpenAIModel(ServedModel):
                 f"{url} refuses {name}, so it samples in its own way and not with {name} {value}.",
             )
         self._left_out.add(name)
-
-
-def _insisted_on(request: Request) -> set[str]:
-    """A request's own values are sent or it fails: they never change how others are asked."""
-    return set(request.sampler(Sampler()).in_effect())

@@ -1,4 +1,4 @@
-"""All that a third party's back end imports. These names never change; see docs/add-a-back-end.md."""
+"""All that a third party's back end imports. These names never change: docs/add-a-back-end.md."""
 
 from offbook.errors import ConfigError, ModelError
 from offbook.models.pack import ModelPack, Sampler

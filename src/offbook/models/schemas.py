@@ -7,9 +7,10 @@ from dataclasses import replace
 from offbook.models.dispatch import Rigour, Sent
 from offbook.models.events import read_json
 from offbook.models.failures import FILTERED, TOO_LONG, status_of
+from offbook.models.objections import objection
 from offbook.models.reasoning import parting_at_end, split_reasoning
 from offbook.models.seam import Reply, Request
-from offbook.models.transport import Response, text_at
+from offbook.models.transport import Response
 
 _NAMED = re.compile(
     r"schema|grammar|response_?format|output_config|structured output|json mode", re.I
@@ -89,8 +90,7 @@ class Schemas:
 
 
 def blames_schema(sent: Sent, response: Response) -> bool:
-    complaint = f"{response.message} {text_at(response.data, 'error', 'param')}"
-    return bool(sent.request.schema and _NAMED.search(complaint))
+    return bool(sent.request.schema and _NAMED.search(objection(response)))
 
 
 def unusable(request: Request) -> Reply | None:

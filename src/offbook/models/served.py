@@ -21,6 +21,7 @@ from offbook.models.events import Assembly, read_json
 from offbook.models.failures import TRIED_AGAIN, Failure, diagnose, status_of
 from offbook.models.health import Health, back_off
 from offbook.models.logprobs import Logprobs
+from offbook.models.objections import objection
 from offbook.models.pack import ModelPack
 from offbook.models.pieces import Pieces, before_any_begun
 from offbook.models.reasoning import marks_reasoning, split_reasoning, unopened_ends
@@ -28,7 +29,7 @@ from offbook.models.schemas import Schemas, blames_schema, split_json, unusable
 from offbook.models.seam import CHECK_TOKENS, Finish, Message, ModelInfo, Reply, Request, Token
 from offbook.models.spending import Meter, Purse
 from offbook.models.tokens import estimate_tokens
-from offbook.models.transport import Response, Transport, count_at, dig, list_at, text_at
+from offbook.models.transport import Response, Transport, count_at
 from offbook.text import count_words
 
 DEFAULT_CONCURRENCY = 4
@@ -319,12 +320,8 @@ class ServedModel(ABC):
         logging.getLogger("offbook").warning(notice)
 
     def _gives_up_streaming(self, sent: Sent, response: Response) -> bool:
-        complaint = f"{response.message} {text_at(response.data, 'error', 'param')}"
-        # A validator's list quotes the input, which names every field.
-        if faults := list_at(response.data, "detail"):
-            complaint = str([dig(fault, "loc") for fault in faults])
-        refused = response.status in (400, 404, 422, 501) and _OF_STREAMING.search(complaint)
-        if not (sent.assembly and refused):
+        refused = response.status in (400, 404, 422, 501)
+        if not (sent.assembly and refused and _OF_STREAMING.search(objection(response))):
             return False
         capabilities = replace(self.info.capabilities, streaming=False)
         self.info = replace(self.info, capabilities=capabilities)

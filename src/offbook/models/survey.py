@@ -76,7 +76,7 @@ def survey(transport: Transport, api: str, pack: ModelPack, owner: str = "") -> 
         # It lists a model's size only once that is loaded, so the name must do as an identity.
         return _behind_router(transport, root, _llama_cpp(props, None, found, local=False), pack)
     found = _llama_cpp(props, dig(entry, "meta"), found, transport.endpoint.is_local)
-    return _with_adapters(transport, root, found)
+    return _with_adapters(transport, root, found, pack)
 
 
 def lm_studio_models(transport: Transport, root: str) -> list[object]:
@@ -126,9 +126,12 @@ def _behind_router(transport: Transport, root: str, found: Survey, pack: ModelPa
     return replace(own, fingerprint=found.fingerprint)
 
 
-def _with_adapters(transport: Transport, root: str, found: Survey) -> Survey:
+def _with_adapters(transport: Transport, root: str, found: Survey, pack: ModelPack) -> Survey:
     """/props is the same with a LoRA adapter as without."""
-    listed = list_at(transport.look_up(f"{root}/lora-adapters").data)
+    # This route waits its turn behind whatever batch the server is working on.
+    listed = list_at(
+        transport.send(f"{root}/lora-adapters", None, pack.timeout_seconds).result().data
+    )
     applied = [(text_at(each, "path"), dig(each, "scale")) for each in listed if dig(each, "scale")]
     if not applied:
         return found
