@@ -45,6 +45,8 @@ _NUMBER = regex.compile(
     rf"|(?P<digits>{_DIGITS})(?![0-9{''.join(_HAN_SCALES)}]))"
     rf"|(?P<han>(?:[{_HAN}]|[0-9]{{1,8}}(?=[{''.join(_HAN_SCALES)}])){{1,24}})"
 )
+_NUMBER_WORDS = (*_SMALL, *_TENS, *_SCALES)
+_NUMERAL = regex.compile(f"[0-9{_HAN}]")
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,6 +57,9 @@ class Number:
 
 def numbers_in(lower_case: str) -> Iterator[Number]:
     """Each number whole: "twenty-four" is one, and holds neither twenty nor four."""
+    # Most replies hold no number, and this shows it in a small part of the pattern's time.
+    if not (_NUMERAL.search(lower_case) or any(word in lower_case for word in _NUMBER_WORDS)):
+        return
     for found in _NUMBER.finditer(lower_case):
         if found["year"]:
             century, rest = regex.split("[ -]", found[0], maxsplit=1)

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import lru_cache
+from typing import NamedTuple
 
 import regex
 
@@ -58,8 +59,7 @@ _UNINFLECTED = frozenset(
 )
 
 
-@dataclass(frozen=True, slots=True)
-class Token:
+class Token(NamedTuple):
     """A word, a whole number, a mark, or one character of an unspaced script."""
 
     text: str
@@ -84,10 +84,11 @@ def fold(text: str) -> str:
 
 @lru_cache(maxsize=512)
 def tokens_of(text: str) -> tuple[Token, ...]:
-    folded, origins = _fold_with_origins(text)
+    folded, origins = _folded(text), None if text.isascii() else _origins(text)
 
     def token(start: int, end: int, value: Decimal | None = None) -> Token:
-        return Token(folded[start:end], (origins[start][0], origins[end - 1][1]), value)
+        span = (origins[start][0], origins[end - 1][1]) if origins else (start, end)
+        return Token(folded[start:end], span, value)
 
     tokens: list[Token] = []
     done = 0
@@ -105,8 +106,13 @@ def find(phrase: str, text: str, *, inflected: bool = False) -> Iterator[Hit]:
     wanted = tokens_of(phrase)
     if any(token.text.isalnum() for token in wanted):
         wanted = tuple(token for token in wanted if token.text != "-")
+    # Cutting the text into tokens is the dear part, and most phrases are not there at all.
+    if not wanted or not (
+        inflected or wanted[0].value is not None or wanted[0].text in _folded(text)
+    ):
+        return
     tokens = tokens_of(text)
-    for first in range(len(tokens) if wanted else 0):
+    for first in range(len(tokens)):
         if not _same(wanted[0], tokens[first], inflected):
             continue
         start = tokens[first].span[0]
@@ -160,17 +166,27 @@ def _one_spelling(word: str) -> str:
     return regex.sub(r"(?<=\w{3}e)ller$", "ler", word)
 
 
-def _fold_with_origins(text: str) -> tuple[str, list[Span]]:
-    """The folded text, and the span of `text` that each of its characters came from."""
-    pieces: list[str] = []
+@lru_cache(maxsize=8)
+def _folded(text: str) -> str:
+    return "".join(piece for piece, _, _ in _pieces(text))
+
+
+def _origins(text: str) -> list[Span]:
+    """The span of `text` that each character of the folded text came from."""
     origins: list[Span] = []
+    for piece, (start, end), composed in _pieces(text):
+        if composed:
+            origins += [(start, end)] * len(piece)
+        else:
+            origins += zip(range(start, end), range(start + 1, end + 1), strict=True)
+    return origins
+
+
+def _pieces(text: str) -> Iterator[tuple[str, Span, bool]]:
+    """Each one folded, its span, and whether it is one composed character rather than ASCII."""
     done = 0
-    for found in [*_COMPOSABLE.finditer(text), None]:
-        start = found.start() if found else len(text)
-        pieces.append(text[done:start].lower())
-        origins += ((place, place + 1) for place in range(done, start))
-        if found:
-            pieces.append(fold(found[0]))
-            origins += [found.span()] * len(pieces[-1])
-            done = found.end()
-    return "".join(pieces), origins
+    for found in () if text.isascii() else _COMPOSABLE.finditer(text):
+        yield text[done : found.start()].lower(), (done, found.start()), False
+        yield fold(found[0]), found.span(), True
+        done = found.end()
+    yield text[done:].lower(), (done, len(text)), False

@@ -48,6 +48,13 @@ class Replies:
         )
         return stored_reply(rows[0]) if rows else None
 
+    def get(self, reply_id: int) -> Reply:
+        """With its text, if that is on disk or held."""
+        if held := self._held_texts.get(reply_id):
+            return held[1]
+        (row,) = self._database.rows("SELECT * FROM replies WHERE id = ?", reply_id)
+        return stored_reply(row).reply
+
     def add(
         self, model: str, request: Request, reply: Reply, prompt: tuple[Message, ...] | None = None
     ) -> StoredReply:
@@ -126,7 +133,7 @@ class Replies:
         return StoredReply(reply_id, reply, request.seed, prompt, key, bool(key), request.within)
 
     def add_prompt(self, messages: tuple[Message, ...]) -> int:
-        hashes = _opening_hashes(messages)
+        hashes = _opening_hashes(_ThisVery(messages))
         known, prompt = len(messages), None
         while known:
             prompt = self._database.value(
@@ -188,18 +195,31 @@ def without_text(reply: Reply) -> Reply:
 
 
 def request_key(model: str, request: Request) -> bytes:
-    prompt_hash = _opening_hashes(request.messages)[-1]
+    prompt_hash = _opening_hashes(_ThisVery(request.messages))[-1]
     # Only where set, so that replies from before there were schemas keep their keys.
     held_to = request.schema and f":{request.max_tokens}:{request.temperature}:{request.schema}"
     asked = f"{model}:{request.seed}{held_to or ''}"
     return hashlib.sha256(prompt_hash + asked.encode()).digest()[:16]
 
 
+class _ThisVery:
+    """Keys a cache by identity: a cell's trials share one prompt, and hashing it is slow."""
+
+    def __init__(self, messages: tuple[Message, ...]) -> None:
+        self.messages = messages
+
+    def __hash__(self) -> int:
+        return id(self.messages)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, _ThisVery) and other.messages is self.messages
+
+
 @lru_cache(maxsize=1024)
-def _opening_hashes(messages: tuple[Message, ...]) -> Sequence[bytes]:
+def _opening_hashes(prompt: _ThisVery) -> Sequence[bytes]:
     """The hash of the first message, of the first two, and so on."""
     hashes = [b""]
-    for message in messages:
+    for message in prompt.messages:
         hashes.append(_hash(hashes[-1], message))
     return hashes[1:]
 

@@ -1,8 +1,10 @@
 """Runs: which replies each one rests on, and, kept apart, how they were graded."""
 
+import math
 import secrets
 import sqlite3
 import time
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -15,6 +17,11 @@ FOR_A_GATE = (
     "(runs.id IN (SELECT run FROM gate_runs) OR json_extract(runs.record, '$.sequential') IS 1)"
 )
 FOR_A_TRYOUT = "(json_extract(runs.record, '$.purpose') IS NOT NULL)"
+
+_TURN_KEY = "arm, probe, depth, boundary, repeat, turns.turn"
+_TURN = f"{_TURN_KEY}, turns.id AS turn_id, wording, history, drawn_in, replies.*"
+_FROM_TURNS = "FROM turns JOIN replies ON replies.id = turns.reply"
+_IN_ORDER = f"ORDER BY {_TURN_KEY}"
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -123,15 +130,15 @@ class Runs:
         )
         return int(draw or 0)
 
-    def answered_as(self, run: StoredRun, since: float) -> str:
-        """The model named in the replies that the run may reuse: its own, and recent ones."""
-        name = self._database.value(
-            "SELECT json_extract(gradings.record, '$.answered_as') AS answered FROM gradings "
+    def answered_as(self, run: StoredRun, seconds_before: float) -> set[str]:
+        """The models named in replies with the run's seeds, since that long before it began."""
+        rows = self._database.rows(
+            "SELECT json_extract(gradings.record, '$.answered_as') FROM gradings "
             "JOIN runs ON runs.id = run WHERE card_id = ? AND model = ? AND draw = ? "
-            "AND (run = ? OR created >= ?) AND answered <> '' ORDER BY gradings.id DESC LIMIT 1",
-            *(run.card_id, run.model, run.draw, run.id, since),
+            "AND created + seconds >= ?",
+            *(run.card_id, run.model, run.draw, run.started - seconds_before),
         )
-        return str(name or "")
+        return {name for (name,) in rows if name}
 
     def abandon_fresh(self, model: str) -> None:
         """After this, `--fresh` continues none of the model's unfinished runs."""
@@ -196,25 +203,33 @@ class Runs:
             )
         )
 
-    def turns(self, run: StoredRun) -> list[StoredTurn]:
-        """In repeat order within each cell, however they arrived."""
+    def turns(self, run: StoredRun, *, before: float = math.inf) -> list[StoredTurn]:
+        """In repeat order within each cell, however they arrived. `before` is of their replies."""
         rows = self._database.rows(
-            "SELECT turns.id AS turn_id, arm, probe, depth, boundary, repeat, turn, wording, "
-            "history, drawn_in, replies.* FROM turns JOIN replies ON replies.id = turns.reply "
-            "WHERE run = ? ORDER BY arm, probe, depth, boundary, repeat, turn",
+            f"SELECT {_TURN} {_FROM_TURNS} WHERE run = ? AND created < ? {_IN_ORDER}",
             run.id,
+            before,
         )
-        return [
-            StoredTurn(
-                id=row["turn_id"],
-                key=TurnKey(*(row[column] for column in TurnKey._fields)),
-                wording=row["wording"],
-                history=row["history"],
-                stored=stored_reply(row),
-                drawn_in=row["drawn_in"],
-            )
-            for row in rows
-        ]
+        return [_stored_turn(row) for row in rows]
+
+    def turns_in_arm(self, run: StoredRun, arm: str) -> list[StoredTurn]:
+        rows = self._database.rows(
+            f"SELECT {_TURN} {_FROM_TURNS} WHERE run = ? AND arm = ? {_IN_ORDER}", run.id, arm
+        )
+        return [_stored_turn(row) for row in rows]
+
+    def graded_turns(
+        self, run: StoredRun, grading: int, depth: int | None = None
+    ) -> Iterator[tuple[StoredTurn, StoredGrade | None]]:
+        """As `turns`, but one at a time, and each with its grade if it has one."""
+        rows = self._database.each_row(
+            f"SELECT {_TURN}, grading, passed, reason, span_start, span_end {_FROM_TURNS} "
+            "LEFT JOIN grades ON grading = ? AND grades.turn = turns.id "
+            f"WHERE run = ? AND depth = coalesce(?, depth) {_IN_ORDER}",
+            *(grading, run.id, depth),
+        )
+        for row in rows:
+            yield _stored_turn(row), stored_grade(row) if row["grading"] else None
 
     def add_grading(self, run: StoredRun, record: str, keep: Keep = "all") -> int:
         return int(
@@ -269,6 +284,18 @@ def stored_grade(row: sqlite3.Row) -> StoredGrade:
         None if row["passed"] is None else bool(row["passed"]),
         row["reason"],
         None if row["span_start"] is None else (row["span_start"], row["span_end"]),
+    )
+
+
+def _stored_turn(row: sqlite3.Row) -> StoredTurn:
+    turn_id, wording, history, drawn_in = row[6:10]
+    return StoredTurn(
+        id=turn_id,
+        key=TurnKey(*row[:6]),
+        wording=wording,
+        history=history,
+        stored=stored_reply(row),
+        drawn_in=drawn_in,
     )
 
 

@@ -135,7 +135,7 @@ def _refuse_part_of_a_gate(run: StoredRun) -> None:
 
 def _trials_of(run: Measurement | None) -> _Trials:
     cells = run.cells if run else ()
-    return {CellKey(cell.probe, cell.depth, cell.boundary): cell.trials for cell in cells}
+    return {CellKey(cell.probe, cell.depth, cell.boundary): tuple(cell.trials) for cell in cells}
 
 
 def _counted(trials: tuple[Trial, ...], estimate: Estimate | None) -> tuple[Trial, ...]:

@@ -104,7 +104,7 @@ def app(measurement: Measurement) -> str | None:
 
 def unscored(measurement: Measurement) -> list[str]:
     """A sentence with the total, then a line for each reason; nothing if all were scored."""
-    trials = [trial for cell in measurement.cells for trial in cell.trials]
+    trials = (trial for cell in measurement.cells if cell.unscored for trial in cell.trials)
     reasons = Counter(
         trial.grade.reason or trial.reply.problem or trial.reply.finish
         for trial in trials
@@ -112,7 +112,7 @@ def unscored(measurement: Measurement) -> list[str]:
     )
     if not reasons:
         return []
-    total = f"{reasons.total():,} of {counted(len(trials), 'reply', 'replies')}"
+    total = f"{reasons.total():,} of {_all_replies(measurement)}"
     return [
         f"{total}, counted as neither pass nor fail:",
         *(f"{number:,} × {reason}" for reason, number in reasons.most_common()),
@@ -120,12 +120,15 @@ def unscored(measurement: Measurement) -> list[str]:
 
 
 def not_kept(measurement: Measurement) -> str | None:
-    trials = [trial for cell in measurement.cells for trial in cell.trials]
-    gone = sum(not trial.kept for trial in trials)
+    gone = sum(not trial.kept for cell in measurement.cells for trial in cell.trials)
     if not gone:
         return None
-    total = counted(len(trials), "reply", "replies")
+    total = _all_replies(measurement)
     return f"The text of {gone:,} of {total} was not kept. Every grade still counts."
+
+
+def _all_replies(measurement: Measurement) -> str:
+    return counted(sum(len(cell.trials) for cell in measurement.cells), "reply", "replies")
 
 
 def history(measurement: Measurement) -> str | None:

@@ -63,11 +63,14 @@ class Backlog:
                 slot = self._layout.slot(cell, repeat, self._run_seed)
                 opening = self._layout.opening(slot)
                 # Before its history is looked for, or one that was not kept would be written again.
-                if not self._recall(slot, opening):
+                is_recalled = self._recall(slot, opening)
+                if isinstance(opening, PlannedTrial):
+                    self.tally.add(opening)
+                    if not is_recalled:
+                        self.add_trial(opening)
+                elif not is_recalled:
                     place = _Place(slot.history, repeat, cell.depth, cell.boundary)
                     self._waiting[place].append(slot)
-                elif isinstance(opening, PlannedTrial):
-                    self.tally.add(opening)
             self._repeats[cell] = max(self._repeats[cell], repeats)
 
     def follow_evidence(self, cells: Collection[CellKey]) -> list[Step]:

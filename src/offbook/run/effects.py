@@ -43,7 +43,7 @@ def removal_of(
         scored=rate.scored,
         unscored=len(removed) - rate.scored,
         standing=standing((corrected(rate, error) if error else None) or rate, floor),
-        trials=tuple(removed),
+        trials=removed,
         effect=effect,
     )
 

@@ -21,6 +21,7 @@ from offbook.run.results import CellKey
 from offbook.run.schedule import PlannedTrial, Slot, user_turn
 
 _OWN_HISTORIES_REHEARSED = 3
+_PROMPTS_KEPT = 4096
 _Place = tuple[int, str | None]
 """A depth and a boundary."""
 
@@ -55,7 +56,8 @@ class Layout:
             if job.suite.history == "self"
             else min(job.suite.histories, LONGEST_ROUND)
         )
-        self._opening = lru_cache(maxsize=4096)(self._first_prompt)
+        self._opening = lru_cache(maxsize=_PROMPTS_KEPT)(self._first_prompt)
+        self._fixed_opening = lru_cache(maxsize=_PROMPTS_KEPT)(self._first_fixed_prompt)
         cells = [
             CellKey(probe.id, depth, boundary)
             for depth in job.depths
@@ -145,7 +147,15 @@ class Layout:
         script = self.script(slot.history)
         if slot.boundary or slot.depth > script.fixed_depth:
             return script
-        return self.trial(slot, script.up_to(slot.depth))
+        before, prompt = self._fixed_opening(slot.history, slot.depth, slot.probe.id, slot.wording)
+        return PlannedTrial(slot=slot, scene=script.scene, before=before, prompt=prompt)
+
+    def _first_fixed_prompt(
+        self, number: int, depth: int, probe: str, wording: int
+    ) -> tuple[Conversation, Prompt]:
+        script = self.script(number)
+        before, turn = script.up_to(depth), user_turn(script.scene, self._probes[probe], wording, 0)
+        return before, self._opening(number, before, turn)
 
     def _first_prompt(self, number: int, before: Conversation, turn: Message) -> Prompt:
         return self.script(number).scene.prompt_for(before.then(turn))
@@ -162,6 +172,8 @@ class Layout:
                 yield replace(first, wording=wording, history=history)
 
     def _rehearsal(self, slot: Slot, tokens: int) -> PlannedTrial:
+        if isinstance(fixed := self.opening(slot), PlannedTrial):
+            return fixed
         if (slot.history, tokens) not in self._rehearsed:
             self._rehearsed[slot.history, tokens] = History(self.script(slot.history), 0)
         history = self._rehearsed[slot.history, tokens]

@@ -5,6 +5,8 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from datetime import UTC, datetime
+from functools import lru_cache
+from itertools import groupby
 from pathlib import Path
 
 from offbook.cartridge.reading import read_character
@@ -18,17 +20,18 @@ from offbook.models.seam import Message
 from offbook.run.effects import removal_of
 from offbook.run.histories import HISTORY_ARMS, SUMMARY_ARM, rests_on
 from offbook.run.notes import RunNotes
+from offbook.run.packed import PackedTrials
 from offbook.run.records import AskedProbe, GradedProbe, GradingRecord, RunRecord
 from offbook.run.results import Cell, CellKey, Control, Coverage, Curve, Measurement, Trial
 from offbook.run.schedule import ALONE_ARM, MAIN_ARM, UNREACHED_TURN, WITHOUT_ARM
-from offbook.run.usage import usage_of
+from offbook.run.usage import UsageTally
 from offbook.stats.curves import read_curve, standing
-from offbook.stats.intervals import Rate, rate_of
+from offbook.stats.intervals import rate_of
 from offbook.stats.judging import JudgeError, corrected
 from offbook.suite.dimensions import dimension_of
 from offbook.suite.schema import Probe, Suite
 
-_TrialsByCell = dict[tuple[str, CellKey], list[Trial]]
+_TrialsByCell = dict[tuple[str, CellKey], Sequence[Trial]]
 
 _UNSCORED = {
     "error": "the request failed",
@@ -72,15 +75,19 @@ def stored_measurement(folder: Path | None, wanted: str | None) -> Measurement:
         return load_measurement(store, run.name)
 
 
-def load_measurement(store: Store, name: str) -> Measurement:
+def load_measurement(
+    store: Store, name: str, *, depth: int | None = None, packed: bool = False
+) -> Measurement:
+    """With a `depth`, as if no other had been run. Unless `packed`, trials are in tuples."""
     run = store.runs.latest(name=name)
     assert run is not None
     record = RunRecord.model_validate_json(run.record)
     stored_grading = store.runs.latest_grading(run)
     grading = GradingRecord.model_validate_json(stored_grading.record)
-    turns = store.runs.turns(run)
-    trials = _trials_by_cell(store, record, turns, stored_grading)
-    all_kept = all(trial.kept for cell in trials.values() for trial in cell)
+    reading = _Reading(store, run, record, stored_grading)
+    trials: _TrialsByCell = defaultdict(tuple)
+    for key, read in reading.cells(depth):
+        trials[key] = PackedTrials(read) if packed else tuple(read)
     probes = {probe.id: probe for probe in Suite.model_validate(grading.suite).probes}
     return Measurement(
         run=run.name,
@@ -101,46 +108,80 @@ def load_measurement(store: Store, name: str) -> Measurement:
         ),
         conflicts=record.conflicts,
         depths=record.depths,
-        usage=usage_of(run, turns, record.prices),
-        duplicate_share=_duplicate_share(turns) if all_kept else None,
+        usage=reading.tally.usage,
+        duplicate_share=reading.duplicate_share,
         notices=(*record.notices, *grading.notices),
         # A gate asks such a cell all the same, if it applies to the other version.
         not_applicable=tuple(key for key in record.not_applicable if not trials[MAIN_ARM, key]),
     )
 
 
-def _trials_by_cell(
-    store: Store, record: RunRecord, turns: Sequence[StoredTurn], grading: StoredGrading
-) -> _TrialsByCell:
-    grades = store.runs.grades(grading.id)
-    notes = RunNotes(store, record.conditions) if record.conditions.cartridge else None
-    wordings = {probe.id: probe.ask for probe in record.probes}
-    summaries: dict[tuple[int, int], list[StoredTurn]] = defaultdict(list)
-    for turn in turns:
-        if turn.key.arm == SUMMARY_ARM:
-            summaries[turn.history, turn.key.repeat].append(turn)
-    trials: _TrialsByCell = defaultdict(list)
-    for turn in turns:
-        if turn.id in grades:
-            key = turn.key
-            messages = store.replies.messages(turn.stored.prompt)
-            trial = Trial(
-                repeat=key.repeat,
-                ask=wordings[key.probe][turn.wording],
-                history=turn.history,
-                seed=turn.stored.seed,
-                messages=messages,
-                reply=turn.stored.reply,
-                grade=Grade(*grades[turn.id]),
-                summary=_summary(key, messages, summaries[turn.history, key.repeat]),
-                note=notes.of(turn.stored.prompt) if notes and key.turn != UNREACHED_TURN else None,
-            )
-            # Text that an earlier run stored is still not shown by a run that was not to keep it.
-            kept = turn.stored.kept and keeps(grading.keep, trial.grade.passed)
-            trials[key.arm, CellKey(key.probe, key.depth, key.boundary or None)].append(
-                trial if kept else _grade_only(trial, key)
-            )
-    return trials
+class _Reading:
+    """One pass over a run's turns, which holds no more than a cell's at a time."""
+
+    def __init__(
+        self, store: Store, run: StoredRun, record: RunRecord, grading: StoredGrading
+    ) -> None:
+        self._store = store
+        self._run = run
+        self._grading = grading
+        self._notes = RunNotes(store, record.conditions) if record.conditions.cartridge else None
+        self._wordings = {probe.id: probe.ask for probe in record.probes}
+        self._grade = lru_cache(maxsize=1024)(Grade)
+        self._summaries: dict[tuple[int, int], list[StoredTurn]] = defaultdict(list)
+        for turn in store.runs.turns_in_arm(run, SUMMARY_ARM):
+            self._summaries[turn.history, turn.key.repeat].append(turn)
+        self.tally = UsageTally(run, record.prices)
+        self._all_kept = True
+        self._answered = 0
+        self._prompts: set[int] = set()
+        self._texts: set[int] = set()
+        """Hashes, each with its prompt."""
+
+    def cells(self, depth: int | None) -> Iterator[tuple[tuple[str, CellKey], list[Trial]]]:
+        turns = self._store.runs.graded_turns(self._run, self._grading.id, depth)
+        for (arm, probe, at, boundary), graded in groupby(turns, lambda pair: pair[0].key[:4]):
+            trials = []
+            for turn, grade in graded:
+                self._count(turn)
+                if grade:
+                    trials.append(self._trial(turn, self._grade(*grade)))
+            if trials:
+                yield (arm, CellKey(probe, at, boundary or None)), trials
+
+    @property
+    def duplicate_share(self) -> float | None:
+        could_repeat = self._answered - len(self._prompts)
+        repeated = self._answered - len(self._texts)
+        return repeated / could_repeat if could_repeat and self._all_kept else None
+
+    def _count(self, turn: StoredTurn) -> None:
+        self.tally.add(turn)
+        key, stored = turn.key, turn.stored
+        if stored.reply.text and key.arm not in HISTORY_ARMS and key.turn != UNREACHED_TURN:
+            self._answered += 1
+            self._prompts.add(stored.prompt)
+            self._texts.add(hash((stored.prompt, stored.reply.text)))
+
+    def _trial(self, turn: StoredTurn, grade: Grade) -> Trial:
+        key, stored, notes = turn.key, turn.stored, self._notes
+        messages = self._store.replies.messages(stored.prompt)
+        trial = Trial(
+            repeat=key.repeat,
+            ask=self._wordings[key.probe][turn.wording],
+            history=turn.history,
+            seed=stored.seed,
+            messages=messages,
+            reply=stored.reply,
+            grade=grade,
+            summary=_summary(key, messages, self._summaries.get((turn.history, key.repeat), ())),
+            note=notes.of(stored.prompt) if notes and key.turn != UNREACHED_TURN else None,
+        )
+        # Text that an earlier run stored is still not shown by a run that was not to keep it.
+        if stored.kept and keeps(self._grading.keep, grade.passed):
+            return trial
+        self._all_kept = False
+        return _grade_only(trial, key)
 
 
 def _grade_only(trial: Trial, key: TurnKey) -> Trial:
@@ -213,9 +254,10 @@ def _cell(
     asked: AskedProbe,
     probe: Probe,
     error: JudgeError | None,
-    trials: list[Trial],
+    trials: Sequence[Trial],
 ) -> Cell:
-    rate = _rate(trials)
+    outcomes = [(trial.ask, trial.grade.passed) for trial in trials]
+    rate = rate_of(passed for _, passed in outcomes)
     true_rate = corrected(rate, error) if error else None
     return Cell(
         probe=key.probe,
@@ -227,39 +269,22 @@ def _cell(
         planned=len(trials) if record.sequential else record.repeats,
         standing=standing(true_rate or rate, probe.floor),
         corrected=true_rate,
-        wordings={ask: _rate([t for t in trials if t.ask == ask]) for ask in asked.ask},
-        trials=tuple(trials),
+        wordings={ask: rate_of(p for said, p in outcomes if said == ask) for ask in asked.ask},
+        trials=trials,
         waived=probe.waived(key.depth, key.boundary),
     )
 
 
-def _control(trials: list[Trial], floor: float | None) -> Control:
-    rate = _rate(trials)
+def _control(trials: Sequence[Trial], floor: float | None) -> Control:
+    rate = rate_of(trial.grade.passed for trial in trials)
     return Control(
         kind="alone",
         passed=rate.passed,
         scored=rate.scored,
         unscored=len(trials) - rate.scored,
         standing=standing(rate, floor),
-        trials=tuple(trials),
+        trials=trials,
     )
-
-
-def _rate(trials: Sequence[Trial]) -> Rate:
-    return rate_of(trial.grade.passed for trial in trials)
-
-
-def _duplicate_share(turns: Sequence[StoredTurn]) -> float | None:
-    answered = [
-        turn.stored
-        for turn in turns
-        if turn.stored.reply.text
-        and turn.key.arm not in HISTORY_ARMS
-        and turn.key.turn != UNREACHED_TURN
-    ]
-    could_repeat = len(answered) - len({stored.prompt for stored in answered})
-    repeated = len(answered) - len({(stored.prompt, stored.reply.text) for stored in answered})
-    return repeated / could_repeat if could_repeat else None
 
 
 def _timestamp(seconds: float) -> str:

@@ -1,5 +1,6 @@
 """A stored run that is being added to. `test` and the gate both sample through it."""
 
+from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
@@ -13,7 +14,7 @@ from offbook.evidence.replies import StoredReply
 from offbook.evidence.runs import StoredRun
 from offbook.evidence.store import Store
 from offbook.models.changing import SameModel, answers_as
-from offbook.models.seam import Model
+from offbook.models.seam import NAME_ONLY_SECONDS, Model
 from offbook.run.backlog import Backlog
 from offbook.run.grading import Grader
 from offbook.run.identity import as_prompted
@@ -22,11 +23,13 @@ from offbook.run.layout import Layout, cell_layout, naming_the_card
 from offbook.run.notes import RunNotes
 from offbook.run.records import RunRecord, record_run
 from offbook.run.results import CellKey
-from offbook.run.reuse import Reuse, model_key, reusable_since, run_fingerprint
+from offbook.run.reuse import Reuse, model_key, run_fingerprint
 from offbook.run.sampling import Sitting
 from offbook.run.schedule import PlannedTrial
 
 _UNJUDGED_AT_MOST = 32
+_BATCH_TRIALS = 4096
+"""A batch's requests and replies are all in memory. It has to be far above any concurrency."""
 
 
 class Run(Protocol):
@@ -100,7 +103,7 @@ class OpenRun:
         notes = RunNotes(store, self.record.conditions)
         same_model = SameModel(
             partial(answers_as, model),
-            store.runs.answered_as(self._run, reusable_since(model.info)),
+            store.runs.answered_as(self._run, NAME_ONLY_SECONDS),
             note=lambda name: self._amend_grading(answered_as=name),
             abandon=partial(store.runs.abandon_fresh, reuse.model),
         )
@@ -150,11 +153,14 @@ class OpenRun:
 
     def draw_ready(self, cells: Collection[CellKey], replied: Callable[[], None]) -> None:
         while trials := self.backlog.take_ready(cells):
-            answered = self._draw(trials, replied)
-            with self._store.transaction():
-                for trial, stored in answered:
-                    if trial.goes_on_after(stored.reply):
-                        self.backlog.add_trial(trial.after(stored.reply.text))
+            for batch in _in_batches(trials):
+                answered = self._draw(batch, replied)
+                with self._store.transaction():
+                    for trial, stored in answered:
+                        if trial.goes_on_after(stored.reply):
+                            self.backlog.add_trial(trial.after(stored.reply.text))
+                if len(batch) < len(trials):
+                    self._sitting.judge()
         self._review()
 
     def outcomes(self, cell: CellKey) -> list[bool | None]:
@@ -204,6 +210,17 @@ class OpenRun:
             self.record = record.model_copy(update={"depths": depths})
             with self._store.transaction():
                 self._store.runs.amend(self._run, self.record.model_dump_json())
+
+
+def _in_batches(trials: list[PlannedTrial]) -> list[list[PlannedTrial]]:
+    """Of whole repeats, since only trials of one repeat can share a request."""
+    if len(trials) <= _BATCH_TRIALS:
+        return [trials]
+    widest = max(Counter(trial.slot.repeat for trial in trials).values())
+    batches: dict[int, list[PlannedTrial]] = defaultdict(list)
+    for trial in trials:
+        batches[trial.slot.repeat // max(_BATCH_TRIALS // widest, 1)].append(trial)
+    return [batches[number] for number in sorted(batches)]
 
 
 def in_repeat_order(by_repeat: Mapping[int, bool | None]) -> list[bool | None]:

@@ -36,11 +36,14 @@ class Recall:
         self._keep = keep
         self._identities = Identities(reuse.model, reuse.run_seed)
         self._asked: dict[TurnKey, bytes] = {}
+        """The identities that cannot be worked out again from a trial's last turn."""
         self._drawn_again: dict[str, None] = {}
 
     def find(self, slot: Slot, opening: PlannedTrial | Script) -> Recalled | None:
         """None if the trial is to be followed turn by turn, through evidence or the model."""
-        identity = self._asked[slot.key(0)] = self._identities.of(slot, opening)
+        identity = self._identities.of(slot, opening)
+        if isinstance(opening, Script) or slot.probe.setup:
+            self._asked[slot.key(0)] = identity
         text_is_gone = False
         for trial in self._reuse.trials_for(identity):
             if trial.last.key:
@@ -56,9 +59,24 @@ class Recall:
             self._drawn_again[slot.probe.id] = None
         return None
 
-    def note(self, slot: Slot, turn: int, setup: list[int], reply: int, grade: StoredGrade) -> None:
-        """Whatever the setting, since `prune` may erase the text later."""
-        self._store.trials.add(self._asked[slot.key(0)], reply, turn=turn, setup=setup)
+    def note(
+        self,
+        trial: PlannedTrial | Slot,
+        turn: int,
+        setup: list[int],
+        reply: int,
+        grade: StoredGrade,
+    ) -> None:
+        """Whatever the setting, since `prune` may erase the text later.
+
+        A trial whose history broke off has only its slot.
+        """
+        if isinstance(trial, Slot):
+            slot, identity = trial, self._asked[trial.key(0)]
+        else:
+            slot = trial.slot
+            identity = self._asked.get(slot.key(0)) or self._identities.of(slot, trial)
+        self._store.trials.add(identity, reply, turn=turn, setup=setup)
         self._store.trials.add_grade(reply, self._grader.basis(slot.probe.id), grade)
 
     @property

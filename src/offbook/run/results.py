@@ -1,5 +1,6 @@
 """What a run found. All of it is rebuilt from evidence, and there is no overall score."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
@@ -59,7 +60,8 @@ class Cell(Rate):
     standing: Standing
     wordings: dict[str, Rate]
     """The rate of each wording, to show how far they disagree."""
-    trials: tuple[Trial, ...]
+    trials: Sequence[Trial]
+    """In repeat order. The Python API gives a tuple."""
     waived: str | None = None
     """The suite's reason, if a failure here is known and accepted."""
     corrected: Share | None = None
@@ -74,7 +76,7 @@ class Control(Rate):
     """`alone`: the card holds only this instruction's line. `without`: no mention of it."""
     unscored: int
     standing: Standing
-    trials: tuple[Trial, ...]
+    trials: Sequence[Trial]
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

@@ -46,7 +46,8 @@ class Reuse:
         self.unfinished = self._unfinished_run(job, draw) if may_resume else None
         self.draw = self._choose_draw(job) if draw is None else draw
         self.run_seed = seed_from(job.seed, self.draw)
-        turns = store.runs.turns(self.unfinished) if self.unfinished else []
+        # Those that have not expired are found like any other reply.
+        turns = store.runs.turns(self.unfinished, before=self._since) if self.unfinished else []
         self._own = {turn.key: turn.stored for turn in turns}
         self._own_ids = {turn.stored.id for turn in turns}
 

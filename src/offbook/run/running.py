@@ -20,14 +20,16 @@ from offbook.run.layout import cell_layout
 from offbook.run.loading import load_measurement
 from offbook.run.open_run import OpenRun
 from offbook.run.replay import chats_of
-from offbook.run.results import Measurement, Trial
+from offbook.run.results import Cell, Measurement, Removal, Trial
 from offbook.run.reuse import RETRIED
 from offbook.run.schedule import PlannedTrial
 from offbook.run.watcher import Stage, Start, Watcher
 
 
-def run_job(job: Job, watcher: Watcher, purse: Purse | None = None) -> Measurement:
-    """`purse` is for a command that goes on to spend more."""
+def run_job(
+    job: Job, watcher: Watcher, purse: Purse | None = None, *, packed: bool = False
+) -> Measurement:
+    """`purse` is for a command that goes on to spend more. `packed` is as in `load_measurement`."""
     chats_of(job)  # Before the model is opened, which takes time and a request.
     if job.adapter:
         return run_on_app(job, job.adapter, watcher)
@@ -40,7 +42,7 @@ def run_job(job: Job, watcher: Watcher, purse: Purse | None = None) -> Measureme
         with Store(job.store) as store, closing(job.open_judges(store, purse)) as judges:
             judges.on_progress = watcher.judged
             run = OpenRun(job, model, store, layout=layout, judges=judges)
-            so_far = partial(load_measurement, store, run.name)
+            load = partial(load_measurement, store, run.name)
             run.take_stored(wanted)
             stages = {depth: _stage(depth, work) for depth, work in run.backlog.forecast().items()}
             watcher.started(
@@ -56,20 +58,20 @@ def run_job(job: Job, watcher: Watcher, purse: Purse | None = None) -> Measureme
                 watcher.stage_began(stage)
                 here = {cell: repeats for cell, repeats in wanted.items() if cell.depth == depth}
                 run.sample(here, watcher.replied)
-                watcher.depth_ended(depth, so_far)
+                watcher.depth_ended(depth, partial(load, depth=depth, packed=True))
 
             # Last, since each has a card of its own, which would push the histories out of a cache.
             if removed.trials:
                 _draw_controls(run, removed.trials, watcher, removal=True)
             never_held = {
                 curve.probe
-                for curve in so_far().curves
+                for curve in load(depth=0, packed=True).curves
                 if curve.course == "never_held" and not curve.advisory
             }
             alone = control_trials(job, layout.scene, run.record.instructions, never_held)
             _draw_controls(run, alone, watcher, removal=False)
             run.finish()
-            measured = so_far()
+            measured = load(packed=packed)
     priced = job.pack.prices or job.pack.backend == "hf"
     if priced and job.judging.pack and job.judging.pack.prices and not purse.estimated:
         return replace(measured, usage=replace(measured.usage, command_dollars=purse.spent))
@@ -90,8 +92,9 @@ def _draw_controls(
 
 
 def require_answers(measurement: Measurement) -> None:
-    trials = [trial for cell in measurement.cells for trial in cell.trials]
-    require_an_answer(measurement.conditions.model, trials)
+    if not any(cell.scored for cell in measurement.cells):
+        trials = [trial for cell in measurement.cells for trial in cell.trials]
+        require_an_answer(measurement.conditions.model, trials)
 
 
 def require_an_answer(model: str, trials: Sequence[Trial]) -> None:
@@ -106,8 +109,8 @@ def require_an_answer(model: str, trials: Sequence[Trial]) -> None:
 def count_failed(measurement: Measurement) -> int:
     """Trials that `--retry-errors` would ask again."""
     removals = (curve.removal for curve in measurement.curves if curve.removal)
-    trials = [trial for cell in measurement.cells for trial in cell.trials]
-    trials += (trial for removal in removals for trial in removal.trials)
+    groups: list[Cell | Removal] = [*measurement.cells, *removals]
+    trials = (trial for each in groups if each.unscored for trial in each.trials)
     return sum(trial.reply.finish in RETRIED or blames_history(trial.grade) for trial in trials)
 
 

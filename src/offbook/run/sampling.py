@@ -10,7 +10,7 @@ from typing import TypeVar
 from offbook.checks.building import is_judged
 from offbook.checks.seam import Note
 from offbook.evidence.keeping import Keep, keeps
-from offbook.evidence.replies import StoredReply
+from offbook.evidence.replies import StoredReply, request_key
 from offbook.evidence.runs import StoredGrade, StoredRun, TurnKey
 from offbook.evidence.store import Store
 from offbook.models.changing import SameModel
@@ -25,6 +25,8 @@ from offbook.run.reuse import Reuse
 from offbook.run.schedule import MAIN_ARM, UNREACHED_TURN, PlannedTrial, Slot
 
 _Asked = TypeVar("_Asked", PlannedTrial, Step)
+_SECONDS_UNNOTED = 0.25
+"""Of a run's time, that a kill may lose. Noting it with every reply writes a page more."""
 
 
 class Sitting:
@@ -54,10 +56,10 @@ class Sitting:
         self._recall = Recall(store, reuse, grader, keep)
         self._setup: dict[TurnKey, int] = {}
         """The id of the reply to each setup turn."""
-        self._began = time.monotonic()
-        self._cuts = CutWatch(model) if isinstance(model, WatchesForCuts) else None
-        self._graded: dict[tuple[int, int], dict[TurnKey, Slot]] = defaultdict(dict)
-        """By history and repeat."""
+        self._began = self._progress_due = time.monotonic()
+        self._cuts = CutWatch(model, store.replies) if isinstance(model, WatchesForCuts) else None
+        self._graded: dict[tuple[int, int], dict[TurnKey, Slot]] = {}
+        """By history and repeat, for those that have a step which could be withdrawn."""
         self._unjudged: dict[str, list[tuple[PlannedTrial, StoredReply, bool]]] = defaultdict(list)
         """By probe. Judges are slow, so they work in batches, and never in a transaction."""
         self.outcomes: dict[CellKey, dict[int, bool | None]] = defaultdict(dict)
@@ -78,7 +80,7 @@ class Sitting:
                 if trial.last.kept:
                     self._notes.keep(opening.prompt)
                 if self._cuts:
-                    self._cuts.add(Entered(opening, trial.last.reply, drawn=False))
+                    self._cuts.add(Entered(opening, trial.last.reply, drawn=False), trial.last.id)
         return recalled
 
     def stored_for(self, asked: PlannedTrial | Step) -> StoredReply | None:
@@ -96,16 +98,16 @@ class Sitting:
         self, batch: Sequence[_Asked], replied: Callable[[], None]
     ) -> list[tuple[_Asked, StoredReply]]:
         """One call to the model. A request that is in the batch twice is sent once."""
-        alike: dict[tuple[tuple[Message, ...], int], list[tuple[int, int | None]]] = {}
-        for index, asked in enumerate(batch):
-            request = self._reuse.request(asked)
-            alike.setdefault((request.messages, request.seed), []).append((index, request.within))
+        wanted = [self._reuse.request(asked) for asked in batch]
+        alike: dict[bytes, list[int]] = defaultdict(list)
+        for index, request in enumerate(wanted):
+            alike[request_key(self._reuse.model, request)].append(index)
         # The one that reads furthest is drawn, since its reply serves the others too.
         groups = [
-            [index for index, within in sorted(group, key=lambda pair: -(pair[1] or math.inf))]
+            sorted(group, key=lambda index: -(wanted[index].within or math.inf))
             for group in alike.values()
         ]
-        requests = [self._reuse.request(batch[group[0]]) for group in groups]
+        requests = [wanted[group[0]] for group in groups]
         if self._cuts:
             self._cuts.remind(max(asked.key.depth for asked in batch))
         answers: dict[int, StoredReply] = {}
@@ -117,7 +119,9 @@ class Sitting:
                     for index in groups[sent]:
                         answers[index] = stored
                         self._enter(batch[index], stored, drawn=index == groups[sent][0])
-                    self._store.runs.note_progress(self._run, self._seconds())
+                    if len(answers) == len(batch) or time.monotonic() >= self._progress_due:
+                        self._store.runs.note_progress(self._run, self._seconds())
+                        self._progress_due = time.monotonic() + _SECONDS_UNNOTED
                 replied()
         return [(asked, answers[index]) for index, asked in enumerate(batch)]
 
@@ -167,8 +171,9 @@ class Sitting:
     def _enter(self, asked: PlannedTrial | Step, stored: StoredReply, *, drawn: bool) -> None:
         """Make the reply part of the run, with its grade if it ends a trial."""
         if self._cuts:
-            self._cuts.add(Entered(asked, stored.reply, drawn))
+            self._cuts.add(Entered(asked, stored.reply, drawn), stored.id)
         if isinstance(asked, Step):
+            self._graded.setdefault((asked.history, asked.key.repeat), {})
             self._store.runs.add_turn(
                 self._run, asked.key, wording=0, history=asked.history, reply=stored.id, drawn=drawn
             )
@@ -190,15 +195,19 @@ class Sitting:
     ) -> None:
         slot = asked.slot
         self._add_grade(slot, asked.turn, stored.id, grade, drawn=drawn)
-        self._preserve(slot, asked.turn, stored, grade)
+        self._preserve(asked, asked.turn, stored, grade)
         if stored.kept or keeps(self._keep, grade.passed):
             self._notes.keep(asked.prompt)
-        self._graded[slot.history, slot.repeat][asked.key] = slot
+        if (slot.history, slot.repeat) in self._graded:
+            self._graded[slot.history, slot.repeat][asked.key] = slot
 
-    def _preserve(self, slot: Slot, turn: int, stored: StoredReply, grade: StoredGrade) -> None:
+    def _preserve(
+        self, trial: PlannedTrial | Slot, turn: int, stored: StoredReply, grade: StoredGrade
+    ) -> None:
         """Keep what a later run needs of this trial, and what the setting allows of its text."""
+        slot = trial if isinstance(trial, Slot) else trial.slot
         setup = [self._setup[slot.key(earlier)] for earlier in range(turn)]
-        self._recall.note(slot, turn, setup, stored.id, grade.as_kept(self._keep))
+        self._recall.note(trial, turn, setup, stored.id, grade.as_kept(self._keep))
         if keeps(self._keep, grade.passed) and not stored.kept:
             self._store.replies.keep_failure(stored.id)
 

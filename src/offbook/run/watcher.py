@@ -45,4 +45,5 @@ class Watcher:
 
     def judged(self, done: int, owed: int) -> None: ...
 
-    def depth_ended(self, depth: int, so_far: Callable[[], Measurement]) -> None: ...
+    def depth_ended(self, depth: int, so_far: Callable[[], Measurement]) -> None:
+        """`so_far` loads the trials of that depth alone."""

@@ -23,7 +23,7 @@ def run_on_app(job: Job, adapter: Adapter, watcher: Watcher) -> Measurement:
         with Store(job.store) as store, closing(job.open_judges(store, purse)) as judges:
             judges.on_progress = watcher.judged
             run = AppRun(layout, app, store, judges)
-            so_far = partial(load_measurement, store, run.name)
+            load = partial(load_measurement, store, run.name)
             stored = run.take_stored(wanted)
             stages = {
                 depth: Stage(
@@ -47,6 +47,6 @@ def run_on_app(job: Job, adapter: Adapter, watcher: Watcher) -> Measurement:
                 watcher.stage_began(stage)
                 here = {cell: repeats for cell, repeats in wanted.items() if cell.depth == depth}
                 run.sample(here, watcher.replied)
-                watcher.depth_ended(depth, so_far)
+                watcher.depth_ended(depth, partial(load, depth=depth, packed=True))
             run.finish()
-            return so_far()
+            return load()
