@@ -1,6 +1,7 @@
 """Regular expressions from cards and suites, which must not be able to hang a run."""
 
 import math
+from functools import lru_cache
 from itertools import islice
 
 import regex
@@ -16,6 +17,7 @@ class BadPatternError(ValueError):
     """A pattern that cannot be compiled. The caller knows the file and the place."""
 
 
+@lru_cache(maxsize=256)
 def compile_pattern(source: str, flags: int = 0) -> regex.Pattern[str]:
     if len(source) > limits.PATTERN_CHARS:
         raise BadPatternError(f"it is longer than {limits.PATTERN_CHARS:,} characters")

@@ -111,8 +111,13 @@ class CutDetector:
         """Prompts taken to be whole, each much longer than the last."""
         self._cut_counts: set[int] = set()
         self._leaves_out_cached = False
+        self._last_observed: tuple[tuple[Message, ...], int | None] = (), None
 
     def observe(self, messages: Sequence[Message], tokens: int | None) -> None:
+        # Repeats of a prompt arrive in a row, and only the first tells anything.
+        if (messages, tokens) == self._last_observed:
+            return
+        self._last_observed = tuple(messages), tokens
         turns = tuple(message.content for message in messages)
         size = _size_of(turns)
         self.longest_seen = max(self.longest_seen, size.chars)

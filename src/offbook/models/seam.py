@@ -45,6 +45,8 @@ class Request:
 
     def sampler(self, usual: Sampler) -> Sampler:
         """The model's, with this request's own values in their places."""
+        if (self.max_tokens, self.temperature, self.top_p) == (None, None, None):
+            return usual
         return replace(
             usual,
             max_tokens=min(usual.max_tokens, self.max_tokens or usual.max_tokens),

@@ -156,6 +156,8 @@ class Meter:
         )
 
     def _full_cost(self, request: Request, cap: int) -> float:
+        if self._pack.prices is None:
+            return 0
         return self._uncached(_estimate(request), cap) * self._overrun
 
     def _uncached(self, prompt_tokens: int, cap: int) -> float:

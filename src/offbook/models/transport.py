@@ -101,6 +101,7 @@ class Transport:
     def __init__(self, endpoint: Endpoint) -> None:
         self.endpoint = endpoint
         self._proxy = _proxy_for(endpoint)
+        self._last_encoded: tuple[object, str] = None, "null"
         self._loop = asyncio.new_event_loop()
         thread = threading.Thread(target=self._loop.run_forever, name="offbook-http", daemon=True)
         thread.start()
@@ -115,8 +116,19 @@ class Transport:
         An answer that is streamed grows in `assembly`, and the response holds the whole of it.
         """
         url = self.endpoint.url.with_path(path).with_query(self.endpoint.query)
-        payload = None if body is None else json.dumps(body).encode()
+        payload = None if body is None else self._encode(body).encode()
         return self.start(self.exchange(url, payload, seconds, assembly=assembly))
+
+    def _encode(self, body: object) -> str:
+        """Requests in a row mostly share one list of messages, and it is nearly all of a body."""
+        if not (isinstance(body, dict) and "messages" in body and len(body) > 1):
+            return json.dumps(body)
+        rest = dict(body)
+        messages, (last, encoded) = rest.pop("messages"), self._last_encoded
+        if messages is not last:
+            encoded = json.dumps(messages)
+            self._last_encoded = messages, encoded
+        return f'{json.dumps(rest)[:-1]}, "messages": {encoded}}}'
 
     def start(self, work: Coroutine[Any, Any, Response]) -> Future[Response]:
         return asyncio.run_coroutine_threadsafe(work, self._loop)

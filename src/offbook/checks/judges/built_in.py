@@ -4,9 +4,6 @@ import json
 from dataclasses import dataclass
 from pathlib import Path
 
-from offbook.checks.judges.offline.consistent import Consistent
-from offbook.checks.judges.offline.refuses import Refuses
-from offbook.checks.judges.offline.supported_by import SupportedBy
 from offbook.checks.judges.seam import Judge, JudgeId, JudgeKind
 from offbook.models.classifiers import shared_embedder, shared_entailer
 
@@ -28,6 +25,11 @@ class Shipped:
 
 
 def built_in_judges() -> dict[JudgeKind, Judge]:
+    # Their patterns are slow to compile, and a suite of mechanical checks needs none of them.
+    from offbook.checks.judges.offline.consistent import Consistent
+    from offbook.checks.judges.offline.refuses import Refuses
+    from offbook.checks.judges.offline.supported_by import SupportedBy
+
     judges = (Refuses, Consistent, SupportedBy)
     return {judge.kind: judge(shared_entailer(), shared_embedder()) for judge in judges}
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Generator, Mapping, Sequence
 from contextlib import closing
 from dataclasses import asdict, replace
+from functools import cached_property
 from typing import Any
 
 from offbook.checks.calibration.shelf import Shelf
@@ -42,11 +43,14 @@ class Judges:
         self._store = store
         self._keep = keep
         self._retry_errors = retry_errors
-        self._judges: dict[JudgeKind, Judge] = built_in_judges()
         self._breakdown: ModelError | None = None
         self._seen: dict[str, Judgement] = {}
         self.on_progress: Callable[[int, int], None] = lambda done, owed: None
         """Hears how many of a batch's new judgements have been made."""
+
+    @cached_property
+    def _judges(self) -> dict[JudgeKind, Judge]:
+        return built_in_judges()
 
     def judge(self, kind: JudgeKind) -> Judge | None:
         if kind == "rubric" and self._open_model and not self._model:
