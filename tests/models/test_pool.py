@@ -14,6 +14,7 @@ from offbook.models.pack import ModelPack, Prices, Sampler
 from offbook.models.seam import Message
 from offbook.models.spending import Purse
 from offbook.models.streaming import streams_at_once
+from tests.support.private import stored_bytes
 from tests.support.scripted_server import Answer, ScriptedServer, last_turn
 from tests.support.served import asking, llama_cpp_routes, opened, replies_to, streamed
 from tests.support.workbench import counts, fading
@@ -177,7 +178,9 @@ def test_a_server_that_fails_half_way_costs_no_request(serve, impatient, caplog,
     answered, failed = itertools.count(), threading.Event()
 
     def failing(body):
-        if next(answered) < 3:
+        if (number := next(answered)) == 2 and getattr(fault, "delay", 0):
+            model._servers[0].timeout_seconds = 0.1
+        if number < 3:
             return echo(body)
         if fault == "dies":
             stop(bad)
@@ -187,8 +190,6 @@ def test_a_server_that_fails_half_way_costs_no_request(serve, impatient, caplog,
     bad, good = serve(failing), serve(lambda body: failed.wait(20) and echo(body))
     requests = after("A", repeats=12) + after("B", repeats=12)
     with pooled(bad, good, concurrency=1) as model:
-        if getattr(fault, "delay", 0):
-            model._servers[0].timeout_seconds = 0.5
         assert [reply.text for reply in replies_to(model, requests)] == echoes(requests)
         asked = len(bad.requests)
         replies_to(model, requests[:6])
@@ -264,7 +265,7 @@ def test_each_server_gets_its_own_login_and_evidence_gets_none(bench, serve, mon
     assert {call[2]["Authorization"] for call in one.calls} == {"Bearer shared-key-1234"}
     assert {call[2]["Authorization"][:5] for call in two.calls} == {"Basic"}
     assert down.url in said
-    stored = b"".join(file.read_bytes() for file in (bench.folder / ".offbook").iterdir())
+    stored = stored_bytes()
     for secret in ("shared-key-1234", "swordfish9"):
         assert secret not in said and secret.encode() not in stored
 

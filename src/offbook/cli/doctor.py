@@ -28,4 +28,4 @@ def doctor(as_json: bool, **given: Any) -> None:
             say("\n\n".join(map(checkups.checkup_text, working)))
     require_one_model(pack, found)
     if pack.other_urls and not as_json:
-        say(f"\nAll {len(found)} servers report the same model.")
+        say(f"\nThe {len(found)} servers report the same model.")

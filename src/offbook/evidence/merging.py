@@ -43,7 +43,7 @@ def merge_stores(sources: Sequence[Path], folder: Path) -> list[Merged]:
     for source in sources:
         if not Store.exists(source):
             raise InputError(
-                f"{source}: there is no evidence here. Name each folder that holds a {FILE_NAME}."
+                f"{source}: there is no evidence here. Name each folder that holds {FILE_NAME}."
             )
     merged = []
     with closing(Database(folder)) as database, database.transaction():

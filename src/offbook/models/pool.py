@@ -19,6 +19,7 @@ from offbook.models.served import ServedModel
 from offbook.models.spending import Meter
 from offbook.models.spreading import Prefixes, Spread
 
+_LEFT_OUT = "A server is left out, and the others take its requests."
 _NAME_ONLY = (
     "These servers give only a name for their model, so Offbook cannot confirm that they hold the "
     "same weights."
@@ -147,8 +148,7 @@ class Pool:
             self._servers.append(server)
         if not self._servers:
             raise ModelError("\n".join(map(str, errors)))
-        for cause in errors:
-            self._go_on_without(cause)
+        self._notices += (f"{_LEFT_OUT} {cause}" for cause in errors)
 
     def _claim(self, request: Request, tried: set[ServedModel]) -> ServedModel | None:
         """A chat stays with the server that has read most of it, unless that is full."""
@@ -171,12 +171,9 @@ class Pool:
                 raise error
             if server in self._servers:
                 self._servers.remove(server)
-                self._go_on_without(error)
-
-    def _go_on_without(self, error: ModelError) -> None:
-        notice = f"A server is left out, and the others take its requests. {error}"
-        self._notices.append(notice)
-        logging.getLogger("offbook").warning(notice)
+                self._notices.append(f"{_LEFT_OUT} {error}")
+                # The run has begun, so the notices have been shown already.
+                logging.getLogger("offbook").warning(self._notices[-1])
 
     def _require_same_answers(self, server: ServedModel, reply: Reply) -> None:
         """Some things show only once a server answers."""
