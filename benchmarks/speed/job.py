@@ -1,0 +1,156 @@
+"""The whole job from a cold start: Offbook's engine against llama.cpp, batched and by promptfoo."""
+
+import multiprocessing
+import os
+import sys
+import time
+from concurrent.futures import ProcessPoolExecutor
+from dataclasses import dataclass
+
+from benchmarks.speed import llama, promptfoo
+from benchmarks.speed.agreement import gaps
+from benchmarks.speed.figures import Figure
+from benchmarks.speed.limit import operations_of, peak_rates
+from benchmarks.speed.metering import run_metered
+from benchmarks.speed.workload import trials_of, write_workload
+from offbook.cartridge.reading import read_character
+from offbook.models.engine.chat import Chat
+from offbook.models.engine.hardware import INT8, cpu_has_bfloat16
+from offbook.models.engine.source import find_source
+from offbook.models.pack import ModelPack, Sampler
+from offbook.run.loading import stored_measurement
+
+THREADS = 2
+REPEATS = 20
+PACK = ModelPack(sampler=Sampler(max_tokens=32).filled())
+ONE_AT_A_TIME = llama.Setup(slots=1, context=4096, flash_attention=False)
+BATCHED = llama.Setup(slots=72, context=8192, flash_attention=False)
+"""The fastest of those that `python -m benchmarks.speed.setups` tries."""
+
+
+@dataclass(frozen=True, slots=True)
+class Ours:
+    seconds: float
+    peak_mib: float
+    trials: list
+
+
+def measure(folder):
+    source = find_source(PACK.model_name)
+    chat, card = Chat(source), write_workload(folder / "workload")
+    trials = job_trials(card)
+    lengths = {trial.depth: len(chat.encode(trial.messages)) for trial in trials}
+    print(f"The whole job: {len(trials)} replies of up to {PACK.sampler.max_tokens} tokens.")
+    print(f"  Tokens in a prompt, by depth: {lengths}. The peer is {llama.build_name()}.")
+    gguf = apart(llama.write_checked_gguf, PACK.model_name, folder)
+
+    full_type = "bfloat16" if cpu_has_bfloat16() else "float32"
+    ours = {
+        full_type: run_offbook(card, trials, folder / "full"),
+        INT8: run_offbook(card, trials, folder / INT8, "--quantisation", INT8),
+    }
+    for name, side in ours.items():
+        tokens = sum(trial.reply.reply_tokens for trial in side.trials)
+        print(f"  Offbook, {name}: {side.seconds:.1f} s, {tokens:,} tokens drawn")
+    peers = {
+        "batched llama.cpp": time_batched(gguf, BATCHED, trials, chat),
+        "promptfoo on llama.cpp": time_promptfoo(gguf, trials, folder / "promptfoo"),
+    }
+    found = gaps(
+        *([trial.reply.text for trial in side.trials] for side in ours.values()),
+        read_character(card).character,
+    )
+    print(*(f"  {gap}" for gap in found), sep="\n")
+
+    judged, targets = (full_type, (2, 5)) if cpu_has_bfloat16() else (INT8, (1.5, 4))
+    return [
+        *(
+            Figure(
+                f"{name} against {peer}",
+                seconds and seconds / side.seconds,
+                "×",
+                at_least=target if name == judged else None,
+            )
+            for name, side in ours.items()
+            for (peer, seconds), target in zip(peers.items(), targets, strict=True)
+        ),
+        Figure(
+            "Widest gap between int8's rates and the full model's",
+            max(abs(gap.points) for gap in found),
+            " points",
+            at_most=5,
+        ),
+        *shares_of_the_limit(ours, full_type, source, chat),
+        *(
+            Figure(f"{name}, peak memory", side.peak_mib / 1024, " GiB", at_most=4)
+            for name, side in ours.items()
+        ),
+    ]
+
+
+def job_trials(card):
+    return trials_of(card, REPEATS, {"max_tokens": PACK.sampler.max_tokens})
+
+
+def run_offbook(card, trials, folder, *flags):
+    folder.mkdir()
+    command = [sys.executable, "-m", "offbook", "test", card, "--model", PACK.model, *flags]
+    command += ["--repeats", REPEATS, "--max-tokens", PACK.sampler.max_tokens, "--store", "store"]
+    on_the_cpu = os.environ | {"OMP_NUM_THREADS": str(THREADS), "CUDA_VISIBLE_DEVICES": ""}
+    cost = run_metered(command, folder / "log", on_the_cpu)
+    if cost.exit_code:
+        sys.exit((folder / "log").read_text())
+    drawn = [t for cell in stored_measurement(folder / "store", None).cells for t in cell.trials]
+    if {(t.messages, t.seed) for t in drawn} != {(t.messages, t.seed) for t in trials}:
+        sys.exit("Offbook did not draw the trials that the peers are given.")
+    return Ours(cost.seconds, cost.peak_mib, drawn)
+
+
+def time_batched(gguf, setup, trials, chat):
+    began = time.perf_counter()
+    with llama.serving(gguf, setup) as base_url:
+        drawn = llama.draw_batched(trials, base_url, setup.slots, PACK.sampler)
+        seconds = time.perf_counter() - began
+    if len(drawn.texts) != len(trials):
+        sys.exit(f"llama.cpp gave {len(drawn.texts)} replies for {len(trials)} trials.")
+    tokens = f"{sum(map(chat.count, drawn.texts)):,} tokens drawn and {drawn.tokens_read:,} read"
+    print(f"  llama.cpp, {setup}: {seconds:.1f} s, {tokens}")
+    return seconds
+
+
+def time_promptfoo(gguf, trials, folder):
+    if reason := promptfoo.why_unavailable():
+        print(f"  {reason}")
+        return None
+    began = time.perf_counter()
+    with llama.serving(gguf, ONE_AT_A_TIME) as base_url:
+        starting = time.perf_counter() - began
+        run = promptfoo.run_promptfoo(
+            trials, base_url, folder, concurrency=1, max_tokens=PACK.sampler.max_tokens
+        )
+    if run.replies != len(trials):
+        sys.exit(f"promptfoo stored {run.replies} replies for {len(trials)} trials.")
+    seconds = starting + run.seconds
+    print(f"  promptfoo, {ONE_AT_A_TIME}: {seconds:.1f} s, {run.reply_tokens:,} tokens drawn")
+    return seconds
+
+
+def shares_of_the_limit(ours, full_type, source, chat):
+    """On 8-bit weights, attention is still in float32."""
+    rates = apart(peak_rates, {full_type, "float32", INT8}, THREADS)
+    print("  Limits, in 10⁹ operations a second:", {k: round(v / 1e9) for k, v in rates.items()})
+    for name, side in ours.items():
+        exchanges = [
+            (chat.encode(t.messages), chat.encode_reply(t.reply.text)[: t.reply.reply_tokens])
+            for t in side.trials
+        ]
+        work = operations_of(source.settings("config.json"), exchanges)
+        least = work.weights / rates[name], work.attention / rates[name.replace(INT8, "float32")]
+        print(f"  {name} at the limit: {least[0]:.1f} s on weights, {least[1]:.1f} s on attention")
+        yield Figure(f"{name}, share of the limit", 100 * sum(least) / side.seconds, "%")
+
+
+def apart(function, *arguments):
+    """In a process of its own, so that torch's memory and threads are gone afterwards."""
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as process:
+        return process.submit(function, *arguments).result()
