@@ -118,8 +118,11 @@ def draw_batched(trials, base_url, slots, sampler):
     async def ask(session, messages, count, seed, max_tokens):
         body = {
             "messages": [asdict(each) for each in messages],
-            **{"n": count, "seed": seed, "max_tokens": max_tokens},
-            **{"temperature": sampler.temperature, "top_k": sampler.top_k},
+            "n": count,
+            "seed": seed,
+            "max_tokens": max_tokens,
+            "temperature": sampler.temperature,
+            "top_k": sampler.top_k,
             "samplers": ["top_k", "temperature"],
         }
         async with session.post(f"{base_url}/chat/completions", json=body) as response:
