@@ -1,6 +1,5 @@
 """`offbook calibrate`."""
 
-from contextlib import ExitStack, closing
 from pathlib import Path
 from typing import Any
 
@@ -27,37 +26,13 @@ def calibrate(files: tuple[Path, ...], no_save: bool, as_json: bool, **given: An
     The default is offbook.labels.jsonl, which `offbook review` writes. With enough labels, a
     judge's calibration is saved in offbook.calibrations/.
     """
-    from offbook.checks.building import is_judged
-    from offbook.checks.calibration import measuring
-    from offbook.checks.calibration.labels import default_labels
-    from offbook.checks.calibration.shelf import Shelf
-    from offbook.config.file import read_config
+    from offbook.config.calibrating import calibrate_files
     from offbook.config.options import checked
-    from offbook.config.resolving import resolve_judging
-    from offbook.evidence.store import DEFAULT_FOLDER, Store
-    from offbook.models.spending import Purse
     from offbook.report.listings import calibrations
     from offbook.report.sheet import Sheet
 
-    chosen = checked(given)
-    config = read_config(chosen.get("config"))
-    judging = resolve_judging(config, chosen, alone=True)
-    labels = measuring.labels_in(files or [default_labels(config.path.parent)])
-    judging.require_private_for(labels, allowed=chosen["send_logs"])
-    shelf = Shelf(judging.calibrations)
-    with ExitStack() as stack:
-        store = None
-        if any(is_judged(label.check) for label in labels):
-            store = stack.enter_context(Store(Path(chosen.get("store") or DEFAULT_FOLDER)))
-        judges = judging.open(
-            store,
-            Purse(chosen.get("max_cost")),
-            keep=config.keep,
-            retry_errors=chosen["retry_errors"],
-        )
-        stack.enter_context(closing(judges))
-        judges.on_progress = stack.enter_context(meter().counting("Judging", "replies"))
-        findings = measuring.calibrate(labels, judges, shelf.draft() if no_save else shelf)
+    with meter().counting("Judging", "replies") as progress:
+        findings = calibrate_files(files, checked(given), progress, save=not no_save)
     if as_json:
         print_json(calibrations.findings_json(findings))
         for notice in calibrations.notices_of(findings):

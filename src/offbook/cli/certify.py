@@ -1,6 +1,5 @@
 """`offbook certify`."""
 
-from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -13,11 +12,9 @@ if TYPE_CHECKING:
     from offbook.forge.certifying.results import Certificate
 
 
-def model_options(command: Callable[..., Any]) -> Callable[..., Any]:
-    seed = click.option("--seed", type=int, metavar="N", help="The run's seed.  [default: 0]")
-    for option in (options.max_cost, options.store, seed, options.app, options.model):
-        command = option(command)
-    return command
+model_options = options.together(
+    options.model, options.app, options.seed, options.store, options.max_cost
+)
 
 
 def exit_by_checks(certificate: "Certificate") -> None:

@@ -1,6 +1,5 @@
 """`offbook check`."""
 
-from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -49,32 +48,13 @@ def check(
     """
     if update and not snapshots:
         raise click.UsageError("--update needs the folder to write: add --snapshots DIR.")
-    from offbook.character.reading import Card
-    from offbook.config.file import read_config
-    from offbook.config.options import checked
-    from offbook.config.resolving import job_for, resolve_character
-    from offbook.evidence.store import DEFAULT_FOLDER
+    from offbook.config.checking import resolve_checker
     from offbook.gate.static.paths import cards_among
-    from offbook.gate.static.snapshots import Snapshots
-    from offbook.gate.static.validating import Checker
     from offbook.report.listings import validity
-    from offbook.run.job import Job
-    from offbook.suite.reading import find_suite, read_suite
-    from offbook.suite.schema import Suite
 
-    config = read_config(given["config"])
-    packs = [checked(given | {"model": model}) for model in dict.fromkeys(models) or [None]]
-
-    def jobs_for(card: Card) -> list[Job]:
-        found = find_suite(card.path, given["suite"])
-        # Deriving a suite takes time, and there would be nothing to find in it.
-        suite = read_suite(found) if found else Suite(probes=())
-        card = replace(card, character=resolve_character(card, packs[0]))
-        return [job_for(card, suite, found, config, pack) for pack in packs]
-
-    kept = Snapshots(store=given["store"] or DEFAULT_FOLDER, committed=snapshots, update=update)
+    checker = resolve_checker(given, models, snapshots=snapshots, update=update)
     paths, passed_over = cards_among(cards, given["suite"])
-    with Checker(jobs_for, kept) as checker:
+    with checker:
         results = [checker.validate(path) for path in paths if not shard or shard.holds(path)]
     if as_json:
         print_json(validity.validity_json(results, passed_over))

@@ -40,23 +40,15 @@ def interrogate(
     Each question builds on the last answer. A character that dodges scores low, not high.
     """
     from offbook.cartridge.reading import read_character
-    from offbook.config.file import read_config
+    from offbook.config.interrogating import resolve_interrogation
     from offbook.config.options import checked
-    from offbook.config.resolving import resolve_job, resolve_second_pack
-    from offbook.interrogation.running import Terms, interrogate
+    from offbook.interrogation.running import interrogate
     from offbook.report.listings.interrogations import interrogation_json, print_interrogation
 
     chosen = checked(given)
-    config = read_config(chosen.get("config"))
-    second = interrogator and resolve_second_pack(config, chosen, interrogator, "--interrogator")
-    terms = Terms(
-        depths=tuple(sorted(set(chosen.get("depths") or (0, 20)))),
-        interviews=chosen.get("repeats") or 4,
-        chained=questions,
-        interrogator=second or None,
+    job, terms = resolve_interrogation(
+        read_character(card), chosen, questions=questions, interrogator=interrogator
     )
-    # As the judge, the interrogator may be the one model that --base-url is for.
-    job = resolve_job(read_character(card), chosen | {"judge": interrogator})
     with if_stopped(CONTINUES), meter() as shown:
         found = interrogate(job, terms, shown.count)
     if as_json:

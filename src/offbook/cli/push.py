@@ -1,8 +1,6 @@
 """`offbook push`, and the flags that `pull` and `pack` share with it."""
 
-from collections.abc import Callable
 from pathlib import Path
-from typing import Any
 
 import click
 
@@ -10,26 +8,23 @@ from offbook.cli import options
 from offbook.cli.output import print_json, say, warn
 from offbook.cli.waiting import meter
 
-
-def cargo(command: Callable[..., Any]) -> Callable[..., Any]:
-    sources = click.option("--sources", is_flag=True, help="Include the copied sources, raw_data/.")
-    everyone = click.option("--memories", is_flag=True, help="Include every user's memories.")
-    named = click.option(
+cargo = options.together(
+    click.option("--memories", is_flag=True, help="Include every user's memories."),
+    click.option(
         "--memories-of",
         "users",
         multiple=True,
         metavar="USER",
         help="Include only this user's memories; repeatable.",
-    )
-    return everyone(named(sources(command)))
-
-
-def server(command: Callable[..., Any]) -> Callable[..., Any]:
-    endpoint = click.option(
+    ),
+    click.option("--sources", is_flag=True, help="Include the copied sources, raw_data/."),
+)
+server = options.together(
+    click.option(
         "--endpoint-url", metavar="URL", help="An S3 server.  [default: AWS_ENDPOINT_URL, or AWS]"
-    )
-    insecure = click.option("--insecure", is_flag=True, help="Allow plain HTTP beyond loopback.")
-    return endpoint(insecure(command))
+    ),
+    click.option("--insecure", is_flag=True, help="Allow plain HTTP beyond loopback."),
+)
 
 
 @click.command(short_help="Publish a cartridge to a folder, a bucket or a registry.")

@@ -64,11 +64,10 @@ def review(
 
     The default is the latest. Replies that an approval waits for come first.
     """
-    from offbook.authoring.reviewing.drawing import draw_sample
     from offbook.authoring.reviewing.exporting import export_sheet
     from offbook.authoring.reviewing.notebook import Notebook
     from offbook.authoring.reviewing.pools import take_stock
-    from offbook.authoring.reviewing.sitting import Sitting
+    from offbook.authoring.reviewing.sitting import sitting_on
     from offbook.checks.calibration.labels import LABELS_FILE
     from offbook.config.file import read_config
     from offbook.report.listings import reviews
@@ -86,14 +85,12 @@ def review(
         file = notebook.path
         return report(reviews.review_json(None, rows, file, None), reviews.import_text(rows, file))
     stock = take_stock(store, run, probes, project, notebook.path)
-    queued = [question.id for question in stock.queue]
-    sample = draw_sample(stock.candidates, notebook.labels, count=count, seed=seed, queued=queued)
-    questions = (*stock.queue, *sample.questions)
-    sitting, sheet = Sitting(questions, notebook), Sheet(console(stderr=True))
+    sitting, sample = sitting_on(stock, notebook, count=count, seed=seed)
+    sheet = Sheet(console(stderr=True))
     reviews.print_opening(stock, sample, 0 if export else sitting.total, sheet)
     if export:
-        rows = export_sheet(map(sitting.as_known, questions), export)
-        fields = reviews.review_json(stock, rows, export, len(queued))
+        rows = export_sheet(map(sitting.as_known, sitting.questions), export)
+        fields = reviews.review_json(stock, rows, export, len(stock.queue))
         return report(fields, reviews.export_text(stock, rows, export))
     try:
         _hold(sitting, sheet)

@@ -27,33 +27,20 @@ def vet(card: Path, as_json: bool, **given: Any) -> None:
 
     With no suite file, it vets the suite that `offbook init` would write.
     """
-    from dataclasses import replace
 
     from offbook.authoring.coverage import guarded_instructions
     from offbook.authoring.vetting import vet_job
     from offbook.cartridge.reading import read_character
-    from offbook.config.file import read_config
     from offbook.config.options import checked
-    from offbook.config.resolving import job_for, resolve_character, resolve_judging
+    from offbook.config.vetting import resolve_vetting
     from offbook.report.listings.vetting import VettingListing
-    from offbook.suite.derive import derive_suite
-    from offbook.suite.reading import find_suite, read_suite
 
-    chosen, read = checked(given), read_character(card)
-    config = read_config(chosen.get("config"))
-    character = resolve_character(read, chosen)
-    path = find_suite(read.path, chosen.get("suite"))
-    suite = read_suite(path) if path else derive_suite(character, full=True)
-    # The only model here is the judge, so the server is the judge's.
-    job = job_for(
-        replace(read, character=character), suite, path, config, chosen | {"base_url": None}
-    )
-    job = replace(job, judging=resolve_judging(config, chosen, alone=True))
-
+    chosen = checked(given)
+    job = resolve_vetting(read_character(card), chosen)
     with meter().counting("Vetting", "probes") as progress:
         vetted = vet_job(job, progress)
-    guarded = None if job.only else guarded_instructions(character, job.probes, vetted)
-    listing = VettingListing(path, job.probes, vetted, guarded)
+    guarded = None if job.only else guarded_instructions(job.character, job.probes, vetted)
+    listing = VettingListing(job.suite_path, job.probes, vetted, guarded)
     if as_json:
         print_json(listing.as_json())
     else:

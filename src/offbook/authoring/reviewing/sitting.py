@@ -4,7 +4,9 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Literal
 
+from offbook.authoring.reviewing.drawing import Sample, draw_sample
 from offbook.authoring.reviewing.notebook import Notebook
+from offbook.authoring.reviewing.pools import Stock
 from offbook.checks.calibration.rows import Label
 
 Answer = Literal["yes", "no", "skip", "back", "quit"]
@@ -12,7 +14,7 @@ Answer = Literal["yes", "no", "skip", "back", "quit"]
 
 class Sitting:
     def __init__(self, questions: Sequence[Label], notebook: Notebook) -> None:
-        self._questions = questions
+        self.questions = questions
         self._notebook = notebook
         self._place = 0
         self._marks: list[tuple[int, int]] = []
@@ -37,8 +39,8 @@ class Sitting:
             self.give(answer)
 
     def next_question(self) -> Label | None:
-        while self._place < len(self._questions):
-            question = self._questions[self._place]
+        while self._place < len(self.questions):
+            question = self.questions[self._place]
             if not self._is_settled(question):
                 return question
             if not question.queued:
@@ -51,7 +53,7 @@ class Sitting:
         if answer == "back":
             self._place = self._take_back() if self.answers else self._place
             return
-        label = replace(self._questions[self._place], passed={"yes": True, "no": False}.get(answer))
+        label = replace(self.questions[self._place], passed={"yes": True, "no": False}.get(answer))
         mark = (self._place, len(self._notebook.labels))
         # An approval still waits for a queued reply that is skipped, so it must come up again.
         if label.passed is not None or not label.queued:
@@ -78,3 +80,12 @@ class Sitting:
         if extra := len(self._notebook.labels) - rows:
             self._notebook.take_back(extra)
         return place
+
+
+def sitting_on(
+    stock: Stock, notebook: Notebook, *, count: int, seed: int = 0
+) -> tuple[Sitting, Sample]:
+    """What an approval waits for, and then a sample of `count` others."""
+    queued = [question.id for question in stock.queue]
+    sample = draw_sample(stock.candidates, notebook.labels, count=count, seed=seed, queued=queued)
+    return Sitting((*stock.queue, *sample.questions), notebook), sample

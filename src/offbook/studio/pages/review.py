@@ -5,10 +5,9 @@ from typing import get_args
 
 from aiohttp import web
 
-from offbook.authoring.reviewing.drawing import draw_sample
 from offbook.authoring.reviewing.notebook import Notebook
 from offbook.authoring.reviewing.pools import NothingToReviewError, Stock, take_stock
-from offbook.authoring.reviewing.sitting import Answer, Sitting
+from offbook.authoring.reviewing.sitting import Answer, Sitting, sitting_on
 from offbook.authoring.reviewing.wording import question_of
 from offbook.checks.calibration.labels import LABELS_FILE
 from offbook.config.file import read_config
@@ -63,9 +62,7 @@ def _prepare(visit: Visit, count: int) -> tuple[Stock, Sitting]:
         with suppress(NothingToReviewError):
             found = take_stock(visit.studio.store, run, (), project, notebook.path)
             stock = found if found.queue or not stock.run else stock
-    queued = [question.id for question in stock.queue]
-    sample = draw_sample(stock.candidates, notebook.labels, count=count, seed=0, queued=queued)
-    return stock, Sitting((*stock.queue, *sample.questions), notebook)
+    return stock, sitting_on(stock, notebook, count=count)[0]
 
 
 def _runs(visit: Visit) -> list[str]:
