@@ -44,7 +44,7 @@ def traceable(*, refusing=0.0):
 
 
 def stored_bytes(folder=".offbook"):
-    return b"".join(file.read_bytes() for file in Path(folder).iterdir())
+    return b"".join(file.read_bytes() for file in Path(folder).rglob("*") if file.is_file())
 
 
 def marks_on_disk():
