@@ -31,7 +31,11 @@ class Loaded:
             )
             # Always float32: the judges' figures were measured in it.
             network = getattr(library, auto_class).from_pretrained(
-                folder, dtype="float32", use_safetensors=True, trust_remote_code=False
+                folder,
+                dtype="float32",
+                use_safetensors=True,
+                trust_remote_code=False,
+                use_kernels=False,
             )
             self.network: Any = network.requires_grad_(False).to(find_hardware().device)
 

@@ -35,6 +35,7 @@ def _read_weights(source: Source, dtype: torch.dtype | str) -> Any:
         dtype=dtype,
         use_safetensors=True,
         trust_remote_code=False,
+        use_kernels=False,  # They are code, fetched from the hub.
         output_loading_info=True,
     )
     model, report = loaded

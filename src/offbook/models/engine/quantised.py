@@ -19,7 +19,7 @@ _ROWS_AT_ONCE = 256  # Of a weight matrix, so that the work stays in the CPU's c
 
 def quantise(weight: Tensor, bias: Tensor | None, input_bits: int) -> Callable[[Tensor], Tensor]:
     """With a scale for each output of the layer, and later one for each token."""
-    parts = [_turned(rows.float(), _LARGEST) for rows in weight.split(_ROWS_AT_ONCE)]
+    parts = [_turned(rows.float(), _LARGEST) for rows in torch.split(weight, _ROWS_AT_ONCE)]
     whole = torch.cat([rows.round_().to(torch.int8) for rows, _ in parts])
     weight_scales = torch.cat([scales for _, scales in parts]).flatten()
     multiply = (_with_vnni if input_bits == 8 else _with_avx2)(whole, weight_scales)
@@ -34,7 +34,12 @@ def quantise(weight: Tensor, bias: Tensor | None, input_bits: int) -> Callable[[
 
 
 def _with_vnni(whole: Tensor, scales: Tensor) -> Callable[[Tensor], Tensor]:
-    return lambda rows: torch._int_mm(rows.round_().to(torch.int8), whole.T).float().mul_(scales)
+    def multiply(rows: Tensor) -> Tensor:
+        sums = torch._int_mm(rows.round_().to(torch.int8), whole.T)
+        # Converted where they lie, since a second buffer would not fit in the CPU's cache.
+        return sums.view(torch.float32).copy_(sums).mul_(scales)
+
+    return multiply
 
 
 def _with_avx2(whole: Tensor, scales: Tensor) -> Callable[[Tensor], Tensor]:
