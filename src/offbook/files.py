@@ -133,10 +133,8 @@ def parse_json(
             f"({cause.msg}). {fix or 'Look for a missing or extra comma, quote or bracket.'}"
             f"{' Write each record whole, on one line.' if line else ''}"
         ) from cause
-    except RecursionError as cause:
-        raise error(_too_deep(place)) from cause
-    except ValueError as cause:
-        raise error(_too_long_a_number(place)) from cause
+    except (RecursionError, ValueError) as cause:
+        raise error(_too_much_for_python(cause, place)) from cause
     _check_size(document, place, error, _parts)
     return document
 
@@ -150,14 +148,9 @@ def parse_toml(text: str, place: object, error: type[InputError] = InputError) -
     try:
         document = tomllib.loads(text)
     except tomllib.TOMLDecodeError as cause:
-        raise error(
-            f"{place}: this is not valid TOML: {cause}. Text values need straight quotes, "
-            "and a Windows path needs single ones."
-        ) from cause
-    except RecursionError as cause:
-        raise error(_too_deep(place)) from cause
-    except ValueError as cause:
-        raise error(_too_long_a_number(place)) from cause
+        raise error(f"{place}: this is not valid TOML: {cause}. {_toml_fix(text)}") from cause
+    except (RecursionError, ValueError) as cause:
+        raise error(_too_much_for_python(cause, place)) from cause
     _check_size(document, place, error, _parts)
     return document
 
@@ -267,6 +260,10 @@ def _too_deep(place: object) -> str:
     return f"{place}: it nests more than {limits.NESTING} levels deep. Flatten it."
 
 
+def _too_much_for_python(cause: Exception, place: object) -> str:
+    return _too_deep(place) if isinstance(cause, RecursionError) else _too_long_a_number(place)
+
+
 def _brief(cause: object) -> str:
     line = str(cause).partition("\n")[0][:120]
     return "".join(filter(str.isprintable, line)) or "no reason is given"
@@ -274,6 +271,14 @@ def _brief(cause: object) -> str:
 
 def _pasting_slip(start: str) -> str | None:
     return {"``": _FENCE, "//": _COMMENT, "/*": _COMMENT}.get(start)
+
+
+def _toml_fix(text: str) -> str:
+    if text.lstrip().startswith("```"):
+        return _FENCE
+    if re.search("=\xa0|\xa0=", text):
+        return "There is a no-break space beside an =. Type an ordinary space there."
+    return "Text values need straight quotes, and a Windows path needs single ones."
 
 
 def _yaml_fault(cause: Exception, text: str, place: object) -> str:

@@ -25,6 +25,7 @@ def lore(**entry):
         ({"scenario": "{{original}}"}, "works only in"),
         (lore(keys=[" "], name="Chain"), "lore.0 ('Chain') can never fire"),
         (lore(extensions={"probability": 0}), "probability is 0"),
+        (lore(extensions={"position": "4"}), "position in quotes"),
         (lore(content=""), "no content"),
         (lore(keys=["chain, links"]), "as one key"),
         (lore(secondary_keys=["rust"]), "selective"),

@@ -182,6 +182,8 @@ def test_a_pattern_that_would_hang_is_refused_by_name(monkeypatch):
 
 @pytest.mark.parametrize(("seconds", "refused"), [(0.001, True), (0.00001, False)])
 def test_many_slightly_slow_patterns_share_one_allowance(monkeypatch, seconds, refused):
+    monkeypatch.setattr(limits, "LORE_PATTERN_SECONDS", 2.0)
+    monkeypatch.setattr(limits, "LORE_PATTERN_SECONDS_A_PROMPT", 0.02)
     monkeypatch.setattr(keys.time, "thread_time", itertools.count(step=seconds).__next__)
     character = card(lore=[entry(f"/a{n}/") for n in range(100)])
     outcome = "finished"

@@ -19,6 +19,10 @@ _UNBALANCED = regex.compile(
 _USER_LINE = regex.compile(r"(?im)^(?:\{\{user\}\}|<user>):")
 _SLASHED = regex.compile(r"/(.+)/[dgimsuvy]*", regex.DOTALL)
 _LIST = regex.compile(r", |[，、]")
+_NUMERIC_SETTINGS = (
+    *("position", "depth", "role", "selectiveLogic", "probability", "scan_depth"),
+    *("group_weight", "sticky", "cooldown", "delay"),
+)
 _KEYLESS_DECORATOR = regex.compile(r"(?m)^[ \t]*+@@@?activate\b")
 _TAKE_ORIGINAL = ("systemPrompt", "postHistoryInstructions")
 
@@ -87,6 +91,9 @@ def _entry_fault(entry: LoreEntry) -> str | None:
         return "has no content"
     if settings.get("probability") == 0 and settings.get("useProbability") is not False:
         return "can never fire: its probability is 0"
+    for name in _NUMERIC_SETTINGS:
+        if isinstance(settings.get(name), str) and settings[name].strip().isdecimal():
+            return f"has its {name} in quotes, so that is not used. Remove them"
     if entry.constant or _KEYLESS_DECORATOR.search(entry.content):
         return None
     if not any(key.strip() for key in entry.keys):

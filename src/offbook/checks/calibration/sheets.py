@@ -72,7 +72,11 @@ def _find_header(text: str, path: Path) -> tuple[str, int, list[str]]:
     """Its separator, its line and its columns. A title may stand above it."""
     lines = list(enumerate(islice(io.StringIO(text), _ABOVE_THE_HEADER), 1))
     candidates = [
-        (delimiter, number, [key_of(cell).strip('"') for cell in line.split(delimiter)])
+        (
+            delimiter,
+            number,
+            [key_of(cell.strip(' "\n\ufeff')).strip('"') for cell in line.split(delimiter)],
+        )
         for number, line in lines
         for delimiter in DELIMITERS
     ]
