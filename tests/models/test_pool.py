@@ -37,7 +37,7 @@ def pooled(*servers, purse=None, **settings):
 
 
 def flags(*servers):
-    return ["--model", "openai:keeper", *(w for each in servers for w in ("--base-url", each.url))]
+    return ["--model", "openai:keeper", "--base-url", ",".join(each.url for each in servers)]
 
 
 def after(*history, repeats=1):
@@ -72,6 +72,13 @@ def test_equal_servers_share_a_run_and_reuse_the_evidence_of_one(bench, serve):
     bench.model = flags(two)
     assert bench.test()["replies"]["generated"] == 0
     assert counts(bench.test("--store", "alone")) == counts(together)
+
+
+def test_of_two_base_url_flags_the_last_wins(bench, serve):
+    one, two = serve(), serve()
+    bench.model = flags(one)
+    bench.test("--base-url", two.url, "--repeats", 3, "--depths", 0)
+    assert (one.calls, bool(two.requests)) == ([], True)
 
 
 def test_a_pack_lists_its_servers_and_the_flag_replaces_them_all(bench, serve):
@@ -258,7 +265,7 @@ def test_each_server_gets_its_own_login_and_evidence_gets_none(bench, serve, mon
     stop(down)
     bench.model = flags(one)
     for server in (two, down):
-        bench.model += ["--base-url", server.url.replace("//", "//me:swordfish9@")]
+        bench.model[-1] += "," + server.url.replace("//", "//me:swordfish9@")
 
     said = bench.run("test", bench.card, *bench.model, "--json").output
 

@@ -135,12 +135,19 @@ lore = click.option("--lore", type=PATH, metavar="FILE", help="Add the entries o
 one_base_url = click.option(
     "--base-url", metavar="URL", help="The server, as in http://localhost:8080/v1."
 )
+
+
+def _addresses(_context: click.Context, _flag: click.Parameter, text: str | None) -> object:
+    # Only where another address begins, since a password or a path may hold a comma.
+    urls = re.split(r"\s*,\s*(?=https?://)", text or "")
+    return tuple(urls) if len(urls) > 1 else text
+
+
 base_url = click.option(
     "--base-url",
-    multiple=True,
     metavar="URL",
-    callback=lambda _context, _flag, urls: urls[0] if len(urls) == 1 else urls or None,
-    help="The server, as in http://localhost:8080/v1; repeatable.",
+    callback=_addresses,
+    help="The server, as in http://localhost:8080/v1; or several, with commas between.",
 )
 context_tokens = click.option(
     "--context-tokens", type=int, metavar="N", help="The model's context size, in tokens."
