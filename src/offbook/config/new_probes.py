@@ -63,11 +63,6 @@ def steps_to_a_fix(job: Job, probe: str, options: Options) -> Steps:
 
 def same_flags(options: Options) -> list[str]:
     given = [(name, value) for name in _FOR_THE_GATE if (value := options.get(name)) is not None]
-    given = [
-        (name, each)
-        for name, value in given
-        for each in (value if isinstance(value, list | tuple) else [value])
-    ]
     given += [("logs", path) for path in named_logs(options)]
     return [
         word
@@ -77,5 +72,6 @@ def same_flags(options: Options) -> list[str]:
 
 
 def _typed(name: str, value: object) -> str:
-    may_hold_a_key = name == "base_url" and any(mark in str(value) for mark in "@?")
-    return "URL" if may_hold_a_key else str(value)
+    text = ",".join(value) if isinstance(value, list | tuple) else str(value)
+    may_hold_a_key = name == "base_url" and any(mark in text for mark in "@?")
+    return "URL" if may_hold_a_key else text
