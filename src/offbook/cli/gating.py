@@ -50,7 +50,7 @@ def compare(
     display = GateProgress(profile, console(stderr=True))
     try:
         with display:
-            return run_gate(entries, profile, display, shard)
+            return run_gate(entries, profile, display, shard, packed=True)
     except KeyboardInterrupt:
         warn(f"Stopped, with no verdict. {continuing(*display.apps)}")
         raise SystemExit(INTERRUPTED) from None

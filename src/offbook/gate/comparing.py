@@ -15,7 +15,7 @@ from offbook.gate.entry import Entry
 from offbook.gate.floors import require_known_dimensions
 from offbook.gate.players import Players
 from offbook.gate.profile import GateProfile
-from offbook.gate.records import new_name, save_comparison
+from offbook.gate.records import new_name, save_comparison, with_trials_packed
 from offbook.gate.results import Comparison
 from offbook.gate.sharding import Shard, shard_record, with_its_share
 from offbook.gate.staging import Staged, counted_rules, stage, terms_for
@@ -35,9 +35,14 @@ class _FallError(Exception):
 
 
 def run_gate(
-    entries: Sequence[Entry], profile: GateProfile, watcher: GateWatcher, shard: Shard | None = None
+    entries: Sequence[Entry],
+    profile: GateProfile,
+    watcher: GateWatcher,
+    shard: Shard | None = None,
+    *,
+    packed: bool = False,
 ) -> Comparison:
-    """With a `shard`, `entries` are still the whole catalogue's."""
+    """With a `shard`, `entries` are still the whole catalogue's. `packed` is for a mere report."""
     name, started = new_name()
     require_known_dimensions(profile, (entry.candidate.suite for entry in entries))
     job = _job_with_the_judge(entries)
@@ -65,6 +70,8 @@ def run_gate(
                 decisions, limit = decide(each, terms, baseline, candidate, watcher)
                 stopped = limit or stopped
                 cards.append(compared_card(each, profile, store, decisions, baseline, candidate))
+                if packed:
+                    cards[-1] = with_trials_packed(cards[-1])
                 players.keep_only_for(entries[done:])
             # Only now, so that all of a gate that was stopped is continued.
             for run in () if stopped else runs:

@@ -1,6 +1,7 @@
 """A gate in evidence. Its verdicts are kept as given, and its trials are read from its runs."""
 
 import secrets
+from collections.abc import Callable
 from dataclasses import replace
 from datetime import UTC, datetime
 from functools import cache
@@ -16,6 +17,7 @@ from offbook.evidence.store import DEFAULT_FOLDER, Store
 from offbook.gate.results import ComparedCard, ComparedCell, Comparison, Version
 from offbook.gate.terms import Estimate
 from offbook.run.loading import load_measurement, stored_run
+from offbook.run.packed import PackedTrials
 from offbook.run.records import RunRecord
 from offbook.run.results import CellKey, Measurement, Trial
 
@@ -90,7 +92,24 @@ def with_trials(
             candidate_trials=_counted(after.get(key, ()), cell.candidate),
         )
 
-    probes = (replace(probe, cells=tuple(map(filled, probe.cells))) for probe in card.probes)
+    return _with_each_cell(card, filled)
+
+
+def with_trials_packed(card: ComparedCard) -> ComparedCard:
+    return _with_each_cell(
+        card,
+        lambda cell: replace(
+            cell,
+            baseline_trials=PackedTrials(cell.baseline_trials),
+            candidate_trials=PackedTrials(cell.candidate_trials),
+        ),
+    )
+
+
+def _with_each_cell(
+    card: ComparedCard, changed: Callable[[ComparedCell], ComparedCell]
+) -> ComparedCard:
+    probes = (replace(probe, cells=tuple(map(changed, probe.cells))) for probe in card.probes)
     return replace(card, probes=tuple(probes))
 
 

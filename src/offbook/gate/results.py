@@ -1,5 +1,6 @@
 """What a gate found. Evidence stores these, less the trials: a new field needs a default."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
@@ -25,9 +26,9 @@ class ComparedCell(Decision):
     """Why a person must read some of its replies before the card is approved."""
     required: bool = False
     """Whether it is advisory where a validated judge is needed, and so keeps the gate undecided."""
-    baseline_trials: tuple[Trial, ...] = ()
+    baseline_trials: Sequence[Trial] = ()
     """In repeat order; the same repeat in `candidate_trials` had the same question and seed."""
-    candidate_trials: tuple[Trial, ...] = ()
+    candidate_trials: Sequence[Trial] = ()
 
     @property
     def counts(self) -> bool:
