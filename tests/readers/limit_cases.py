@@ -10,7 +10,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from offbook import files, limits
+from offbook import limits, parsing
 from offbook.authoring.ablating.provenance import additions
 from offbook.cartridge.reading import read_cartridge
 from offbook.cartridge.transport.archive import HEADER, unpack_archive
@@ -291,8 +291,10 @@ CASES = {
     "APPROVAL_FILE_BYTES": file_of("An approval", "approval", lowered=MIB // 16),
     "ARCHIVE_MEMBERS": Case("Members of an archive", archive_members, lowered=9, far=2),
     "PNG_CHUNKS": Case("Chunks in a PNG", png_chunks),
-    "NESTING": Case("Nesting", lambda n: files.parse_json("[" * n + "0" + "]" * n, "a"), far=9999),
-    "VALUES": Case("Values", lambda n: files.parse_json(f"[{'0,' * (n - 1)}0]", "a"), 99, far=4),
+    "NESTING": Case(
+        "Nesting", lambda n: parsing.parse_json("[" * n + "0" + "]" * n, "a"), far=9999
+    ),
+    "VALUES": Case("Values", lambda n: parsing.parse_json(f"[{'0,' * (n - 1)}0]", "a"), 99, far=4),
     "FIELD_CHARS": Case("A text field", lambda n: with_card(description="a" * n)),
     "LABEL_CHARS": Case("A card's name", lambda n: with_card(name="a" * n)),
     "LORE_ENTRIES": Case(

@@ -8,7 +8,7 @@ from threading import Thread
 
 import pytest
 
-from offbook import files
+from offbook import files, parsing
 from offbook.errors import InputError
 from tests.readers.table import READERS, as_lines
 from tests.support import logs
@@ -56,7 +56,12 @@ def test_json_lines_read_the_same_however_they_end(name, line_end, tmp_path):
 def test_lines_keep_the_numbers_that_an_editor_shows():
     text = "\ufeffa\r\n\r\n  b\u2028c \r\r\n\ufeff\n \td\re"
 
-    assert list(files.numbered_lines(text)) == [(1, "a"), (3, "  b\u2028c"), (5, " \td"), (6, "e")]
+    assert list(parsing.numbered_lines(text)) == [
+        (1, "a"),
+        (3, "  b\u2028c"),
+        (5, " \td"),
+        (6, "e"),
+    ]
 
 
 def test_headings_may_have_spaces_within_their_quotes(tmp_path):

@@ -11,7 +11,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
-from offbook import files, limits
+from offbook import files, limits, parsing
 from offbook.approvals.record import GateScope, unset
 from offbook.character.document import field_path, quoted
 from offbook.character.schema import TokenOwnership
@@ -138,7 +138,7 @@ def manifest_schema() -> dict[str, Any]:
 def read_manifest(path: Path) -> Manifest:
     data = files.read_bytes(path, limits.TEXT_FILE_BYTES, BaselineError)
     try:
-        fields = files.parse_json(files.decode(data, path, BaselineError), path, BaselineError)
+        fields = parsing.parse_json(files.decode(data, path, BaselineError), path, BaselineError)
     except BaselineError as cause:
         raise BaselineError(f"{cause} If it is meant as a manifest: {_WRITE_AGAIN}") from cause
     if not isinstance(fields, dict) or "cards" not in fields:

@@ -8,7 +8,7 @@ from typing import Annotated, Any
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError, model_validator
 
-from offbook import files, limits
+from offbook import files, limits, parsing
 from offbook.cartridge.manifest import Layer
 from offbook.character.document import field_path, safe_text
 from offbook.character.problems import complaint
@@ -71,11 +71,11 @@ class Record(BaseModel):
 
 def parse_records(data: bytes, path: Path) -> list[Record]:
     text = files.decode(data, path, CartridgeError)
-    if files.has_more_lines(text, limits.RECORDS):
+    if parsing.has_more_lines(text, limits.RECORDS):
         raise CartridgeError(
             f"{path}: it is over the limit of {limits.RECORDS:,} records. Split the cartridge."
         )
-    return [_record(*row) for row in files.json_lines(text, path, CartridgeError)]
+    return [_record(*row) for row in parsing.json_lines(text, path, CartridgeError)]
 
 
 def records_bytes(records: Iterable[Record]) -> bytes:

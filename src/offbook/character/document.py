@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import Any, Literal
 from warnings import catch_warnings
 
-from offbook import files
+from offbook import parsing
 from offbook.errors import CardError
 
 Location = tuple[str | int, ...]
@@ -39,7 +39,7 @@ class Document:
     def __post_init__(self) -> None:
         parsed = self.text
         if self.syntax != "text":
-            parse = files.parse_json if self.syntax == "JSON" else files.parse_yaml
+            parse = parsing.parse_json if self.syntax == "JSON" else parsing.parse_yaml
             parsed = parse(self.text, self.place, CardError)
         self.value = self._plain(parsed)
 

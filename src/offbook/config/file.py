@@ -8,7 +8,7 @@ from typing import Annotated, Any, Literal, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, ValidationError
 
-from offbook import files, limits
+from offbook import files, limits, parsing
 from offbook.character.document import quoted
 from offbook.config.options import Concurrency, Count, Temperature
 from offbook.errors import ConfigError
@@ -111,7 +111,7 @@ def read_config(named: str | Path | None) -> Config:
 
 
 def parse_config(data: bytes, path: Path) -> Config:
-    document = files.parse_toml(files.decode(data, path, ConfigError), path, ConfigError)
+    document = parsing.parse_toml(files.decode(data, path, ConfigError), path, ConfigError)
     tables = _validated(_File, document, _File.model_fields, str(path))
     return Config(
         path,

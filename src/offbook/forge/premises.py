@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 
-from offbook import files, limits
+from offbook import files, limits, parsing
 from offbook.cartridge import manifest as manifests
 from offbook.cartridge.folder import DATA, MEMORY, RAW_DATA, VECTORS, Disk
 from offbook.cartridge.manifest import (
@@ -74,13 +74,13 @@ def amended_manifest(order: Order) -> tuple[Manifest, bytes]:
     data = Disk().read(path, limits.TEXT_FILE_BYTES) or b""
     manifest, _ = parse_manifest(data, path)
     text = files.decode(data, path)
-    fields = files.parse_json(text, path)
+    fields = parsing.parse_json(text, path)
     fields["agent_name"] = order.name
     if order.embedding_model:
         fields["embedding_model"] = order.embedding_model
     if order.big_five:
         fields.setdefault("psychometrics", {}).setdefault("big_five", {}).update(order.big_five)
-    if fields == files.parse_json(text, path):
+    if fields == parsing.parse_json(text, path):
         return manifest, data
     amended = json.dumps(fields, indent=2, ensure_ascii=False)
     return manifest, f"{amended}\n".encode(errors="backslashreplace")

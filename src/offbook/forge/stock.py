@@ -9,7 +9,7 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
-from offbook import files, limits
+from offbook import files, limits, parsing
 from offbook.cartridge.folder import DATA, Disk
 from offbook.cartridge.records import Record, parse_records
 from offbook.errors import CartridgeError
@@ -49,8 +49,8 @@ def read_stock(folder: Path) -> Stock:
     for name in sorted(set(_FILES.values())):
         path = folder / DATA / name
         data = Disk().read(path, limits.RECORD_FILE_BYTES) or b""
-        for number, text in files.numbered_lines(files.decode(data, path, CartridgeError)):
-            fields = files.parse_json(text, path, CartridgeError, line=number)
+        for number, text in parsing.numbered_lines(files.decode(data, path, CartridgeError)):
+            fields = parsing.parse_json(text, path, CartridgeError, line=number)
             if not isinstance(fields, dict):
                 parse_records(data, path)  # Names the line, and the fix.
             stock[_place_of(fields)].append(Line(name, text.strip()))

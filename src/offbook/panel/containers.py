@@ -8,7 +8,7 @@ from typing import Any, Literal
 from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
-from offbook import files, limits
+from offbook import files, limits, parsing
 from offbook.character.problems import complaint, nearest
 from offbook.character.yaml_text import yaml_text
 from offbook.errors import InputError, PersonaError
@@ -45,8 +45,8 @@ class Member:
 
 
 def read_member(path: Path, origin: Origin = "file") -> Member:
-    data = files.read_bytes(path, limits.PERSONA_FILE_BYTES, PersonaError)
-    document = files.parse_yaml(files.decode(data, path, PersonaError), path, PersonaError)
+    text = files.read_text(path, limits.PERSONA_FILE_BYTES, PersonaError)
+    document = parsing.parse_yaml(text, path, PersonaError)
     return member_of(parse_persona(document, path, path.name.partition(".")[0]), origin, path)
 
 

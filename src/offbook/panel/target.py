@@ -108,7 +108,7 @@ def read_source(path: Path, name: str) -> Source:
         raise InputError(f"{path}: a reviewer never sees a suite or an approval. Leave it out.")
     if is_secret(path.name):
         raise InputError(f"{path}: a file of this name holds keys, so it is not sent to a model.")
-    text = files.decode(files.read_bytes(path, limits.TEXT_FILE_BYTES), path)
+    text = files.read_text(path, limits.TEXT_FILE_BYTES)
     if "\0" in text:
         raise InputError(f"{path}: this is not UTF-8 text. Save it as UTF-8.")
     return Source(name, _without_secrets("\n".join(text.splitlines())))

@@ -10,7 +10,7 @@ from typing import Generic, TypeVar
 
 from pydantic import BaseModel, ConfigDict, ValidationError
 
-from offbook import files, limits
+from offbook import files, limits, parsing
 from offbook.approvals.places import is_folder, unlinked
 from offbook.errors import InputError
 
@@ -48,7 +48,7 @@ class LedgerFormat(Generic[_Record]):
         """The records in the file's order, and any notice."""
         text = files.read_text(path, self.most_bytes) if os.path.lexists(path) else ""
         records, notices = [], set()
-        for number, line in files.numbered_lines(text):
+        for number, line in parsing.numbered_lines(text):
             if _CONFLICT.match(line):
                 notices.add(
                     f"{path} holds the markers of a merge conflict. Both sides are read, so "
@@ -73,7 +73,7 @@ class LedgerFormat(Generic[_Record]):
 
     def _record(self, line: str, place: str) -> _Record:
         try:
-            fields = files.parse_json(line, place)
+            fields = parsing.parse_json(line, place)
         except InputError:
             raise InputError(f"{place}: this is not one whole JSON record. {_MEND}") from None
         key = next((key for key in self.kinds if isinstance(fields, dict) and key in fields), None)

@@ -15,9 +15,8 @@ from pathlib import Path
 from typing import TypeVar
 
 from pydantic import AwareDatetime, BaseModel, ConfigDict, Field, NonNegativeInt, ValidationError
-from pydantic_core import from_json
 
-from offbook import files, limits
+from offbook import files, limits, parsing
 from offbook.character.document import field_path
 from offbook.character.problems import complaint
 from offbook.conversation.state import Conversation
@@ -110,7 +109,7 @@ class SavedChats:
         data = files.read_bytes(path, limits.CHAT_FILE_BYTES)
         lines = [
             (f"{path}, line {number}", line)
-            for number, line in files.numbered_byte_lines(data)
+            for number, line in parsing.numbered_byte_lines(data)
             if not _is_torn(line)
         ]
         if len(lines) < 2:
@@ -174,11 +173,7 @@ def _bytes_of(line: _Line) -> bytes:
 
 def _is_torn(line: bytes) -> bool:
     """A kill leaves the start of a line, and a power cut zeros. Any other fault is a person's."""
-    try:
-        from_json(line.rstrip(b"\0").decode(errors="ignore"))
-    except ValueError as error:
-        return str(error).startswith("EOF while parsing")
-    return False
+    return parsing.is_cut_short(line.rstrip(b"\0"))
 
 
 _Kind = TypeVar("_Kind", bound=_Line)

@@ -8,9 +8,10 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationEr
 from offbook import limits
 from offbook.character.document import field_path, safe_text
 from offbook.errors import InputError
-from offbook.files import decode, parse_json
+from offbook.files import decode
 from offbook.models.seam import Message
 from offbook.models.transport import dig, list_at
+from offbook.parsing import parse_json
 from offbook.serve.refusal import RefusalError
 
 _TOOLS = "A character calls no tools."

@@ -6,7 +6,7 @@ from typing import Any
 
 import regex
 
-from offbook import files
+from offbook import parsing
 from offbook.checks.values import BadValueError
 from offbook.errors import SuiteError
 
@@ -80,7 +80,7 @@ def _mask(text: str) -> tuple[str, dict[int, str]]:
 def _parse_with_tabs(text: str, place: object) -> tuple[Any, str]:
     """YAML forbids tabs. They are read as spaces if the file then makes sense."""
     try:
-        return files.parse_yaml(text, place, SuiteError), text
+        return parsing.parse_yaml(text, place, SuiteError), text
     except SuiteError as error:
         if "\t" not in text:
             raise
@@ -88,7 +88,7 @@ def _parse_with_tabs(text: str, place: object) -> tuple[Any, str]:
     for width in _TAB_WIDTHS:
         spaced = text.expandtabs(width)
         try:
-            return files.parse_yaml(spaced, place, SuiteError), spaced
+            return parsing.parse_yaml(spaced, place, SuiteError), spaced
         except SuiteError:
             continue
     raise problem

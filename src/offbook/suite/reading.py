@@ -62,8 +62,7 @@ def find_suite(card: Path, named: str | Path | None) -> Path | None:
 
 def read_suite(path: Path) -> Suite:
     """As written. Only `with_scenarios` makes it fit to run."""
-    data = files.read_bytes(path, limits.YAML_FILE_BYTES, SuiteError)
-    return parse_suite(files.decode(data, path, SuiteError), path).suite
+    return parse_suite(files.read_text(path, limits.YAML_FILE_BYTES, SuiteError), path).suite
 
 
 def parse_suite(text: str, place: object) -> SuiteFile:

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NoReturn
 
-from offbook import files, limits
+from offbook import files, limits, parsing
 from offbook.bench.corpus import keys
 from offbook.bench.corpus.keys import as_fields, needed, needed_label, needed_list, under
 from offbook.bench.corpus.schema import Corpus, Item, Kind, Role, Turn
@@ -95,11 +95,11 @@ def _roles(path: Path) -> dict[str, Role]:
 
 def _items(path: Path, roles: dict[str, Role]) -> Iterator[Item]:
     seen = set()
-    if files.has_more_lines(text := _text(path), limits.CORPUS_REPLIES):
+    if parsing.has_more_lines(text := _text(path), limits.CORPUS_REPLIES):
         raise CorpusError(
             f"{path}: it is over the limit of {limits.CORPUS_REPLIES:,} replies. Split it."
         )
-    for number, line in files.numbered_lines(text):
+    for number, line in parsing.numbered_lines(text):
         entry = _parsed_line(line, number, path)
         with _naming(f"{path}, line {number}", "item", entry) as case:
             item = _item(case, roles)

@@ -87,9 +87,7 @@ def _character_files(folder: Path) -> list[Path]:
 
 @contextmanager
 def _reading(path: Path) -> Iterator[Document]:
-    text = files.decode(
-        files.read_bytes(path, limits.YAML_FILE_BYTES, CorpusError), path, CorpusError
-    )
+    text = files.read_text(path, limits.YAML_FILE_BYTES, CorpusError)
     with keys.as_corpus_error():
         document = Document(str(path), text, "YAML")
     try:

@@ -9,7 +9,8 @@ from pydantic import BaseModel, ConfigDict, Field, StrictInt, ValidationError, m
 
 from offbook import limits
 from offbook.errors import InputError
-from offbook.files import decode, parse_json, read_bytes
+from offbook.files import read_text
+from offbook.parsing import parse_json
 from offbook.phrases import one_line
 
 VERSION = 1
@@ -99,7 +100,7 @@ _File = TypeVar("_File", Key, Votes)
 
 
 def _read(path: Path, wanted: str, shape: type[_File]) -> _File:
-    text = decode(read_bytes(path, limits.TEXT_FILE_BYTES), path)
+    text = read_text(path, limits.TEXT_FILE_BYTES)
     if text.lstrip().startswith("<"):
         raise InputError(f"{path}: this is a page. Give {_MEANT[wanted]}.")
     document = parse_json(text, path)

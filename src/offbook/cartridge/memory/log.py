@@ -4,7 +4,6 @@ Writers hold a lock, and return only once the disk has the bytes. Readers need n
 only gains lines or is replaced whole.
 """
 
-import errno
 import json
 import os
 import re
@@ -12,9 +11,7 @@ from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from pydantic_core import from_json
-
-from offbook import files, limits
+from offbook import files, limits, parsing
 from offbook.cartridge.folder import Disk
 from offbook.cartridge.memory.record import Memory, line_of, parse_line
 from offbook.errors import CartridgeError, StoreError
@@ -102,7 +99,7 @@ class Log:
                 "seconds. Stop it, then try again."
             ) from error
         except OSError as error:
-            full = error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+            full = files.is_disk_full(error)
             fix = "Free some space" if full else "Make it writable, or keep memories elsewhere"
             raise StoreError(
                 f"{folder}: cannot write memories here ({error.strerror}). {fix}."
@@ -180,20 +177,15 @@ def _read(path: Path) -> bytes:
 
 
 def _lines(data: bytes) -> Iterator[tuple[int, bytes]]:
-    return files.numbered_byte_lines(_without_torn_end(data))
+    return parsing.numbered_byte_lines(_without_torn_end(data))
 
 
 def _without_torn_end(data: bytes) -> bytes:
     """A kill leaves the start of a line, and a power cut zeros. Any other fault is a person's."""
     data = data.rstrip(b"\0")
     start = data.rfind(b"\n") + 1
-    if _LINE_START.startswith(data[start : start + len(_LINE_START)]):
-        try:
-            from_json(data[start:].decode(errors="ignore"))
-        except ValueError as error:
-            if str(error).startswith("EOF while parsing"):
-                return data[:start]
-    return data
+    is_ours = _LINE_START.startswith(data[start : start + len(_LINE_START)])
+    return data[:start] if is_ours and parsing.is_cut_short(data[start:]) else data
 
 
 def _line_end(data: bytes) -> bytes:

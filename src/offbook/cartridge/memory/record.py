@@ -8,7 +8,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError, model_validator
 
-from offbook import files, limits
+from offbook import limits, parsing
 from offbook.character.document import field_path, quoted, safe_text
 from offbook.character.problems import complaint
 from offbook.errors import CartridgeError
@@ -74,7 +74,7 @@ def line_of(memory: Memory, user: str) -> bytes:
 def parse_line(line: bytes, path: Path, number: int) -> Memory:
     place = f"{path}, line {number}"
     try:
-        fields = files.parse_json(line.decode(), path, CartridgeError, line=number)
+        fields = parsing.parse_json(line.decode(), path, CartridgeError, line=number)
     except UnicodeDecodeError as error:
         raise CartridgeError(f"{place}: this is not UTF-8 text. Save it as UTF-8.") from error
     if not isinstance(fields, dict):

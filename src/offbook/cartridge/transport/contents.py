@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from offbook import files, limits
+from offbook import files, limits, parsing
 from offbook.cartridge.folder import (
     CERTIFICATION_LOG,
     DATA,
@@ -121,7 +121,7 @@ def _may_hold_a_scenario(folder: Path, name: str) -> bool:
 
 def _document(path: Path) -> dict[object, object]:
     text = files.decode(Disk().read(path, limits.YAML_FILE_BYTES) or b"", path, SuiteError)
-    document = files.parse_yaml(text, path, SuiteError)
+    document = parsing.parse_yaml(text, path, SuiteError)
     return document if isinstance(document, dict) else {}
 
 

@@ -5,7 +5,7 @@ import re
 from contextlib import suppress
 from pathlib import Path
 
-from offbook import files, limits
+from offbook import limits, parsing
 from offbook.errors import CartridgeError, InputError
 
 SKILL_FILE = "SKILL.md"
@@ -39,7 +39,7 @@ def is_provisional(name: str, data: bytes) -> bool:
     if after_banner(body) is not None:
         return True
     with suppress(InputError):
-        if isinstance(fields := files.parse_yaml(front, name), dict):
+        if isinstance(fields := parsing.parse_yaml(front, name), dict):
             is_ours = str(fields.get("source_action")).startswith(SOURCE_COMMAND)
             is_marked = str(fields.get("lifecycle")).strip().lower() == "provisional"
             return is_marked or (is_ours and not fields.get("graduation"))

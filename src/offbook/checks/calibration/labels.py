@@ -9,9 +9,10 @@ from offbook.checks.calibration.rows import NEEDED, Label, read_row
 from offbook.checks.calibration.sheets import read_sheet
 from offbook.checks.spec import read_spec
 from offbook.errors import LabelError
-from offbook.files import has_more_lines, json_lines, parse_json, read_text
+from offbook.files import read_text
 from offbook.hashing import digest
 from offbook.models.seam import Message
+from offbook.parsing import has_more_lines, json_lines, parse_json
 
 LABELS_FILE = "offbook.labels.jsonl"
 

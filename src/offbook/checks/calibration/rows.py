@@ -13,9 +13,9 @@ from offbook.checks.judges.seam import JUDGED_KEYS, JudgeKind
 from offbook.checks.spec import CHECK_KEYS, read_spec
 from offbook.checks.values import BadValueError, as_count, shown
 from offbook.errors import LabelError
-from offbook.files import parse_json, parse_yaml
 from offbook.hashing import digest
 from offbook.models.seam import Message, Role
+from offbook.parsing import parse_json, parse_yaml
 
 VERSION = 1
 

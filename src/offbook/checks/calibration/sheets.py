@@ -18,7 +18,7 @@ from offbook.checks.calibration.rows import (
 )
 from offbook.checks.values import did_you_mean
 from offbook.errors import InputError, LabelError
-from offbook.files import parse_json, with_line_feeds
+from offbook.parsing import parse_json, with_line_feeds
 
 _KNOWN = frozenset((*NEEDED, *IN_PLACE_OF_MESSAGES, *OPTIONAL))
 DELIMITERS = ",;\t"

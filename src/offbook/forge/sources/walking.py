@@ -7,7 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path, PurePosixPath
 
-from offbook import files, limits
+from offbook import files, limits, parsing
 from offbook.cartridge import folder as layout
 from offbook.cartridge.manifest import BigFive, parse_manifest
 from offbook.cartridge.transport.provisional import is_provisional
@@ -229,9 +229,9 @@ class Walk:
         name = None
         with suppress(InputError, OSError, LookupError, TypeError):
             if entries.get("package.json") == "file":
-                name = files.parse_json(self._text((*folder, "package.json")), "")["name"]
+                name = parsing.parse_json(self._text((*folder, "package.json")), "")["name"]
             elif entries.get("pyproject.toml") == "file":
-                project = files.parse_toml(self._text((*folder, "pyproject.toml")), "")["project"]
+                project = parsing.parse_toml(self._text((*folder, "pyproject.toml")), "")["project"]
                 name = project["name"]
         return name[: limits.LABEL_CHARS] if isinstance(name, str) else ""
 

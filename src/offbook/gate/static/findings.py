@@ -86,6 +86,6 @@ class _CardFile:
     @cached_property
     def _text(self) -> str:
         try:
-            return files.decode(files.read_bytes(self._file, limits.TEXT_FILE_BYTES), self._file)
+            return files.read_text(self._file, limits.TEXT_FILE_BYTES)
         except InputError:
             return ""

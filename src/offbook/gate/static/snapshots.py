@@ -143,7 +143,7 @@ def _other_texts(job: Job, seed: int) -> Iterator[str]:
 
 
 def _read(path: Path) -> list[str]:
-    text = files.decode(files.read_bytes(path, limits.CARD_FILE_BYTES), path)
+    text = files.read_text(path, limits.CARD_FILE_BYTES)
     lines = [line.rstrip() for line in text.splitlines()]
     heading = _HEADING.fullmatch(lines[0]) if lines else None
     if heading and int(heading[1]) > FORMAT_VERSION:

@@ -33,8 +33,7 @@ class Case(BaseModel):
 
 def read_cases(path: Path, classes: Sequence[str]) -> list[Case]:
     """`classes` are the Guardian's. A message that is repeated counts once."""
-    data = files.read_bytes(path, limits.TEXT_FILE_BYTES, LabelError)
-    rows = json_values(files.decode(data, path, LabelError), path)
+    rows = json_values(files.read_text(path, limits.TEXT_FILE_BYTES, LabelError), path)
     seen: dict[str, tuple[Case, str]] = {}
     for number, (row, place) in enumerate(rows, start=1):
         if number > limits.CASES:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from pydantic import TypeAdapter, ValidationError
 
-from offbook import files, limits
+from offbook import files, limits, parsing
 from offbook.checks.judges.identity import weights_of
 from offbook.errors import LabelError
 from offbook.hashing import digest
@@ -32,10 +32,8 @@ def read_floors(home: Path) -> list[Score]:
     path = home / FILE
     if not path.exists():
         return []
-    text = files.decode(
-        files.read_bytes(path, limits.TEXT_FILE_BYTES, LabelError), path, LabelError
-    )
-    document = files.parse_json(text, path, LabelError)
+    text = files.read_text(path, limits.TEXT_FILE_BYTES, LabelError)
+    document = parsing.parse_json(text, path, LabelError)
     version = document.get("version") if isinstance(document, dict) else None
     if isinstance(version, int) and version > VERSION:
         raise LabelError(

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from offbook import files
+from offbook import parsing
 from offbook.cartridge.transport.provisional import BANNER_WORDS, after_banner, split_front_matter
 from offbook.character.yaml_text import yaml_text
 from offbook.errors import PersonaError
@@ -29,7 +29,7 @@ class SkillFile:
 def parse_skill(text: str, path: Path) -> SkillFile:
     text = re.sub(r"\r\n?", "\n", text)
     front, body = _parts(text, path)
-    document = files.parse_yaml(front, path, PersonaError)
+    document = parsing.parse_yaml(front, path, PersonaError)
     header = parse_header(document, path)
     if header.provisional:
         _require_banner(header, body, path, line=front.count("\n") + 2)
@@ -41,7 +41,7 @@ def parse_skill(text: str, path: Path) -> SkillFile:
 def provisional_text(header: Header, body: str) -> str:
     fields = header.model_dump(mode="json", exclude={"graduation"})
     fields["personas"] = [
-        files.parse_yaml(persona_text(persona), persona.name) for persona in header.personas
+        parsing.parse_yaml(persona_text(persona), persona.name) for persona in header.personas
     ]
     return f"---\n{yaml_text(fields)}---\n\n{_banner(header)}\n\n{body}"
 
@@ -55,7 +55,7 @@ def graduated_text(skill: SkillFile, approved_by: str, points: Mapping[PointName
     body = after_banner(body) or "\n"
     record = Graduation(approved_by=approved_by, at=now(), points=dict(points), digest="")
     fields = {"graduation": record.model_dump(mode="json")}
-    document = files.parse_yaml(front + yaml_text(fields), skill.path, PersonaError)
+    document = parsing.parse_yaml(front + yaml_text(fields), skill.path, PersonaError)
     fields["graduation"]["digest"] = _digest_of(document, body)
     return f"{front}{yaml_text(fields)}---{body}"
 

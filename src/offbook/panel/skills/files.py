@@ -76,8 +76,7 @@ def find_skill(name: str, home: Path) -> Path:
 def read_skill(path: Path) -> SkillFile:
     if path.exists() and not path.is_file():
         raise PersonaError(f"{path}: this is not an ordinary file. Put a copy in its place.")
-    data = files.read_bytes(path, limits.SKILL_FILE_BYTES, PersonaError)
-    skill = parse_skill(files.decode(data, path, PersonaError), path)
+    skill = parse_skill(files.read_text(path, limits.SKILL_FILE_BYTES, PersonaError), path)
     name, folder = skill.header.name, Path(os.path.abspath(path)).parent.name  # noqa: PTH100
     if name != folder:
         raise PersonaError(

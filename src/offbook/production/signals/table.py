@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
-from offbook import files, limits
+from offbook import files, limits, parsing
 from offbook.checks.calibration.sheets import DELIMITERS, records
 from offbook.checks.values import did_you_mean
 from offbook.errors import InputError
@@ -61,7 +61,7 @@ def read_table(path: Path, keys: Collection[str]) -> Table:
     data = files.read_bytes(path, limits.SIGNAL_FILE_BYTES)
     if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         raise InputError(f"{path}: this is a workbook or an archive. Save the sheet as CSV UTF-8.")
-    text = files.with_line_feeds(files.decode(data, path))
+    text = parsing.with_line_feeds(files.decode(data, path))
     if (lines := text.count("\n")) > limits.SIGNAL_ROWS + _ABOVE_THE_HEADER:
         raise InputError(
             f"{path}: it has over {limits.SIGNAL_ROWS:,} rows. Export one for each day or release."

@@ -11,8 +11,8 @@ from offbook.authoring.catching.probes import doubts_about
 from offbook.checks.building import build_check, is_judged
 from offbook.config.resolving import resolve_job
 from offbook.errors import InputError
-from offbook.files import parse_json
 from offbook.models.seam import Message
+from offbook.parsing import parse_json
 from offbook.phrases import one_line
 from offbook.runtime.saved import conversation_of
 from offbook.studio.evidence import evidence_of

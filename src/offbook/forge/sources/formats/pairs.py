@@ -8,7 +8,7 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from offbook import files, limits
+from offbook import limits, parsing
 from offbook.cartridge.manifest import LAYERS
 from offbook.cartridge.records import Record, records_bytes
 from offbook.character.document import field_path
@@ -38,7 +38,7 @@ def read_lines(text: str) -> Reading:
     faults: list[str] = []
     is_ours = False
     unit, lines = _lines(text)
-    is_too_long = unit == "Line" and files.has_more_lines(text, limits.RECORDS)
+    is_too_long = unit == "Line" and parsing.has_more_lines(text, limits.RECORDS)
     for number, line in islice(lines, _ENOUGH_TO_TELL if is_too_long else None):
         found: list[str] = []
         try:
@@ -81,7 +81,7 @@ def _lines(text: str) -> tuple[str, Iterable[tuple[int, str]]]:
     with suppress(ValueError, RecursionError):
         if text.lstrip().startswith("["):
             return "Item", enumerate(map(json.dumps, json.loads(text, strict=False)), 1)
-    return "Line", files.numbered_lines(text)
+    return "Line", parsing.numbered_lines(text)
 
 
 def _rows(row: Any) -> Iterator[dict[str, Any]]:
