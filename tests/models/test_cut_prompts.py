@@ -168,3 +168,18 @@ def test_every_trial_past_the_limit_is_marked_and_no_other(model):
 def test_a_run_resumed_at_the_deep_end_marks_even_its_first_reply():
     assert run_depths([40], 2711) == [{"prompt_cut"}]
     assert run_depths([40], 100_000) == [{"stop"}]
+
+
+def test_histories_that_tie_by_chance_are_cleared_by_a_higher_count():
+    chat, detector, count = Chat(1), CutDetector(), counter("subwords")
+    prompts = [chat.prompts(20, histories=40, wordings=WORDINGS[:1])[n] for n in range(40)]
+    # Three of nearly one length, which an honest tokeniser could well count alike.
+    prompts.sort(key=count)
+    close = min(
+        zip(prompts, prompts[1:], prompts[2:], strict=False),
+        key=lambda three: count(three[2]) - count(three[0]),
+    )
+    tie = count(close[1])
+    assert verdicts(detector, close, lambda prompt: tie) == {True}
+    detector.observe(prompts[-1], count(prompts[-1]))
+    assert verdicts(detector, close, lambda prompt: tie) == {False}

@@ -110,6 +110,8 @@ class CutDetector:
         self._references: list[_Count] = []
         """Prompts taken to be whole, each much longer than the last."""
         self._cut_counts: set[int] = set()
+        self._ceiling: int | None = None
+        """The highest count, if histories tie on it. A higher one shows that it was chance."""
         self._leaves_out_cached = False
         self._last_observed: tuple[tuple[Message, ...], int | None] = (), None
 
@@ -128,14 +130,17 @@ class CutDetector:
         self._watch_for_cache(count)
         if tokens in self._cut_counts:
             return
-        if self._has_stalled(count) or self._falls_short(count):
+        ties = self._ties_with(count)
+        if (ties and _grew_beyond_chance(ties[0], ties[-1])) or self._falls_short(count):
             self._cut_counts.add(tokens)
+        elif ties and _tied_beyond_chance(ties):
+            self._ceiling = tokens
         elif self._is_better_reference(count):
             self._references.append(count)
 
     def is_cut(self, tokens: int | None) -> bool:
         """Whether an observed prompt that was given this count was cut. No if it cannot tell."""
-        if tokens not in self._cut_counts or self._leaves_out_cached:
+        if not tokens or tokens not in self._doubted or self._leaves_out_cached:
             return False
         return self._counts_vary or self._highest >= SMALLEST_CONTEXT
 
@@ -158,6 +163,10 @@ class CutDetector:
         sent = sum(estimate_tokens(turn.content) + TOKENS_A_TURN for turn in messages)
         return self.mark(reply) if sent > (reply.prompt_tokens or 0) else reply
 
+    @property
+    def _doubted(self) -> set[int]:
+        return self._cut_counts | {self._ceiling} if self._ceiling else self._cut_counts
+
     def _watch_for_cache(self, count: _Count) -> None:
         """Some servers count only what they had not cached, which says nothing about cutting."""
         earlier = self._highest_by_history.get(count.history, count.tokens)
@@ -168,17 +177,16 @@ class CutDetector:
         if low <= min(last_turn, high / 2, history / 2):
             self._leaves_out_cached = True
 
-    def _has_stalled(self, count: _Count) -> bool:
-        """Whether prompts of different lengths share the highest count that the server gives."""
+    def _ties_with(self, count: _Count) -> list[_Count]:
+        """The prompts that share the server's highest count, shortest first, if this joins them."""
         if count.tokens > self._highest:
-            self._highest, self._at_highest = count.tokens, {}
+            self._highest, self._at_highest, self._ceiling = count.tokens, {}, None
         if count.tokens < self._highest or count.turns in self._at_highest:
-            return False
+            return []
         if len(self._at_highest) >= TIES_KEPT:
             self._at_highest.popitem()
         self._at_highest[count.turns] = count
-        ties = sorted(self._at_highest.values(), key=lambda tie: tie.size.chars)
-        return _grew_beyond_chance(ties[0], ties[-1]) or _tied_beyond_chance(ties)
+        return sorted(self._at_highest.values(), key=lambda tie: tie.size.chars)
 
     def _falls_short(self, count: _Count) -> bool:
         least = count.size.least_real_tokens
@@ -192,7 +200,7 @@ class CutDetector:
         return count.tokens + SLACK < _least_expected(count, self._references)
 
     def _is_better_reference(self, count: _Count) -> bool:
-        if self._cut_counts and count.tokens >= FAR_SHORT * max(self._cut_counts):
+        if self._doubted and count.tokens >= FAR_SHORT * max(self._doubted):
             return False
         return not self._references or count.size.chars > 1.25 * self._references[-1].size.chars
 
