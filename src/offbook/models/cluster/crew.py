@@ -75,7 +75,7 @@ class Crew:
             self.listen(0 if self.ready else LOOK_SECONDS)
             for hand in self.ready[:1]:
                 try:
-                    return int(self._scheduler.ask(hand.address, "count_tokens", text))
+                    return int(hand.ask("count_tokens", text))
                 except OffbookError as error:
                     self._drop(hand, error)
 

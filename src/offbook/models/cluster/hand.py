@@ -9,7 +9,7 @@ from queue import Empty, SimpleQueue
 
 from offbook.errors import ModelError, OffbookError
 from offbook.models.cluster.messages import SILENCE_SECONDS, Opened, Progress
-from offbook.models.cluster.scheduler import LOOK_SECONDS, Scheduler
+from offbook.models.cluster.scheduler import LOOK_SECONDS, Line, Scheduler
 from offbook.models.cluster.shares import Reader
 from offbook.models.pack import ModelPack
 from offbook.models.seam import Request
@@ -36,6 +36,7 @@ class Hand:
         tell: Callable[[tuple["Hand", News]], None],
     ) -> None:
         self.address = address
+        self.ask = Line(scheduler, address).ask
         self.reader = Reader()
         self.was_lost = False
         self._scheduler, self._pack, self._tell = scheduler, pack, tell
@@ -53,9 +54,8 @@ class Hand:
         self._thread.join(max(deadline - time.monotonic(), 0))
 
     def _work(self) -> None:
-        ask, address = self._scheduler.ask, self.address
         try:
-            opened: Opened = ask(address, "open", self._pack, patience=self._pack.timeout_seconds)
+            opened: Opened = self.ask("open", self._pack, patience=self._pack.timeout_seconds)
             self._tell((self, opened))
             while parcel := self._next_parcel():
                 self._carry(parcel, timed=not opened.served)
@@ -63,8 +63,8 @@ class Hand:
             self._tell((self, error))
         except Exception as fault:  # Unreported, it would leave the command waiting for ever.
             self._tell((self, ModelError(f"It cannot be understood ({fault!r}).")))
-        with suppress(OffbookError, KeyError):
-            ask(address, "leave")
+        with suppress(OffbookError):
+            self.ask("leave")
 
     def _next_parcel(self) -> Parcel | None:
         spoke = time.monotonic()
@@ -73,18 +73,18 @@ class Hand:
                 return self._parcels.get(timeout=LOOK_SECONDS)
             self._scheduler.require(self.address)
             if time.monotonic() - spoke > SILENCE_SECONDS / 4:
-                self._scheduler.ask(self.address, "keep")
+                self.ask("keep")
                 spoke = time.monotonic()
 
     def _carry(self, parcel: Parcel, *, timed: bool) -> None:
-        ask, address, limit = self._scheduler.ask, self.address, self._pack.timeout_seconds
-        ask(address, "begin", parcel.requests)
+        limit = self._pack.timeout_seconds
+        self.ask("begin", parcel.requests)
         delivered, replied = 0, time.monotonic()
         while delivered < len(parcel.requests):
             if parcel.unwanted.is_set():
-                ask(address, "stop")
+                self.ask("stop")
                 return
-            progress: Progress = ask(address, "collect", delivered)
+            progress: Progress = self.ask("collect", delivered)
             if progress.replies:
                 delivered, replied = delivered + len(progress.replies), time.monotonic()
                 self._tell((self, (parcel, progress)))

@@ -6,6 +6,7 @@ import pkgutil
 import secrets
 import threading
 from contextlib import suppress
+from functools import partial
 from typing import Any
 
 from distributed import Client
@@ -24,10 +25,7 @@ _ANSWER = "offbook.models.cluster.worker:answer"
 class Scheduler:
     def __init__(self, address: str) -> None:
         self.address = address
-        self._command = secrets.token_hex(16)
         self._closed = threading.Event()
-        self._answers: dict[str, Any] = {}
-        """By worker, the future that holds its `answer`."""
         self._pending: dict[Any, str] = {}
         connect: Any = Client
         try:
@@ -56,27 +54,14 @@ class Scheduler:
         if worker not in self.workers():
             raise LostError("It has left the cluster.")
 
-    def ask(self, worker: str, verb: str, *arguments: object, patience: float | None = None) -> Any:
-        """The verbs are the methods of `worker._Seat`. Any thread may call it."""
-        self.require(worker)
-        message = pickle.dumps((self._command, verb, arguments))
-        if verb == "open":
-            self._answers[worker], _ = self._run(worker, None, pkgutil.resolve_name, _ANSWER)
-        task = (operator.call, self._answers[worker], __version__, message)
-        _, said = self._run(worker, patience, *task)
-        if isinstance(said, str):
-            raise ModelError(f"{said} Install the same version on both.")
-        if isinstance(result := pickle.loads(said), Fault):
-            raise result.error()
-        return result
-
     def close(self) -> None:
         self._closed.set()
         with suppress(OSError):
             self._client.close(timeout=CONNECT_SECONDS)
 
-    def _run(self, worker: str, patience: float | None, *task: object) -> tuple[Any, Any]:
+    def run(self, worker: str, *task: object, patience: float | None = None) -> tuple[Any, Any]:
         """The future and its result. Pinned, since Dask must never redo it on another worker."""
+        self.require(worker)
         seconds, future = patience or SILENCE_SECONDS, None
         try:
             key = f"offbook-{secrets.token_hex(16)}"
@@ -111,6 +96,28 @@ class Scheduler:
                 if workers is not None and worker not in workers:
                     with suppress(Exception):
                         future.cancel()
+
+
+class Line:
+    """To one model on one worker. A worker that is taken on again gets a new one."""
+
+    def __init__(self, scheduler: Scheduler, worker: str) -> None:
+        self._scheduler, self._worker = scheduler, worker
+        self._seat = secrets.token_hex(16)
+        self._answer: Any = None
+
+    def ask(self, verb: str, *arguments: object, patience: float | None = None) -> Any:
+        """The verbs are `open`, and then the methods of `worker._Seat`."""
+        run = partial(self._scheduler.run, self._worker)
+        if self._answer is None:
+            self._answer, _ = run(pkgutil.resolve_name, _ANSWER)
+        message = pickle.dumps((self._seat, verb, arguments))
+        _, said = run(operator.call, self._answer, __version__, message, patience=patience)
+        if isinstance(said, str):
+            raise ModelError(f"{said} Install the same version on both.")
+        if isinstance(result := pickle.loads(said), Fault):
+            raise result.error()
+        return result
 
 
 def _why(cause: BaseException) -> str:

@@ -30,11 +30,11 @@ def answer(version: str, message: bytes) -> bytes | str:
     """
     if version != __version__:
         return f"It has Offbook {__version__}, and this machine has {version}."
-    command, verb, arguments = pickle.loads(message)
+    name, verb, arguments = pickle.loads(message)
     try:
         if verb == "open":
-            _seats[command] = _Seat(command, *arguments)
-        if not (seat := _seats.get(command)):
+            _seats[name] = _Seat(name, *arguments)
+        if not (seat := _seats.get(name)):
             raise LostError("It was restarted, or had stopped waiting.")
         seat.keep()
         result = seat.describe() if verb == "open" else getattr(seat, verb)(*arguments)
@@ -48,8 +48,8 @@ def answer(version: str, message: bytes) -> bytes | str:
 class _Seat:
     """One command's model. Its public methods are the verbs that a message may have."""
 
-    def __init__(self, command: str, pack: ModelPack) -> None:
-        self._command = command
+    def __init__(self, name: str, pack: ModelPack) -> None:
+        self._name = name
         self._model = open_model(pack)
         self._threads = get_worker().state.nthreads if pack.backend == "hf" else None
         self._drawing: _Drawing | None = None
@@ -98,7 +98,7 @@ class _Seat:
         while (patience := self._heard + SILENCE_SECONDS - time.monotonic()) > 0:
             if self._left.wait(patience):
                 break
-        _seats.pop(self._command, None)
+        _seats.pop(self._name, None)
         if self._drawing:
             self._drawing.interrupt()
             self._drawing.ended.wait()
