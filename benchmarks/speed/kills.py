@@ -15,6 +15,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from itertools import count
 from pathlib import Path
+from typing import NamedTuple
 
 from benchmarks.speed.figures import Figure
 from offbook.errors import StoreError
@@ -72,7 +73,7 @@ class Victim:
         self.answered = Counter()
         """The requests of the stored replies."""
         self._folder = folder
-        self._character = server.script = Character()
+        self.character = server.script = Character()
         model = ("--model", "openai:scripted", "--base-url", server.url)
         self._command = [sys.executable, "-m", "offbook", *COMMANDS[command], *model, "--json"]
         self._replies = set()
@@ -90,7 +91,7 @@ class Victim:
 
     def kill(self, stage, luck, total):
         """False if the command ended first. An undisturbed one makes `total` requests."""
-        requests, owed = self._character.requests, total - len(self.answered)
+        requests, owed = self.character.requests, total - len(self.answered)
         if stage in ("creation", "migration"):
             sign = self.store if stage == "creation" else self.store / f"{FILE_NAME}-wal"
             has_begun = sign.exists
@@ -124,7 +125,7 @@ class Victim:
         return done.returncode, {name: report[name] for name in results if name in report}
 
     def check(self):
-        requests = self._character.requests[self._requests_checked :]
+        requests = self.character.requests[self._requests_checked :]
         self._requests_checked += len(requests)
         self.faults["asked again"] += sum(request in self.answered for request in requests)
         try:
@@ -136,7 +137,7 @@ class Victim:
         self.faults["lost"] += len(self._replies - replies)
         self._replies = replies
         serials = (int(row[5].rpartition(_SERIAL)[2]) for row in replies - self._old_replies)
-        self.answered = Counter(self._character.requests[serial] for serial in serials)
+        self.answered = Counter(self.character.requests[serial] for serial in serials)
         self.faults["doubled"] = self.answered.total() - len(self.answered)
 
     def _read(self):
@@ -153,18 +154,24 @@ class Victim:
                 return set(store.execute(_REPLIES))
 
 
+class Undisturbed(NamedTuple):
+    command: str
+    results: tuple
+    requests: int
+    victim: Victim
+
+
 def undisturbed(folder, command):
-    """Its results, and how many requests it makes."""
     with ScriptedServer() as server:
         victim = Victim(folder, command, server)
         exit_code, results = victim.finish()
     assert results and victim.answered, f"{command} did not run (exit code {exit_code})"
-    return (exit_code, results), len(victim.answered)
+    return Undisturbed(command, (exit_code, results), len(victim.answered), victim)
 
 
-def one_round(folder, command, expected, luck, *, migrates, while_sampling=3):
+def one_round(folder, expected, luck, *, migrates, while_sampling=3):
     """Kills a command as its store opens, as it samples and as it finishes, then lets it end."""
-    results, total = expected
+    command, results, total, _ = expected
     with ScriptedServer() as server:
         old_format = luck.randrange(1, FORMAT_VERSION) if migrates else None
         victim = Victim(folder, command, server, old_format)
@@ -183,7 +190,7 @@ def measure(folder: Path) -> list[Figure]:
     def play(number):
         command = list(COMMANDS)[number % len(COMMANDS)]
         place, luck = folder / str(number), random.Random(number)
-        return command, one_round(place, command, expected[command], luck, migrates=number % 2)
+        return command, one_round(place, expected[command], luck, migrates=number % 2)
 
     with ThreadPoolExecutor(2) as pool:
         # A kill misses if the command ends first, so there are as many rounds as it takes.

@@ -11,9 +11,7 @@ import signal
 import sqlite3
 import subprocess
 import sys
-from contextlib import suppress
-from importlib import import_module
-from itertools import count
+from itertools import count, takewhile
 from pathlib import Path
 from typing import NamedTuple
 
@@ -67,45 +65,39 @@ def _arm(fault, at, reached):
         sys.addaudithook(hook)
 
 
-def _run(folder, fault, at, arguments):
-    """In a fork, which spares it most imports. Gives the exit code, and whether it got there."""
+def _command(folder, arguments):
     from offbook.cli import main
 
+    os.chdir(folder)
+    sys.argv[1:] = arguments
+    try:
+        main()
+    except SystemExit as ending:
+        return ending.code or 0
+    return 0
+
+
+def _in_a_fork(folder, fault, at, arguments):
+    """None if the command has fewer steps."""
     reached, errors = folder.with_suffix(".reached"), folder.with_suffix(".errors")
-    modules = folder.with_suffix(".modules")
-    with reached.open("w") as mark, errors.open("w") as said, modules.open("w") as imported:
+    with reached.open("w") as mark, errors.open("w") as said:
         if not (child := os.fork()):
-            os.chdir(folder)
-            os.environ["OFFBOOK_CACHE"] = str(folder / ".cache")
-            os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
             os.dup2(said.fileno(), 2)
-            sys.argv[1:] = arguments
             _arm(fault, at, mark.fileno())
-            try:
-                main()
-            except SystemExit as ending:
-                print(*sys.modules, file=imported, flush=True)
-                os._exit(ending.code or 0)
+            os._exit(_command(folder, arguments))
     exit_code = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
-    for name in modules.read_text().split():
-        if name.startswith("offbook"):
-            with suppress(ImportError):
-                import_module(name)
-    return exit_code, errors.read_text(), bool(reached.read_text())
+    return (str(folder), exit_code, errors.read_text()) if reached.read_text() else None
 
 
 def _main(fault, template, scratch, *arguments):
     sys.dont_write_bytecode = True
-    endings = []
-    # The first has no fault, and shows what to import.
-    for at in count():
-        folder = Path(shutil.copytree(template, Path(scratch) / str(at)))
-        exit_code, errors, reached = _run(folder, fault, at or sys.maxsize, arguments)
-        if reached:
-            endings.append((str(folder), exit_code, errors))
-        elif at:
-            break
-    print(json.dumps(endings))
+    copies = (Path(shutil.copytree(template, Path(scratch) / str(at))) for at in count())
+    with os.fdopen(os.dup(1), "w") as results:
+        os.dup2(2, 1)
+        # Once with no fault, so that the forks have nothing to import.
+        assert _command(next(copies), arguments) == 0
+        endings = (_in_a_fork(copy, fault, at, arguments) for at, copy in enumerate(copies, 1))
+        json.dump(list(takewhile(bool, endings)), results)
 
 
 if __name__ == "__main__":

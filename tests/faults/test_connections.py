@@ -36,7 +36,7 @@ def test_the_main_commands_reach_only_the_named_server(tmp_path):
 
     assert done.returncode == 0, done.stderr
     seen = json.loads(done.stdout)
-    assert (seen["blocked"], seen["hub"]) == ([], [])
+    assert (seen["blocked"], seen["hub"], seen["telemetry"]) == ([], [], False)
     assert seen["allowed"] > 0
     assert seen["blocked when tried"] == 1
 

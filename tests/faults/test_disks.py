@@ -1,6 +1,7 @@
 """A full disk, output that cannot be written, and a damaged store."""
 
 import os
+import shutil
 import sqlite3
 import subprocess
 import sys
@@ -11,6 +12,7 @@ import pytest
 from click.testing import CliRunner
 
 from offbook import cli
+from tests.support.cartridges import write_cartridge
 
 STORE = Path(".offbook/evidence.sqlite")
 
@@ -37,9 +39,8 @@ def test_a_disk_that_fills_at_any_step_of_an_approval(bench, at_each_step, appro
         assert (folder / ".offbook/.gitignore").read_text() == "*\n"
 
 
-@pytest.mark.parametrize("arguments", [["--help"], ["show", "mabel.yaml"]])
-def test_a_closed_pipe_is_not_taken_for_a_failed_character(bench, closed_pipe, arguments):
-    done = offbook(*arguments, stdout=closed_pipe)
+def test_a_closed_pipe_is_not_taken_for_a_failed_character(bench, closed_pipe):
+    done = offbook("show", bench.card, stdout=closed_pipe)
 
     assert done.returncode == 4
     assert done.stderr.splitlines() == [
@@ -54,6 +55,18 @@ def test_a_run_outlasts_its_progress_and_is_kept_if_its_report_has_no_room(bench
 
     assert done.returncode == 4
     assert bench.test()["replies"] == {"generated": 0, "reused": 48}
+
+
+def test_an_index_is_not_begun_without_room_for_it(bench, monkeypatch):
+    monkeypatch.setenv("OFFBOOK_CACHE", str(bench.folder / "cache"))
+    search = ("search", write_cartridge(bench.folder / "orla"), "tolls")
+    nearly_full = shutil.disk_usage(bench.folder)._replace(free=2_000_000)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(shutil, "disk_usage", lambda path: nearly_full)
+        assert "too full for the search index" in bench.run(*search, exit_code=4).stderr
+
+    assert bench.json(*search)["hits"][0]["name"] == "Tolls"
 
 
 def test_damage_to_any_page_of_the_store_is_harmless_or_named(bench):

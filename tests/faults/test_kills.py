@@ -8,27 +8,26 @@ import pytest
 
 from benchmarks.speed import kills
 from offbook.approvals.files import read_approvals
-from tests.support.scripted_server import ScriptedServer
 from tests.support.workbench import counts
 
 
 @pytest.fixture(scope="module")
-def expected(tmp_path_factory):
-    return kills.undisturbed(tmp_path_factory.mktemp("kills") / "whole", "test")
+def undisturbed(tmp_path_factory):
+    return kills.undisturbed(tmp_path_factory.mktemp("whole"), "test")
 
 
-def test_random_kills_lose_and_double_nothing(tmp_path, expected):
+def test_random_kills_lose_and_double_nothing(tmp_path, undisturbed):
     luck = random.Random(1)
 
-    victim = kills.one_round(
-        tmp_path / "a", "test", expected, luck, migrates=True, while_sampling=1
-    )
+    victim = kills.one_round(tmp_path, undisturbed, luck, migrates=True, while_sampling=1)
 
     assert victim.hits.total() >= 2
     assert +victim.faults == {}
 
 
-def test_the_check_after_a_kill_sees_each_kind_of_fault(tmp_path):
+def test_the_check_after_a_kill_sees_each_kind_of_fault(undisturbed):
+    victim = undisturbed.victim
+
     def faults_after(sql):
         with closing(sqlite3.connect(victim.store / "evidence.sqlite")) as store:
             store.executescript(sql)
@@ -36,11 +35,7 @@ def test_the_check_after_a_kill_sees_each_kind_of_fault(tmp_path):
         victim.check()
         return +victim.faults
 
-    with ScriptedServer() as server:
-        victim = kills.Victim(tmp_path, "test", server)
-        victim.finish()
-        server.script(server.requests[0])
-
+    victim.character.requests.append(victim.character.requests[0])
     assert faults_after("") == {"asked again": 1}
     assert faults_after("UPDATE replies SET finish = 'error' WHERE id = 3") == {"lost": 1}
     copy = "CREATE TEMP TABLE one AS SELECT * FROM replies LIMIT 1; UPDATE one SET id = NULL"
@@ -74,6 +69,6 @@ def test_a_killed_approval_is_whole_or_absent(bench, at_each_step, approve):
     for ending in at_each_step("kill", *approve):
         stores = ending.folder.glob(".offbook")
         assert all((store / ".gitignore").read_text() == "*\n" for store in stores)
-        assert len(read_approvals(ending.folder / "mabel.yaml")) <= 1
-        bench.run(*approve)
-        assert read_approvals(ending.folder / "mabel.yaml")
+        if not read_approvals(ending.folder / "mabel.yaml"):
+            bench.run(*approve)
+        assert len(read_approvals(ending.folder / "mabel.yaml")) == 1

@@ -116,6 +116,7 @@ def main(folder):
         _offbook("test", card, *model, *small, "--probe", "short")
 
         seen = {"blocked": list(watch.blocked), "hub": hub.calls, "allowed": watch.allowed}
+        seen["telemetry"] = not sys.modules["huggingface_hub"].constants.HF_HUB_DISABLE_TELEMETRY
         with suppress(PermissionError):
             socket.create_connection((LOOPBACK, int(unnamed.root.rpartition(":")[2])))
         seen["blocked when tried"] = len(watch.blocked) - len(seen["blocked"])

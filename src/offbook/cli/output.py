@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from offbook.errors import CostLimitError, OffbookError, RunError
+from offbook.errors import CostLimitError, InputError, OffbookError, RunError
 from offbook.files import disk_full, is_disk_full, write_whole
 from offbook.report.plain import loggable
 
@@ -39,12 +39,12 @@ def explain(error: OffbookError | OSError) -> int:
     """Say why the command stops, and give its exit code."""
     # Whatever was being written, a full disk is no fault of the path that the user gave.
     if isinstance(error, OSError) and is_disk_full(error):
-        error = disk_full(error.filename)
+        error = disk_full(error.filename2 or error.filename)
     elif isinstance(error, OSError):
         place = f"{error.filename}: " if error.filename else ""
         error = RunError(f"{place}{error.strerror or error}.")
-    elif is_disk_full(cause := error.__cause__) and "disk is full" not in str(error):
-        error = disk_full(cause.filename)
+    elif isinstance(error, InputError) and is_disk_full(cause := error.__cause__):
+        error = disk_full(cause.filename2 or cause.filename)
     warn(str(error) if isinstance(error, CostLimitError) else f"Error: {error}")
     return error.exit_code
 

@@ -5,6 +5,7 @@ from contextlib import ExitStack, suppress
 from pathlib import Path
 
 from offbook.errors import StoreError
+from offbook.files import disk_full, is_disk_full
 
 _LOCKS = "locks"
 
@@ -34,6 +35,8 @@ class TurnTaking:
                 )
                 self._held.enter_context(lock.acquire())
         except OSError as error:
+            if is_disk_full(error):
+                raise disk_full(self._folder) from error
             raise StoreError(
                 f"{self._folder}: cannot write there ({error.strerror}). Check its permissions, "
                 "or choose another --store."

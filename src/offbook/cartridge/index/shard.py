@@ -1,5 +1,6 @@
 """Qdrant, embedded. A point's id is its record's place in the order of record ids."""
 
+import shutil
 import threading
 import weakref
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
@@ -12,6 +13,7 @@ from typing import cast
 import numpy as np
 import qdrant_edge as edge
 
+from offbook import limits
 from offbook.cache import cache_folder
 from offbook.cartridge.folder import VECTORS
 from offbook.cartridge.index.slots import Slot, listing
@@ -70,10 +72,13 @@ class Shard:
             slot = Slot(key)
         with ExitStack() as undo:
             undo.callback(slot.release)
+            _require_room()
             if not (slot.is_intact and self._load(slot.folder, records[0], embedder)):
                 vectors = Gathering(map(embedded_text, records), embedder).gather(homes, progress)
                 with _in_cache():
                     slot.clear()
+                    text = sum(len(record.content.encode()) for record in records)
+                    _require_room(text + len(vectors) * vectors[0].nbytes)
                     self._shard = _create(slot.folder / _SHARD, len(vectors[0]))
                     undo.callback(self._shard.close)
                     self._fill(records, vectors)
@@ -176,6 +181,18 @@ def sparse_vector(record: Record) -> edge.SparseVector:
 
 def term_ids(terms: Iterable[str]) -> list[int]:
     return sorted(_BM25.embed_query(" ".join(terms)).indices)
+
+
+def _require_room(contents: int = 0) -> None:
+    """Qdrant maps its files, so a full disk would kill the process with no message."""
+    # Measured: up to 7 MiB, and under three times the bytes of its text and vectors.
+    needed = 16 * limits.MIB + 4 * contents
+    if shutil.disk_usage(cache_folder()).free < needed:
+        raise StoreError(
+            f"{cache_folder()}: the disk is too full for the search index, which needs "
+            f"{needed // limits.MIB:,} MiB. Free some space, or name another folder in "
+            "OFFBOOK_CACHE."
+        )
 
 
 def _create(folder: Path, dimensions: int) -> edge.EdgeShard:
