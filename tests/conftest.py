@@ -1,9 +1,12 @@
+import gc
 import os
 import shutil
+from functools import partialmethod
 from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
+from jinja2 import Environment, FileSystemBytecodeCache
 
 settings.register_profile(
     "seeded",
@@ -19,6 +22,9 @@ settings.load_profile("seeded")
 if "PYTEST_XDIST_WORKER" in os.environ:
     os.environ.setdefault("OMP_NUM_THREADS", "1")
 
+# At its default, the search for cycles takes about a tenth of the tests' time.
+gc.set_threshold(50_000, 10, 100)
+
 SHARED_DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
 QUIET_BROWSER = [
     "--disable-gpu",
@@ -33,6 +39,20 @@ QUIET_BROWSER = [
 def pytest_collection_modifyitems(items):
     """The tutorial is by far the longest, so it starts first and the rest run beside it."""
     items.sort(key=lambda item: item.path.name != "test_tutorial.py")
+
+
+def pytest_collection_finish():
+    gc.freeze()  # The tests and their imports last to the end.
+
+
+@pytest.fixture(scope="session", autouse=True)
+def templates_compiled_once(tmp_path_factory):
+    """A command renders one page, but the tests render hundreds, each in a new environment."""
+    compiled = FileSystemBytecodeCache(str(tmp_path_factory.mktemp("templates")))
+    with pytest.MonkeyPatch.context() as patch:
+        caching = partialmethod(Environment.__init__, bytecode_cache=compiled)
+        patch.setattr(Environment, "__init__", caching)
+        yield
 
 
 @pytest.fixture(scope="session", autouse=True)
