@@ -76,7 +76,7 @@ def test_damage_to_any_page_of_the_store_is_harmless_or_named(bench):
         ((size,),) = store.execute("PRAGMA page_size")
     pages = range(0, len(whole), size)
     damaged = [whole[:at] + bytes(size) + whole[at + size :] for at in pages]
-    damaged += whole[: len(whole) // 2], whole[:50], whole.replace(b'"conditions"', b"\0" * 12)
+    damaged += whole[: len(whole) // 2], whole[:50], whole.replace(b'"coverage"', bytes(10))
     codes = set()
 
     for content in damaged:
