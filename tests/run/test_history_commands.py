@@ -40,7 +40,8 @@ def test_the_prompt_command_shows_a_boundary_as_a_run_sends_it(bench):
 
     for boundary in ("after_summary", "resumed"):
         shown = bench.json(*showing, boundary, "--summary", "They talked.")
-        assert shown["messages"] in [body["messages"] for body in bench.server.requests[2:]]
+        assert shown["messages"] in [body["messages"] for body in bench.server.requests]
+        assert shown["messages"] != bench.json(*showing[:-1])["messages"]
     assert "STAND-IN" in bench.run(*showing, "resumed").stdout
     assert "not applicable" in bench.run("prompt", bench.card, "--boundary", "resumed").stderr
 
