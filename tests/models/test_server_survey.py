@@ -4,6 +4,7 @@ import os
 
 import pytest
 
+from offbook.checks.judges.identity import weights_of
 from offbook.errors import ModelError
 from offbook.models.ollama import find_ollama
 from offbook.models.pack import ModelPack, Sampler
@@ -112,14 +113,24 @@ def test_ollama_behind_v1_is_not_said_to_use_a_sampler_that_it_drops():
 
 
 @pytest.mark.parametrize("name", ["maker/keeper:latest", "hf.co/maker/keeper:Q4_K_M"])
-def test_ollama_behind_v1_is_known_whoever_published_the_model(name):
+def test_another_publishers_model_in_ollama_keeps_its_name_and_gains_a_context(name):
     routes = {
         "/v1/models": {"data": [{"id": name, "owned_by": "maker"}]},
         "/api/tags": {"models": [{"name": name, "digest": "abc"}]},
+        "/api/ps": {"models": [{"name": name, "context_length": 2048}]},
     }
-    info = info_from(routes, model=f"openai:{name}")
+    pack = {"model": f"openai:{name}", "sampler": Sampler(top_k=20)}
+    with scripted(routes=routes, **pack) as (server, known):
+        del server.routes["/api/tags"]
+        with opened(server.url, **pack) as unknown:
+            assert known.info.identity == unknown.info.identity
+            assert (known.info.sampler, weights_of(known)) == (
+                unknown.info.sampler,
+                weights_of(unknown),
+            )
 
-    assert (info.details["server"], info.sampler.top_k) == ("Ollama", None)
+    assert known.info.context_tokens == 2048
+    assert f"ollama:{name}" in known.info.notices[0]
 
 
 @pytest.mark.parametrize("spec", ["openai:keeper", "ollama:keeper"])
@@ -127,6 +138,13 @@ def test_the_digest_of_a_pointer_to_ollamas_cloud_says_nothing_of_the_weights(sp
     tags = {"models": [TAGS["models"][0] | {"remote_host": "https://cloud.example"}]}
 
     assert not info_from(listing("library") | {"/api/tags": tags}, model=spec).weights_known
+
+
+def test_a_cloud_model_behind_v1_keeps_the_identity_of_its_digest():
+    pointer = {"models": [TAGS["models"][0] | {"remote_host": "https://cloud.example"}]}
+    cloud, local = (info_from(listing("library") | {"/api/tags": t}) for t in (pointer, TAGS))
+
+    assert cloud.identity == local.identity
 
 
 @pytest.mark.parametrize(

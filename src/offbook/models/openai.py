@@ -72,7 +72,9 @@ class OpenAIModel(ServedModel):
         pack, tidy = self.pack, self.transport.tidy
         found = self._find_model()
         address = str(self.transport.endpoint.url.with_path(self._api))
-        by_name = () if found.weights_known else (address, pack.model_name, found.name)
+        # Ollama's digest names a cloud model too, though it does not pin the weights.
+        is_named = found.weights_known or found.program == "Ollama"
+        by_name = () if is_named else (address, pack.model_name, found.name)
         self.server_context = found.context_tokens or None
         self._program, self._found = found.program, found
         self.signs = {
@@ -127,7 +129,7 @@ class OpenAIModel(ServedModel):
 
     def _notices(self, found: Survey) -> tuple[str, ...]:
         notices = []
-        if found.program == "Ollama":
+        if found.is_ollamas:
             notices.append(
                 "This is Ollama, whose /v1 routes cut long prompts silently. "
                 f"Use --model ollama:{self.pack.model_name}, which forbids that."

@@ -30,6 +30,7 @@ class Survey:
     details: dict[str, str] = field(default_factory=dict)
     models: tuple[object, ...] = ()
     """The server's list of them."""
+    is_ollamas: bool = False
 
 
 def survey(transport: Transport, api: str, pack: ModelPack, owner: str = "") -> Survey:
@@ -66,7 +67,8 @@ def survey(transport: Transport, api: str, pack: ModelPack, owner: str = "") -> 
         # Outside its own library, Ollama's owner is the OWNER of [HOST/]OWNER/MODEL:TAG.
         case publisher if found.name.split("/")[-2:-1] == [publisher] and ":" in found.name:
             if (in_ollama := _ollama(transport, root, found)).program:
-                return in_ollama
+                # Its evidence and calibrations are stored under its name, so it keeps that.
+                return replace(found, context_tokens=in_ollama.context_tokens, is_ollamas=True)
     if listing.fault == "timeout":
         return found
     props = transport.look_up(f"{root}/props").data
@@ -162,6 +164,7 @@ def _ollama(transport: Transport, root: str, found: Survey) -> Survey:
     return replace(
         found,
         program="Ollama",
+        is_ollamas=True,
         fingerprint=(weights,),
         # A cloud model's digest is only that of a pointer to it.
         weights_known=not dig(stored, "remote_host"),
