@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     metavar="PROBE",
     help="Go on past `held`, to show that this probe improved; repeatable.",
 )
+@options.quantisation
 @options.adapter
 @click.option(
     "--against-adapter", metavar="SPEC", help="Run the baseline on this build of your app."

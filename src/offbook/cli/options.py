@@ -139,7 +139,7 @@ one_base_url = click.option(
 
 def _addresses(_context: click.Context, _flag: click.Parameter, text: str | None) -> object:
     # Only where another address begins, since a password or a path may hold a comma.
-    urls = re.split(r"\s*,\s*(?=https?://)", text or "")
+    urls = re.split(r"\s*,\s*(?=https?://|[\w.-]+:\d+(?:[/,]|$))", text or "")
     return tuple(urls) if len(urls) > 1 else text
 
 
@@ -194,15 +194,12 @@ pack = together(
     click.option("--concurrency", type=int, metavar="N", help="Requests in flight to a server."),
     config,
 )
-model = together(
-    click.option("--model", metavar="SPEC", help=f"{_MODELS}."),
-    click.option(
-        "--quantisation",
-        metavar="NAME",
-        help="int8 runs an hf: model faster, on 8-bit weights. For a server, a label.",
-    ),
-    pack,
+quantisation = click.option(
+    "--quantisation",
+    metavar="NAME",
+    help="int8 runs an hf: model faster, on 8-bit weights. For a server, a label.",
 )
+model = together(click.option("--model", metavar="SPEC", help=f"{_MODELS}."), quantisation, pack)
 
 seed = click.option("--seed", type=int, metavar="N", help="The run's seed.  [default: 0]")
 setting = together(

@@ -13,8 +13,9 @@ from offbook.authoring.writer import propose_probes
 from offbook.cartridge.reading import read_character
 from offbook.character.card import Card
 from offbook.config.file import Config, read_config
-from offbook.config.new_probes import adding, probe_flags, steps_to_a_fix
+from offbook.config.new_probes import adding, probe_flags, same_flags, steps_to_a_fix
 from offbook.config.options import Options
+from offbook.config.quantising import options_behind
 from offbook.config.resolving import (
     job_for,
     named_pack,
@@ -158,14 +159,15 @@ def _on_the_panels_model(
         return options, []
     if label is None:
         return options, ["No model played the character in the panel, so the default one is run."]
-    named_pack(config, label, "The panel's model")
-    options = options | {"model": label}
+    played: Options = {"model": label} if label in config.packs else options_behind(label)
+    named_pack(config, played["model"], "The panel's model")
+    options = options | played
     pack = resolve_pack(config, options)
     if pack.backend != "hf" and pack.base_url is None:
         raise ConfigError(
             f"{label} played the character, but a panel does not store its server's address. Add "
-            f"--base-url URL, or --model {shlex.quote(label)} for the back end's usual address. "
-            "Nothing was written."
+            f"--base-url URL, or {shlex.join(same_flags(played))} for the back end's usual "
+            "address. Nothing was written."
         )
     return options, [f"The probe runs on {label}, which played the character in the panel."]
 

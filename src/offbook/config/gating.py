@@ -13,6 +13,7 @@ from offbook.config.baseline_jobs import baseline_job
 from offbook.config.baselines import Baseline, named_baseline, same_card
 from offbook.config.file import Config, did_you_mean, read_config
 from offbook.config.options import GateOptions
+from offbook.config.quantising import require_approvable
 from offbook.config.resolving import (
     job_for,
     named_logs,
@@ -109,10 +110,10 @@ def _sides(
         # A job's repeats are the suite's, whereas the flag gave the budget.
         return options | {"model": model, "app": app, "base_url": base_url, "repeats": None}
 
-    app = options.get("app")
-    return on(model, app), on(
-        options.get("against_model") or model, options.get("against_app") or app
-    )
+    app, against_model = options.get("app"), options.get("against_model")
+    theirs = on(against_model or model, options.get("against_app") or app)
+    # Quantised too, the full model would be compared with itself, and hold.
+    return on(model, app), theirs | {"quantisation": None} if against_model else theirs
 
 
 def _entry(
@@ -127,7 +128,10 @@ def _entry(
     # Approvals are for model packs, so an app has none.
     approved = None
     if not ours.get("adapter"):
-        approved = Approved(card.path, resolve_pack(config, ours), resolve_app(config, ours))
+        pack = resolve_pack(config, ours)
+        if approving:
+            require_approvable(pack)
+        approved = Approved(card.path, pack, resolve_app(config, ours))
         if named is None or named.origin.kind == "approval":
             ours = approved.with_files(ours)
     character = resolve_character(card, ours)

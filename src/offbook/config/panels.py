@@ -6,6 +6,7 @@ from pathlib import Path
 
 from offbook.config.file import Config, read_config
 from offbook.config.options import Options, checked
+from offbook.config.quantising import quantised
 from offbook.config.resolving import backend_at_base_url, named_pack, with_overrides
 from offbook.errors import ConfigError
 from offbook.evidence.store import DEFAULT_FOLDER
@@ -66,8 +67,7 @@ def resolve_packs(
         packs["character"] = named_pack(config, options.get("model"))
     else:
         packs["character"] = next(iter(packs.values()))
-    if quantisation := options.get("quantisation"):
-        packs["character"] = replace(packs["character"], quantisation=quantisation)
+    packs["character"] = quantised(packs["character"], options)
     at_base_url = backend_at_base_url(packs.values())
     if options.get("base_url") and not at_base_url:
         raise ConfigError(

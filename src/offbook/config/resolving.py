@@ -14,6 +14,7 @@ from offbook.checks.calibration.shelf import DEFAULT_FOLDER as CALIBRATIONS
 from offbook.config.adapters import on_an_app, refuse_misfits
 from offbook.config.file import Config, did_you_mean, read_config
 from offbook.config.options import Options, PromptOptions
+from offbook.config.quantising import quantised
 from offbook.errors import ConfigError
 from offbook.evidence.store import DEFAULT_FOLDER
 from offbook.models.cluster import read_address
@@ -158,7 +159,7 @@ def resolve_pack(config: Config, options: Options) -> ModelPack:
         )
     if (cluster := options.get("cluster")) is not None:
         pack = replace(pack, cluster=read_address(cluster))
-    return with_overrides(replace(pack, **_given(options, "quantisation")), options)
+    return with_overrides(quantised(pack, options), options)
 
 
 def with_overrides(pack: ModelPack, options: Options) -> ModelPack:

@@ -7,6 +7,7 @@ from offbook.approvals.record import Approval
 from offbook.approvals.scope import card_differences, differences, in_slot
 from offbook.cartridge.reading import knowledge_of
 from offbook.character.reading import Card
+from offbook.config.quantising import require_approvable
 from offbook.errors import BaselineError
 from offbook.models.pack import ModelPack
 from offbook.prompt.apps import AppProfile
@@ -14,6 +15,7 @@ from offbook.prompt.apps import AppProfile
 
 def require_approval(card: Card, pack: ModelPack, app: AppProfile) -> Approval:
     """The newest approval that stands, by override or not. `card` holds any separate lorebook."""
+    require_approvable(pack)
     approvals = read_approvals(card.path)
     where = f"on {pack.label} in the {app.name} app"
     command = ["offbook", "approve", str(card.path), "--model", pack.label, "--app", app.name]

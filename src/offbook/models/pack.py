@@ -75,10 +75,18 @@ class ModelPack:
     """The one provider that OpenRouter may send requests to."""
     cluster: str | None = None
     """The Dask scheduler whose workers hold the model. It is no part of any identity."""
+    quantised_by_flag: bool = False
+
+    @property
+    def own_label(self) -> str | None:
+        """None if it is known only by its model."""
+        if self.quantised_by_flag:
+            return f"{self.name or self.model} [{self.quantisation}]"
+        return self.name
 
     @property
     def label(self) -> str:
-        return self.name or self.model
+        return self.own_label or self.model
 
     @property
     def backend(self) -> str:

@@ -106,7 +106,7 @@ def record_run(job: Job, info: ModelInfo, layout: Layout) -> RunRecord:
         template_version=TEMPLATE_VERSION,
         app=job.app.name,
         model=job.pack.model,
-        pack=job.pack.name,
+        pack=job.pack.own_label,
         default_model=job.default_model,
         model_identity=info.identity,
         model_details=info.details,

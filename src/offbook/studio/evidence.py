@@ -60,7 +60,7 @@ class Evidence:
         return self._pack.label, self._studio.options.get("app") or "plain"
 
     def is_as_chosen(self, conditions: Conditions) -> bool:
-        chosen = (self._pack.model, self._pack.name, self.slot[1])
+        chosen = (self._pack.model, self._pack.own_label, self.slot[1])
         return (conditions.model, conditions.pack, conditions.app) == chosen
 
     def is_of_today(self, conditions: Conditions) -> bool:

@@ -46,7 +46,9 @@ class Studio:
 
     @property
     def model_name(self) -> str:
-        return self.options.get("model") or f"{DEFAULT_MODEL.rpartition('/')[2]} (built in)"
+        name = self.options.get("model") or f"{DEFAULT_MODEL.rpartition('/')[2]} (built in)"
+        quantisation = self.options.get("quantisation")
+        return f"{name} [{quantisation}]" if quantisation else name
 
     @property
     def store(self) -> Path:

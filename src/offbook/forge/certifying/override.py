@@ -114,13 +114,14 @@ def check_override(job: Job, progress: Progress) -> Checked:
         for about in dict.fromkeys(probe.why for probe in job.probes)
     }
     sampler = ", ".join(f"{k} {v}" for k, v in conditions.sampler.items() if v is not None)
+    build = f" [{job.pack.quantisation}]" if job.pack.quantisation else ""
     return Checked(
         check="persona",
         state=min((test.state for test in tests.values()), key=get_args(State).index),
-        summary=f"on {conditions.model}, "
+        summary=f"on {conditions.model}{build}, "
         + "; ".join(f"{about}: {test}" for about, test in tests.items()),
         method=(
-            f"Model: {conditions.model} ({conditions.model_identity})",
+            f"Model: {conditions.model}{build} ({conditions.model_identity})",
             f"App: {conditions.app}. Seed: {conditions.seed}. Sampler: {sampler}.",
             f"Each question is asked on one seed with the persona, and with only: {_NO_PERSONA}",
             "Nothing is retrieved for either, so no note can give an answer away.",

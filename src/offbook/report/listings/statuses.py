@@ -176,7 +176,6 @@ def _flags_of(approval: Approval, card: Path) -> dict[str, tuple[object, object]
     if pack.named:
         return flags
     return flags | {
-        "--quantisation": (pack.quantisation, None),
         "--context-tokens": (pack.context_tokens, None),
         "--max-tokens": (pack.sampler.max_tokens, Sampler().max_tokens),
         "--temperature": (pack.sampler.temperature, None),
