@@ -293,3 +293,22 @@ def test_doctor_checks_each_and_then_that_they_agree(bench, serve):
     stop(two)
     result = bench.run("doctor", *flags(one, two), exit_code=4)
     assert one.url in result.stdout and f"Cannot reach {two.url}" in result.stderr
+
+
+def test_addresses_in_a_list_need_no_scheme(bench, serve):
+    one, two = serve(), serve()
+    addresses = [each.url.removeprefix("http://") for each in (one, two)]
+    report = bench.json("doctor", "--model", "openai:keeper", "--base-url", ",".join(addresses))
+    assert len(report["servers"]) == 2
+
+
+def test_what_any_server_shows_of_its_reasoning_and_drafting_is_told(serve):
+    answer = {
+        "choices": [{"message": {"content": "Aye."}, "finish_reason": "stop"}],
+        "usage": {"completion_tokens_details": {"reasoning_tokens": 9}},
+        "timings": {"draft_n": 3},
+    }
+    with pooled(*(serve(lambda body: Answer(body=answer)) for _ in range(2))) as pool:
+        assert (pool.has_reasoned, pool.has_drafted) == (False, False)
+        replies_to(pool, asking("Well?"))
+        assert (pool.has_reasoned, pool.has_drafted) == (True, True)

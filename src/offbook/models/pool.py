@@ -68,6 +68,14 @@ class Pool:
     def reported_model(self) -> str:
         return self._first_answer[1] if self._first_answer else ""
 
+    @property
+    def has_reasoned(self) -> bool:
+        return any(server.has_reasoned for server in self._every)
+
+    @property
+    def has_drafted(self) -> bool:
+        return any(server.has_drafted for server in self._every)
+
     def spend_from(self, meter: Meter) -> None:
         for server in self._every:
             server.spend_from(meter)
