@@ -99,6 +99,24 @@ def test_a_merged_run_is_not_drawn_again_and_keeps_what_it_kept(bench, keep):
     assert bench.server.requests == []
 
 
+@pytest.mark.parametrize("keep", ["failures", "none"])
+def test_a_merge_stores_no_more_than_the_privacy_setting_allows(bench, keep):
+    bench.server.script = traceable()
+    bench.suite.write_text(EVERY_KIND)
+    there = bench.test("--store", "there")
+    shutil.copytree("there", "pruned")
+    bench.run("prune", "--keep", keep, "--store", "pruned")
+
+    bench.run("merge", "there", "--keep", keep, "--store", "by-flag")
+    Path("offbook.toml").write_text(f'keep = "{keep}"')
+    bench.run("merge", "there", "--store", "by-file")
+    bench.run("merge", *map(sample, FORMATS), "--store", "older")
+
+    assert marks("by-flag") == marks("by-file") == marks("pruned") < marks("there")
+    assert counts(bench.json("report", "--store", "by-flag")) == counts(there)
+    assert bench.test("--store", "by-flag")["replies"]["generated"] == 0
+
+
 def test_erased_text_does_not_come_back_from_a_store_that_still_has_it(bench):
     bench.server.script = traceable()
     bench.suite.write_text(EVERY_KIND)

@@ -1,6 +1,7 @@
 """`offbook merge`."""
 
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -13,6 +14,8 @@ from offbook.cli.output import print_json, say
 @click.command(short_help="Merge evidence folders, and give the verdict of a sharded gate.")
 @click.argument("sources", metavar="STORE...", type=options.PATH, nargs=-1, required=True)
 @options.store
+@options.keep
+@options.config
 @click.option(
     "--shards",
     type=click.IntRange(1, limits.SHARDS),
@@ -29,13 +32,15 @@ def merge(
     junit: Path | None,
     markdown: Path | None,
     as_json: bool,
+    **given: Any,
 ) -> None:
     """Add the evidence in each STORE to --store. No STORE is changed.
 
     If they end with the shards of a gate, it reports the whole gate and exits as `gate` would:
     never with 0 if a shard is missing, or ran on another commit or with other settings.
     """
-    from offbook.evidence.merging import merge_stores
+    from offbook.config.merging import merge_evidence
+    from offbook.config.options import checked
     from offbook.evidence.store import DEFAULT_FOLDER
     from offbook.gate.comparing import require_answers
     from offbook.gate.joining import join_shards, shards_in
@@ -43,7 +48,7 @@ def merge(
     from offbook.report.listings.merging import merging_json, merging_text
 
     folder = store or DEFAULT_FOLDER
-    merged = merge_stores(sources, folder)
+    merged = merge_evidence(sources, folder, checked(given))
     if not as_json:
         say(merging_text(merged, folder))
     if not (shards := shards or shards_in(each.latest_gate for each in merged)):

@@ -38,8 +38,13 @@ class Merged:
     """The record of the source's."""
 
 
-def merge_stores(sources: Sequence[Path], folder: Path) -> list[Merged]:
-    """In one transaction. What each source adds counts as later than what was there before."""
+def merge_stores(
+    sources: Sequence[Path], folder: Path, erase: Callable[[Database], None]
+) -> list[Merged]:
+    """In one transaction. What each source adds counts as later than what was there before.
+
+    `erase` takes out of a source's copy in memory what is not to be written.
+    """
     for source in sources:
         if not Store.exists(source):
             raise InputError(
@@ -49,6 +54,7 @@ def merge_stores(sources: Sequence[Path], folder: Path) -> list[Merged]:
     with closing(Database(folder)) as database, database.transaction():
         for source in sources:
             with closing(Snapshot(source)) as snapshot:
+                erase(snapshot)
                 merged.append(_Merge(snapshot, database).run())
     return merged
 

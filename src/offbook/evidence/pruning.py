@@ -115,9 +115,11 @@ def prune_store(
             replies = draft.count("replies")
             with draft.transaction():
                 removed = draft.remove_spent(asked)
-                forgotten = secure_grades(draft) if asked.keep else 0
-                erased = draft.strip(asked.keep) if asked.keep else 0
-                panels = draft.strip_panels(asked, lambda record: only_failures(record, folder))
+                forgotten = erased = panels = 0
+                if asked.keep:
+                    forgotten, erased, panels = erase_conversations(
+                        copy, asked.keep, secure_grades, lambda text: only_failures(text, folder)
+                    )
             # This rebuilds every page, so that none holds a trace of what went.
             copy.rows("VACUUM")
             if not asked.dry_run:
@@ -136,6 +138,17 @@ def prune_store(
                 bytes_before=bytes_before,
                 bytes_after=copy.size(),
             )
+
+
+def erase_conversations(
+    copy: Database,
+    keep: Literal["failures", "none"],
+    secure_grades: Callable[[Tables], int],
+    only_failures: Callable[[str], str],
+) -> tuple[int, int, int]:
+    """Gives the trials forgotten, and the replies and panels erased."""
+    draft = _Draft(copy)
+    return secure_grades(draft), draft.strip(keep), draft.strip_panels(keep, only_failures)
 
 
 class _Draft(Tables):
@@ -184,15 +197,13 @@ class _Draft(Tables):
         self._execute(_UNUSED_PROMPTS)
         return len(erased)
 
-    def strip_panels(self, asked: Pruning, only_failures: Callable[[str], str]) -> int:
+    def strip_panels(self, keep: str, only_failures: Callable[[str], str]) -> int:
         """Gives the panels that lost something."""
-        if not asked.keep:
-            return 0
         rows, erased = self._database.rows, 0
-        fuller = rows("SELECT id, record FROM panels WHERE keep NOT IN (?, 'none')", asked.keep)
+        fuller = rows("SELECT id, record FROM panels WHERE keep NOT IN (?, 'none')", keep)
         for panel, record in fuller:
-            left = only_failures(record) if asked.keep == "failures" else None
-            rows("UPDATE panels SET keep = ?, record = ? WHERE id = ?", asked.keep, left, panel)
+            left = only_failures(record) if keep == "failures" else None
+            rows("UPDATE panels SET keep = ?, record = ? WHERE id = ?", keep, left, panel)
             erased += left != record
         return erased
 

@@ -1,5 +1,6 @@
 """One verdict from the gates of a catalogue's shards."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -12,10 +13,12 @@ from offbook.gate.results import Comparison, ShardRecord
 from offbook.gate.sharding import commit_here
 from offbook.hashing import digest
 from offbook.phrases import listed
+from offbook.run.results import Conditions
 
 _NAMED = 8
 # An identity will not do: it can hold a server's address, a file's time or a machine's number type.
-_OF_THE_WEIGHTS = ("weights", "size", "digest", "quantisation")
+_OF_THE_WEIGHTS = ("weights", "size", "digest", "quantisation", "adapters", "version", "provider")
+_HUB_COMMIT = re.compile("[0-9a-f]{40}")
 
 
 def shards_in(records: Iterable[str | None]) -> int | None:
@@ -94,9 +97,17 @@ def _difference(gate: Comparison, other: Comparison) -> str | None:
 
 def _served(gate: Comparison) -> set[tuple[object, ...]]:
     return {
-        (each.model, each.context_tokens, *map(each.model_details.get, _OF_THE_WEIGHTS))
+        (each.model, each.context_tokens, *_weights(each))
         for each in (card.candidate.conditions for card in gate.cards if card.candidate)
     }
+
+
+def _weights(conditions: Conditions) -> Iterable[str | None]:
+    told = conditions.model_details
+    if not conditions.model.startswith("hf:"):
+        return map(told.get, _OF_THE_WEIGHTS)
+    # A folder's revision holds its files' times, and the form of int8 goes by the machine's CPU.
+    return _HUB_COMMIT.findall(told.get("revision", ""))
 
 
 def _shard(gate: Comparison) -> ShardRecord:

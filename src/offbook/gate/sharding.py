@@ -77,8 +77,8 @@ def commit_here() -> str | None:
         return None
 
 
-def _place(card: Path) -> str:
-    return Path(os.path.relpath(card)).as_posix()
+def _place(file: Path) -> str:
+    return Path(os.path.relpath(file)).as_posix()
 
 
 def _behaviour(pack: ModelPack | None) -> object:
@@ -91,4 +91,5 @@ def _behaviour(pack: ModelPack | None) -> object:
 
 def _options(job: Job) -> object:
     judge = _behaviour(job.judging.pack)
-    return job.app.record(), job.only, job.user, job.greeting, job.seed, job.fresh, judge
+    logs = job.logs and list(map(_place, job.logs.paths))
+    return job.app.record(), job.only, job.user, job.greeting, job.seed, job.fresh, judge, logs

@@ -13,7 +13,11 @@ from offbook.gate.records import without_trials
 from offbook.gate.results import ShardRecord
 from offbook.gate.sharding import Shard, with_its_share
 from offbook.gate.terms import Terms
+from offbook.hashing import digest
+from tests.evidence.test_merging import sql
 from tests.support.gating import KEPT, LOST, RULE, card_text, commit
+from tests.support.logs import tavern_chat, write_log
+from tests.support.served import llama_cpp_routes
 from tests.support.workbench import CARD
 
 SUITE = "depths: [0]\nprobes:\n  - {id: address, ask: Hello., check: {mentions: [neighbour]}}\n"
@@ -142,6 +146,45 @@ def test_shards_on_unlike_servers_do_not_add_up(catalogue):
     shard(catalogue, 2)
     [gap] = catalogue.json("merge", "s1", "s2", "s3", exit_code=3)["gaps"]
     assert gap == "Shard 1 is left out: it had another model or build behind its pack than shard 2."
+
+
+def test_a_shard_whose_server_has_a_lora_adapter_does_not_add_up(catalogue):
+    catalogue.server.routes |= llama_cpp_routes()
+    shard(catalogue, 1), shard(catalogue, 3)
+    catalogue.server.routes["/lora-adapters"] = [{"path": "gruff.gguf", "scale": 1.0}]
+    shard(catalogue, 2)
+    [gap] = catalogue.json("merge", "s1", "s2", "s3", exit_code=3)["gaps"]
+    assert "another model or build" in gap
+
+
+@pytest.mark.parametrize(
+    ("detail", "values", "exit_code"),
+    [
+        ("revision", ("a" * 40, "b" * 40), 3),
+        ("revision", (digest("a folder"), digest("its copy")), 0),
+        ("quantisation", ("int8 weights, 7-bit inputs", "int8 weights, 8-bit inputs"), 0),
+    ],
+)
+def test_embedded_shards_may_differ_in_machine_but_not_in_commit(
+    catalogue, detail, values, exit_code
+):
+    for number, value in enumerate((*values, None), 1):
+        shard(catalogue, number)
+        conditions = "$.cards[%d].candidate.conditions"
+        for at in (conditions % card for card in range(3 - number)):
+            sql(
+                f"s{number}",
+                f"UPDATE gates SET record = json_set(record, '{at}.model', 'hf:maker/keeper', "
+                f"'{at}.model_details.{detail}', '{value}')",
+            )
+    catalogue.run("merge", "s1", "s2", "s3", exit_code=exit_code)
+
+
+def test_shards_that_replayed_other_logs_do_not_add_up(catalogue):
+    for number, name in enumerate(("may.jsonl", "may.jsonl", "june.jsonl"), 1):
+        write_log(Path(name), tavern_chat(["Aye."] * 3, "Ada"))
+        shard(catalogue, number, "--logs", name)
+    assert "another option" in catalogue.json("merge", "s1", "s2", "s3", exit_code=3)["gaps"][0]
 
 
 def test_check_and_approve_take_only_their_shard(catalogue):
