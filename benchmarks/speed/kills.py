@@ -12,7 +12,7 @@ import threading
 import time
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
+from contextlib import closing, contextmanager, suppress
 from itertools import count
 from pathlib import Path
 from typing import NamedTuple
@@ -20,7 +20,7 @@ from typing import NamedTuple
 from benchmarks.speed.figures import Figure
 from offbook.errors import StoreError
 from offbook.evidence.database import FILE_NAME
-from offbook.evidence.migrations import FORMAT_VERSION
+from offbook.evidence.migrations import FORMAT_VERSION, stored_version
 from offbook.evidence.store import Store
 from tests.support.benches import write_corpus
 from tests.support.gating import RULE, needs_the_rule, obeying
@@ -70,6 +70,8 @@ class Victim:
         self.store = folder / ".offbook"
         self.faults = Counter()
         self.hits = Counter()
+        self.before_tables = 0
+        """Kills that came before the store's tables had been made or migrated."""
         self.answered = Counter()
         """The requests of the stored replies."""
         self._folder = folder
@@ -111,6 +113,7 @@ class Victim:
             process.kill()
         if hit := process.returncode == -signal.SIGKILL:
             self.hits[stage] += 1
+            self.before_tables += self._stored_format() < FORMAT_VERSION
         self.check()
         return hit
 
@@ -140,18 +143,31 @@ class Victim:
         self.answered = Counter(self.character.requests[serial] for serial in serials)
         self.faults["doubled"] = self.answered.total() - len(self.answered)
 
+    def _stored_format(self):
+        with (
+            self._copy() as copy,
+            suppress(sqlite3.DatabaseError),
+            closing(sqlite3.connect(copy / FILE_NAME)) as store,
+        ):
+            return stored_version(store)
+        return 0
+
     def _read(self):
-        """From a copy, so that the next command meets the files just as the kill left them."""
+        with self._copy() as copy, Store(copy), closing(sqlite3.connect(copy / FILE_NAME)) as store:
+            checks = ("integrity_check", "foreign_key_check")
+            found = [row for check in checks for row in store.execute(f"PRAGMA {check}")]
+            if found != [("ok",)]:
+                raise StoreError(f"{self.store}: {found}")
+            return set(store.execute(_REPLIES))
+
+    @contextmanager
+    def _copy(self):
+        """So that the next command meets the files just as the kill left them."""
         with tempfile.TemporaryDirectory(dir=self._folder) as scratch:
             copy = Path(scratch) / "store"
             if self.store.exists():
                 shutil.copytree(self.store, copy)
-            with Store(copy), closing(sqlite3.connect(copy / FILE_NAME)) as store:
-                checks = ("integrity_check", "foreign_key_check")
-                found = [row for check in checks for row in store.execute(f"PRAGMA {check}")]
-                if found != [("ok",)]:
-                    raise StoreError(f"{self.store}: {found}")
-                return set(store.execute(_REPLIES))
+            yield copy
 
 
 class Undisturbed(NamedTuple):
@@ -185,7 +201,7 @@ def one_round(folder, expected, luck, *, migrates, while_sampling=3):
 
 def measure(folder: Path) -> list[Figure]:
     expected = {command: undisturbed(folder / command, command) for command in COMMANDS}
-    hits, faults = Counter(), Counter()
+    hits, faults, before_tables = Counter(), Counter(), 0
 
     def play(number):
         command = list(COMMANDS)[number % len(COMMANDS)]
@@ -200,8 +216,10 @@ def measure(folder: Path) -> list[Figure]:
             for command, victim in pool.map(play, (first, first + 1)):
                 hits += victim.hits
                 faults += victim.faults
+                before_tables += victim.before_tables
                 print(f"  {command}: {dict(victim.hits)}, {len(victim.answered)} replies")
     print("  In all:", ", ".join(f"{kills} in {stage}" for stage, kills in hits.items()))
+    print(f"  Before the tables had been made or migrated: {before_tables}")
     return [
         Figure("Kills that hit a live command", hits.total(), at_least=KILLS),
         *(Figure(name, faults[fault], at_most=0) for fault, name in FAULTS.items()),
