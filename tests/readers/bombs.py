@@ -19,7 +19,7 @@ from offbook.checks.spec import read_spec
 from tests.character import card_files
 from tests.prompt.building import card, prompt_for
 from tests.readers.limit_cases import claiming, numbered, reading, saved, told
-from tests.readers.table import READERS, SIGNALS, forged, streamed
+from tests.readers.table import READERS, SIGNALS, WIKI_EXPORT, forged, in_zip, streamed
 from tests.support.cartridges import write_cartridge
 
 MIB = limits.MIB
@@ -143,6 +143,17 @@ BOMBS = {
         f"a pipe as {reader}": (in_place_of(reader, os.mkfifo), "pipe")
         for reader in ("V3 card", "suite", "settings", "labels", "approval", "escapes", "votes")
     },
+    "stars in a rule to ignore": (
+        lambda: told(
+            forged,
+            saved("a.zip", in_zip({f"{'a' * 40}.md": b"A."}, ".gitignore")(b"*" * 99 + b"z")),
+        ),
+        None,
+    ),
+    "an endless title": (
+        given("wiki export", WIKI_EXPORT.replace("Café", "a" * 2 * limits.RECORD_CHARS)),
+        None,
+    ),
     "comments never closed": (slow_markup("HTML source", "a <!--" * 50_000), "took over the limit"),
     "templates never closed": (
         slow_markup("wikitext source", "{{a|b=" * 9_000),

@@ -3,6 +3,7 @@
 It reads a request on each line of standard input, and writes a line of JSON for it.
 """
 
+import gc
 import json
 import os
 import resource
@@ -74,6 +75,7 @@ def warm_up():
     for reader in ("V3 card", "suite", "cartridge's records", "HTML source", "wikitext source"):
         said_to(reading, reader, READERS[reader].sample)
     os.chdir(tempfile.gettempdir())
+    gc.freeze()
 
 
 if __name__ == "__main__":

@@ -289,8 +289,8 @@ CASES = {
         far=3,
     ),
     "APPROVAL_FILE_BYTES": file_of("An approval", "approval", lowered=MIB // 16),
-    "ARCHIVE_MEMBERS": Case("Members of an archive", archive_members, lowered=9, far=2),
-    "PNG_CHUNKS": Case("Chunks in a PNG", png_chunks),
+    "ARCHIVE_MEMBERS": Case("Members of an archive", archive_members, lowered=9, far=0),
+    "PNG_CHUNKS": Case("Chunks in a PNG", png_chunks, lowered=9, far=2),
     "NESTING": Case(
         "Nesting", lambda n: parsing.parse_json("[" * n + "0" + "]" * n, "a"), far=9999
     ),

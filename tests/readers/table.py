@@ -19,10 +19,11 @@ from offbook.cartridge.memory.log import Log, file_stem
 from offbook.cartridge.reading import read_cartridge
 from offbook.cartridge.transport.archive import unpack_archive
 from offbook.cartridge.transport.versions import Folder, ObjectStore
+from offbook.character.editing import edited_file
 from offbook.character.examples import parse_examples
 from offbook.character.instructions.split import split_instructions
 from offbook.character.lint import card_warnings
-from offbook.character.reading import read_card, read_lorebook
+from offbook.character.reading import card_from_bytes, read_card, read_lorebook
 from offbook.checks.calibration.labels import read_labels
 from offbook.checks.calibration.saved import read_calibration
 from offbook.checks.judges.rubric.answers import read_answer
@@ -50,6 +51,8 @@ from offbook.serve.asking import read_ask
 from offbook.suite.derive import derive_suite
 from offbook.suite.reading import read_suite
 from offbook.suite.scenarios.expanding import with_scenarios
+from offbook.suite.schema import Probe, Suite
+from offbook.suite.writing import draft_with_probe
 from tests.character import card_files
 from tests.prompt.building import card, prompt_for
 from tests.support import logs, sources
@@ -118,6 +121,19 @@ def prompted(character):
 def played_card(path):
     character = read_card(path).character
     return character, card_warnings(character), prompted(character)
+
+
+def edited_card(path):
+    """An edit is spliced into the file's own text, by a parser of its own."""
+    before = read_card(path)
+    change = {"persona_prompt": "Rows: all day.\n# Sings.", "alternate_greetings": ("Aye.", "No.")}
+    edited = before.character.model_copy(update=change)
+    data, _ = edited_file(path.read_bytes(), before, edited, path)
+    return card_from_bytes(data, path).character
+
+
+def longer_suite(path):
+    return draft_with_probe(path, PROBE, Suite(probes=(PROBE,)), card())[1]
 
 
 def played_lorebook(path):
@@ -315,6 +331,7 @@ CALLS = [
     logs.bot("Evening.", session_id=7),
 ]
 SIGNALS = "date,thumbs down,chats\n2026-01-13,4.5%,2834\n2026-01-14,3.25%,410\n2026-01-15,3%,1200\n"
+PROBE = Probe(id="short", ask=("Café?",), check={"max_words": 5})
 RELEASE = Release("1", read_date("2026-01-01"))
 BENCH_CARD = {
     "id": "k",
@@ -377,6 +394,12 @@ READERS = {
     "Backyard manifest": _in_archive("a.byaf", _BACKYARD, "manifest.json"),
     "Backyard character": _in_archive("a.byaf", _BACKYARD, "c/m.json"),
     "Backyard scenario": _in_archive("a.byaf", _BACKYARD, "s1.json"),
+    "own card, to edit": Reader(edited_card, "a.yaml", sample("card-v1.yaml")),
+    "V3 card, to edit": Reader(edited_card, "a.json", as_json(V3)),
+    "CHARX card, to edit": Reader(
+        edited_card, "a.charx", as_json(V3), wrap=in_zip(_CHARX, "card.json")
+    ),
+    "suite, to add to": Reader(longer_suite, "a.suite.yaml", sample("suite-v1.yaml")),
     "lorebook": Reader(played_lorebook, "a.json", as_json(BOOK)),
     "world info": Reader(played_lorebook, "a.json", as_json(WORLD_INFO)),
     "suite": Reader(whole_suite, "a.suite.yaml", sample("suite-v1.yaml")),

@@ -80,9 +80,10 @@ def test_headings_may_have_spaces_within_their_quotes(tmp_path):
         ("settings", "version =\xa01", "no-break space"),
         ("settings", f"{'a' * 5_000} = 1", r"no setting 'a{56}\.\.\."),
         ("cartridge's records", '\n\n  {"type": }', "line 3, column 12: .*on one line"),
+        ("suite", "probes:\n- id: a\n  ask: !!pairs [a: 1]", "line 3: .*starts with ! as a tag"),
         ("persona", READERS["persona"].sample.decode().replace("a.md", '"a\\0"'), "no path has"),
     ],
-    ids=range(5),
+    ids=range(6),
 )
 def test_a_slip_is_named(name, text, said, tmp_path):
     with pytest.raises(InputError, match=said):

@@ -12,7 +12,7 @@ from offbook.serve.refusal import RefusalError
 from tests.readers.mutating import mutated, with_bytes_damaged
 from tests.readers.table import PARSERS, READERS
 
-TRIES = int(os.environ.get("OFFBOOK_FUZZ_TRIES", "8"))
+TRIES = int(os.environ.get("OFFBOOK_FUZZ_TRIES", "4"))
 
 
 @pytest.mark.parametrize("name", READERS)

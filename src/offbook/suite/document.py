@@ -111,13 +111,13 @@ class _Walk:
                     self.lines[(*keys, name)] = at[0] + 1
                 plain[name] = self.plain(inner, (*keys, name), at and at[2:])
             return plain
-        if isinstance(value, list):
+        if isinstance(value, list) and hasattr(value, "fa"):
             self.lines.update({(*keys, place): at[0] + 1 for place, at in starts.items()})
             _refuse_a_split_sentence(value, keys)
             return [self.plain(item, (*keys, at), starts.get(at)) for at, item in enumerate(value)]
         if isinstance(value, str):
             return self._text(value, keys)
-        if hasattr(value, "tag") or isinstance(value, bytes):
+        if hasattr(value, "tag") or isinstance(value, bytes | list):
             raise BadValueError("YAML reads text that starts with ! as a tag. Quote it.", *keys)
         if value is None:
             return None

@@ -114,7 +114,9 @@ def _read(path: Path) -> bytes | None:
         return Disk().read(path, limits.VECTOR_FILE_BYTES)
     except CartridgeError as error:
         limit = limits.VECTOR_FILE_BYTES // limits.MIB
-        raise UnusableError(f"{path.name} is no ordinary file of up to {limit} MiB") from error
+        raise UnusableError(
+            f"{path.name} is not a readable, ordinary file of up to {limit} MiB"
+        ) from error
 
 
 def _write(path: Path, data: bytes) -> None:

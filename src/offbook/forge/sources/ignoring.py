@@ -71,6 +71,7 @@ def parse_rules(data: bytes, depth: int = 0, way_down: Steps = ()) -> Rules:
         )
     lines = []
     for line in data.decode("utf-8-sig", "surrogateescape").splitlines():
+        line = re.sub(r"(?<!\\)\*{3,}", "**", line)  # To git, they are the same.
         if len(re.findall(r"\*+", line)) > _MOST_STARS:
             # Widened, so that it still covers all that it did.
             line = "" if line.startswith("!") else re.sub(r"\*[^/]*\*", "*", line)

@@ -87,7 +87,7 @@ class _Export:
         text, page = "".join(self._text), self._page
         match (self._open[-1] if self._open else "", name):
             case "page", "title":
-                page.title = text.strip()
+                page.title = text.strip()[: limits.LABEL_CHARS]
             case "page", "ns" if text.strip() != "0":
                 page.is_article = False
             case "page", "redirect":
