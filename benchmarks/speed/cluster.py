@@ -17,6 +17,7 @@ from offbook.evidence.database import FILE_NAME
 from offbook.models.pack import DEFAULT_MODEL
 from tests.support.dask_cluster import DaskCluster
 from tests.support.scripted_server import ScriptedServer
+from tests.support.workbench import CARD, SUITE
 
 REAL = ("--model", DEFAULT_MODEL, "--quantisation", "int8", "--max-tokens", "32")
 
@@ -68,19 +69,23 @@ def keys_astray(job, store):
 
 
 def timed(job, cluster, store):
-    """From launching the command to its exit, with the loading of the weights.
+    """From launching the command to its exit, on workers that already hold the weights.
 
-    A cluster stands from one command to the next, so its workers have imported their libraries.
+    They get them from a run on another card, so that they have read nothing of this one.
     """
-    Job(job.card, job.model, 1, (0,)).run(store.with_name(f"{store.name}-warm"), *_on(cluster))
+    (other := store.with_name("mabel.yaml")).write_text(CARD)
+    other.with_suffix(".suite.yaml").write_text(SUITE)
+    began = time.perf_counter()
+    Job(other, job.model, 1, (0,)).run(store.with_name(f"{store.name}-warm"), *_on(cluster))
+    print(f"  off the clock, loading and two replies: {time.perf_counter() - began:.0f} s")
     workers = list(cluster.workers.values())
-    before = [sum(worker.cpu_times()[:2]) for worker in workers]
+    before = list(map(_cpu, workers))
     began = time.perf_counter()
     generated = job.run(store, *_on(cluster))["generated"]
     seconds = time.perf_counter() - began
     if generated != job.trials:
         raise RuntimeError(f"{generated} replies were drawn, and the job has {job.trials}.")
-    busy = [sum(each.cpu_times()[:2]) - cpu for each, cpu in zip(workers, before, strict=True)]
+    busy = [_cpu(each) - cpu for each, cpu in zip(workers, before, strict=True)]
     shares = " and ".join(f"{cpu:.0f} s" for cpu in busy)
     print(f"  {generated} replies in {seconds:.0f} s; workers' CPU {shares}", flush=True)
     return seconds
@@ -88,12 +93,22 @@ def timed(job, cluster, store):
 
 def kill_half_way(job, cluster, store):
     process = job.start(store, *_on(cluster))
-    while (done := _count_so_far(store)) <= job.trials // 2 and process.poll() is None:
+    while _count_so_far(store) < job.trials // 2 and process.poll() is None:
         time.sleep(0.1)
+    # Half-way lies between two depths, so it is given time to get into the second.
+    victim = cluster.workers[min(cluster.workers)]
+    idle = _cpu(victim)
+    while _cpu(victim) < idle + 0.5 and process.poll() is None:
+        time.sleep(0.05)
     cluster.kill(min(cluster.workers))
+    done = _count_so_far(store)
     replies_of(process, store)
     _require_a_loss(store)
     print(f"  killed a worker at {done} of {job.trials} replies", flush=True)
+
+
+def _cpu(process):
+    return sum(process.cpu_times()[:2])
 
 
 def _on(cluster):

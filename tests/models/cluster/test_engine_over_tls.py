@@ -1,6 +1,8 @@
 """One cluster's whole life: with no worker, with the embedded engine, and with no scheduler."""
 
+import io
 import json
+import logging
 import os
 import subprocess
 import sys
@@ -75,6 +77,9 @@ def test_the_engine_on_a_cluster_is_the_engine_here(bench, tls, monkeypatch):
             assert replies_to(remote, requests) == replies_to(local, requests)
 
             cluster.client.close()
+            heard = io.StringIO()
+            monkeypatch.setattr(logging.getLogger("distributed").handlers[0], "stream", heard)
             cluster.scheduler.kill()
             with pytest.raises(ModelError, match=r"The Dask scheduler at .* was lost"):
                 replies_to(remote, requests)
+        assert "Traceback" not in heard.getvalue()

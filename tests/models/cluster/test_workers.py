@@ -137,7 +137,7 @@ def test_so_does_a_frozen_worker(cluster, monkeypatch, caplog):
 
 
 def test_a_failure_on_every_worker_is_the_commands_error(cluster):
-    with opened(cluster) as model, pytest.raises(ModelError, match=r"No worker.*MemoryError: no r"):
+    with opened(cluster) as model, pytest.raises(ModelError, match=r"(?s)No worker.*no room"):
         replies_to(model, asking("Fail.", repeats=4))
 
 
@@ -175,7 +175,7 @@ def test_a_worker_with_another_version_is_left_out(cluster, alter, caplog):
 
 
 def test_workers_that_lack_offbook_or_the_model_say_so(cluster, monkeypatch):
-    with pytest.raises(ConfigError, match=r"No worker can run parrot:polly.*not a model that"):
+    with pytest.raises(ConfigError, match=r"(?s)No worker can run parrot:polly.*not a model"):
         opened(cluster, "parrot:polly")
 
     monkeypatch.setattr(scheduler, "_ANSWER", "not_installed.worker:answer")

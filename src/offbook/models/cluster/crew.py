@@ -18,6 +18,7 @@ EMPTY_SECONDS = 20.0
 MOST_LOSSES = 3
 """Work that has outlived this many workers is probably what kills them."""
 _GOODBYE_SECONDS = 5.0
+_REASONS_SHOWN = 3
 
 _say = logging.getLogger("offbook").warning
 
@@ -93,9 +94,12 @@ class Crew:
             if address not in self._hands and address not in self._unfit:
                 self._hands[address] = Hand(address, self._scheduler, self._pack, self._news.put)
         if there and not self._hands:
-            address, error = next(pair for pair in self._unfit.items() if pair[0] in there)
-            words = f"No worker can run {self._pack.label}. The one at {address}: {error}"
-            raise Fault(type(error), words).error()
+            reasons = {str(self._unfit[address]): address for address in there}
+            lines = (
+                f"\n{address}: {reason}" for reason, address in [*reasons.items()][:_REASONS_SHOWN]
+            )
+            words = f"No worker can run {self._pack.label}.{''.join(lines)}"
+            raise Fault(type(self._unfit[there[0]]), words).error()
         if self._lost_opening > MOST_LOSSES and not self.ready:
             raise ModelError(f"Workers keep dying as they open {self._pack.label}. See their logs.")
         # A notice waits until it is clear that it will not be the error.

@@ -1,5 +1,6 @@
 """The connection to Dask: who the workers are, and a way to ask one of them something."""
 
+import logging
 import operator
 import pickle
 import pkgutil
@@ -35,6 +36,10 @@ class Scheduler:
                 f"Cannot reach a Dask scheduler at {self.address} ({_why(cause)}). Check the "
                 "address, that `dask scheduler` is running there, and any TLS settings."
             ) from cause
+        # Dask logs tracebacks for the losses that Offbook explains itself.
+        self._silence = logging.Filter("offbook")
+        for handler in logging.getLogger("distributed").handlers:
+            handler.addFilter(self._silence)
         self._workers: list[str] | None = self._look()
         threading.Thread(target=self._watch, daemon=True).start()
 
@@ -58,6 +63,8 @@ class Scheduler:
         self._closed.set()
         with suppress(OSError):
             self._client.close(timeout=CONNECT_SECONDS)
+        for handler in logging.getLogger("distributed").handlers:
+            handler.removeFilter(self._silence)
 
     def run(self, worker: str, *task: object, patience: float | None = None) -> tuple[Any, Any]:
         """The future and its result. Pinned, since Dask must never redo it on another worker."""

@@ -10,9 +10,9 @@ from contextlib import closing, suppress
 from distributed import get_worker
 
 from offbook.errors import ModelError, OffbookError
-from offbook.models import open_model
 from offbook.models.changing import answers_as
 from offbook.models.cluster.messages import SILENCE_SECONDS, Fault, LostError, Opened, Progress
+from offbook.models.cluster.shelf import Shelf
 from offbook.models.pack import ModelPack
 from offbook.models.seam import Model, Reply, Request
 from offbook.models.served import ServedModel
@@ -49,8 +49,8 @@ class _Seat:
     """One command's model. Its public methods are the verbs that a message may have."""
 
     def __init__(self, name: str, pack: ModelPack) -> None:
-        self._name = name
-        self._model = open_model(pack)
+        self._name, self._pack = name, pack
+        self._model = _shelf.take(pack)
         self._threads = get_worker().state.nthreads if pack.backend == "hf" else None
         self._drawing: _Drawing | None = None
         self._heard = time.monotonic()
@@ -102,10 +102,11 @@ class _Seat:
         if self._drawing:
             self._drawing.interrupt()
             self._drawing.ended.wait()
-        self._model.close()
+        _shelf.put(self._pack, self._model)
 
 
 _seats: dict[str, _Seat] = {}
+_shelf = Shelf()
 
 
 class _Drawing:
