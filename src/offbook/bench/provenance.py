@@ -74,7 +74,7 @@ def expense_of(run: BenchRun) -> Expense:
 
 def _thinking(run: BenchRun, *, sees_all: bool) -> str | None:
     """A server can think and show nothing of it, so seeing none proves nothing."""
-    replies = [played.reply for _, played in run.played() if played.reply]
+    replies = run.replies
     if shown := sum(bool(reply.reasoning) for reply in replies):
         return f"on: {shown:,} of {len(replies):,} replies show it"
     if "hidden reasoning" in run.conditions.details:

@@ -126,5 +126,9 @@ class BenchRun:
     def free_text(self) -> tuple[Unit, ...]:
         return tuple(unit for unit in self.units if unit.item.is_free_text)
 
+    @property
+    def replies(self) -> list[Reply]:
+        return [played.reply for _, played in self.played() if played.reply]
+
     def played(self) -> Iterator[tuple[Unit, Played]]:
         return ((unit, played) for unit in self.units for played in unit.turns)

@@ -12,7 +12,7 @@ from offbook.bench.loading import ends_dialogue, load_run, record_of
 from offbook.bench.players import Player, Thread
 from offbook.bench.records import stored_grades
 from offbook.bench.results import BenchRun
-from offbook.errors import ModelError, StoreError
+from offbook.errors import StoreError
 from offbook.evidence.benches import BenchTurn, Place
 from offbook.evidence.replies import StoredReply
 from offbook.evidence.store import Store
@@ -38,15 +38,6 @@ def run_bench(job: BenchJob, player: Player, watcher: BenchWatcher | None = None
         for repeat in range(job.plan.repeats):
             sitting.play(repeat)
         return load_run(store, sitting.finish())
-
-
-def require_an_answer(run: BenchRun) -> None:
-    replies = [played.reply for _, played in run.played() if played.reply]
-    if replies and all(reply.finish == "error" for reply in replies):
-        raise ModelError(
-            f"Every request to {run.conditions.model} failed: {replies[0].problem}\n"
-            "Once that is put right, run the same command with --retry-errors."
-        )
 
 
 class _Sitting:

@@ -89,7 +89,7 @@ def require_answers(comparison: Comparison) -> None:
             (card.baseline, [trial for cell in card.cells for trial in cell.baseline_trials]),
         ):
             if version:
-                require_an_answer(version.conditions.model, trials)
+                require_an_answer(version.conditions.model, [trial.reply for trial in trials])
 
 
 def _job_with_the_judge(entries: Sequence[Entry]) -> Job:

@@ -9,6 +9,7 @@ from offbook.conversation.scene import room_of
 from offbook.errors import ModelError
 from offbook.evidence.store import Store
 from offbook.models import open_model
+from offbook.models.seam import Reply
 from offbook.models.spending import Purse
 from offbook.run.apps.running import run_on_app
 from offbook.run.backlog import Work
@@ -20,7 +21,7 @@ from offbook.run.layout import cell_layout
 from offbook.run.loading import load_measurement
 from offbook.run.open_run import OpenRun
 from offbook.run.replay import chats_of
-from offbook.run.results import Cell, Measurement, Removal, Trial
+from offbook.run.results import Cell, Measurement, Removal
 from offbook.run.reuse import RETRIED
 from offbook.run.schedule import PlannedTrial
 from offbook.run.watcher import Stage, Start, Watcher
@@ -94,14 +95,14 @@ def _draw_controls(
 def require_answers(measurement: Measurement) -> None:
     if not any(cell.scored for cell in measurement.cells):
         trials = [trial for cell in measurement.cells for trial in cell.trials]
-        require_an_answer(measurement.conditions.model, trials)
+        require_an_answer(measurement.conditions.model, [trial.reply for trial in trials])
 
 
-def require_an_answer(model: str, trials: Sequence[Trial]) -> None:
+def require_an_answer(model: str, replies: Sequence[Reply]) -> None:
     """A run in which every request failed did not really run."""
-    if trials and all(trial.reply.finish == "error" for trial in trials):
+    if replies and all(reply.finish == "error" for reply in replies):
         raise ModelError(
-            f"Every request to {model} failed: {trials[0].reply.problem}\n"
+            f"Every request to {model} failed: {replies[0].problem}\n"
             "Once that is put right, run the same command with --retry-errors."
         )
 

@@ -61,13 +61,14 @@ def run(
     """
     from offbook.bench.loading import open_evidence
     from offbook.bench.quality.judging import Sitting
-    from offbook.bench.running import require_an_answer, run_bench
+    from offbook.bench.running import run_bench
     from offbook.config.benching import Route, open_player, resolve_bench, resolve_plan
     from offbook.config.file import read_config
     from offbook.config.options import checked
     from offbook.config.resolving import resolve_judging
     from offbook.models.spending import Purse
     from offbook.report.benches.progress import BenchProgress
+    from offbook.run.running import require_an_answer
 
     plan = resolve_plan(*(given.pop(name) for name in ("corpus", "language", "suite", "repeats")))
     chosen = checked(given)
@@ -86,7 +87,7 @@ def run(
             open_player(plan.corpus, Route(track, adapter), config, chosen, purse) as player,
         ):
             played = run_bench(job, player, progress)
-        require_an_answer(played)
+        require_an_answer(played.conditions.model, played.replies)
         if is_judging := bool(chosen.get("judge")):
             sitting = Sitting(judging=judging, purse=purse, retry_errors=job.retry_errors)
             with (
