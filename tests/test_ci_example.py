@@ -165,7 +165,9 @@ def test_the_sharded_workflow_gives_one_verdict(tmp_path, pull_request):
 
 
 def test_the_gitlab_job_fails_on_a_harmful_edit(tmp_path, pull_request):
-    [block] = re.findall(r"^```yaml\n(.*?)^```", (DOCS / "ci.md").read_text("utf-8"), re.M | re.S)
+    [block] = re.findall(
+        r"^```yaml\n(offbook:.*?)^```", (DOCS / "ci.md").read_text("utf-8"), re.M | re.S
+    )
     job = YAML(typ="safe").load(block)["offbook"]
     env = {"CI_MERGE_REQUEST_DIFF_BASE_SHA": "origin/main", "SHIP_API_KEY": "scripted-key"}
 
