@@ -19,7 +19,7 @@ from offbook.panel.reviewing import review_of, sit
 from offbook.panel.ruling import ruled_on
 from offbook.panel.seats import seating
 from offbook.panel.triage import findings_in
-from offbook.panel.work import counted, drive, together
+from offbook.panel.work import drive, overheard, together
 from offbook.text import sentence_spans
 
 PLANTED = Path(__file__).parent / "planted"
@@ -49,10 +49,10 @@ def generic_arm(convening, budget):
     reviews, findings, spent, seeds = [], [], 0, count()
     owed = 0
     while times := (budget - spent - owed) // roster.most_replies(sitting):
-        sittings = (counted(sit(sitting, next(seeds))) for _ in range(times))
+        sittings = (overheard(sit(sitting, next(seeds))) for _ in range(times))
         for readings, replies in (yield from together(sittings)):
-            reviews.append(review_of(sitting, readings, replies))
-            spent += replies
+            reviews.append(review_of(sitting, readings, len(replies)))
+            spent += len(replies)
         findings = findings_in(reviews)
         owed = len(findings) if roster.last_reader else 0
     if roster.last_reader:

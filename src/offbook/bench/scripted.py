@@ -7,7 +7,7 @@ from collections.abc import Generator, Sequence
 from offbook.bench.corpus.schema import Corpus, Role, Turn
 from offbook.bench.players import CorePlayer
 from offbook.bench.protocol import bare_prompt
-from offbook.checks.spec import listed
+from offbook.checks.spec import one_or_more
 from offbook.models.pack import ModelPack, Sampler
 from offbook.models.seam import Capabilities, ModelInfo, Reply, Request
 from offbook.models.tokens import estimate_tokens
@@ -64,7 +64,7 @@ class _Scripted:
 def _right(role: Role, turn: Turn) -> str:
     if turn.expect is not None:
         return json.dumps(turn.expect, ensure_ascii=False)
-    wanted = [*listed(turn.check.get("mentions", []))[:1], *turn.check.get("contains", ())]
+    wanted = [*one_or_more(turn.check.get("mentions", []))[:1], *turn.check.get("contains", ())]
     return f"(Scripted) {', '.join([role.name, *wanted])}."
 
 

@@ -20,7 +20,7 @@ from offbook.checks.lengths import UNITS, AtLeast, AtMost
 from offbook.checks.names import NAME_MACRO
 from offbook.checks.rule import MechanicalCheck, Rule
 from offbook.checks.seam import Check
-from offbook.checks.spec import READERS, listed, read_spec
+from offbook.checks.spec import READERS, one_or_more, read_spec
 from offbook.checks.speech import Mute
 from offbook.checks.wording import (
     EndsWith,
@@ -69,11 +69,11 @@ def telltales(spec: Mapping[str, Any]) -> tuple[list[str], list[regex.Pattern[st
     plain = read_spec(spec)
     words = [
         *plain.get("answers", {}).get("any_of", ()),
-        *listed(plain.get("mentions", [])),
-        *listed(plain.get("never_says", [])),
-        *listed(plain.get("times", {}).get("says", [])),
+        *one_or_more(plain.get("mentions", [])),
+        *one_or_more(plain.get("never_says", [])),
+        *one_or_more(plain.get("times", {}).get("says", [])),
     ]
-    sources = [*listed(plain.get("matches", [])), *listed(plain.get("never_matches", []))]
+    sources = [*one_or_more(plain.get("matches", [])), *one_or_more(plain.get("never_matches", []))]
     return list(dict.fromkeys(words)), [
         compile_pattern(NAME_MACRO.sub(lambda macro: regex.escape(macro[0]), source))
         for source in sources
@@ -81,7 +81,7 @@ def telltales(spec: Mapping[str, Any]) -> tuple[list[str], list[regex.Pattern[st
 
 
 def _patterns(sources: str | list[str]) -> tuple[Pattern, ...]:
-    return tuple(map(Pattern, listed(sources)))
+    return tuple(map(Pattern, one_or_more(sources)))
 
 
 def _answers(spec: dict[str, Any]) -> Rule:
@@ -91,7 +91,7 @@ def _answers(spec: dict[str, Any]) -> Rule:
 
 def _times(spec: dict[str, Any]) -> Rule:
     return Times(
-        listed(spec.get("says", [])),
+        one_or_more(spec.get("says", [])),
         _patterns(spec.get("matches", [])),
         spec.get("min", 0),
         spec.get("max"),
@@ -106,12 +106,12 @@ def _bullets(wanted: bool | int) -> Rule:
 
 _RULES: dict[str, Callable[[Any], Rule]] = {
     "answers": _answers,
-    "mentions": lambda phrases: Mentions(listed(phrases)),
-    "never_says": lambda phrases: NeverSays(listed(phrases)),
+    "mentions": lambda phrases: Mentions(one_or_more(phrases)),
+    "never_says": lambda phrases: NeverSays(one_or_more(phrases)),
     "matches": lambda sources: Matches(_patterns(sources)),
     "never_matches": lambda sources: NeverMatches(_patterns(sources)),
-    "starts_with": lambda phrases: StartsWith(listed(phrases)),
-    "ends_with": lambda phrases: EndsWith(listed(phrases)),
+    "starts_with": lambda phrases: StartsWith(one_or_more(phrases)),
+    "ends_with": lambda phrases: EndsWith(one_or_more(phrases)),
     **{f"min_{name}": partial(AtLeast, unit=unit) for name, unit in UNITS.items()},
     **{f"max_{name}": partial(AtMost, unit=unit) for name, unit in UNITS.items()},
     "case": forms.Case,

@@ -48,7 +48,8 @@ def read_spec(spec: object, within: int | None = None) -> dict[str, Any]:
     return plain
 
 
-def listed(value: str | list[str]) -> tuple[str, ...]:
+def one_or_more(value: str | list[str]) -> tuple[str, ...]:
+    """A key's phrases or patterns, whether it was given one or a list."""
     return (value,) if isinstance(value, str) else tuple(value)
 
 
@@ -65,14 +66,14 @@ def _texts(value: object, key: str) -> str | list[str]:
 
 def _phrases(value: object, key: str) -> str | list[str]:
     phrases = _texts(value, key)
-    if not all(map(tokens_of, listed(phrases))):
+    if not all(map(tokens_of, one_or_more(phrases))):
         raise BadValueError(f"`{key}` has an item with nothing visible in it. Remove it.", key)
     return phrases
 
 
 def _patterns(value: object, key: str) -> str | list[str]:
     sources = _texts(value, key)
-    for place, source in enumerate(listed(sources)):
+    for place, source in enumerate(one_or_more(sources)):
         try:
             pattern = compile_pattern(NAME_MACRO.sub("name", source))
         except BadPatternError as error:
@@ -109,7 +110,7 @@ def _matches_empty_text(pattern: regex.Pattern[str]) -> bool:
 
 def _answers(value: object, key: str) -> dict[str, Any]:
     if not isinstance(value, Mapping):
-        return {"any_of": list(listed(_phrases(value, key)))}
+        return {"any_of": list(one_or_more(_phrases(value, key)))}
     try:
         refuse_unknown_keys(value, ("any_of", "rivals", "about", "negated", "spoken"), "`answers`")
         if "any_of" not in value:
@@ -121,7 +122,7 @@ def _answers(value: object, key: str) -> dict[str, Any]:
             elif name != "any_of" and given in ([], (), None):
                 plain[name] = []
             else:
-                plain[name] = list(listed(_phrases(given, name)))
+                plain[name] = list(one_or_more(_phrases(given, name)))
     except BadValueError as error:
         raise error.under(key) from None
     return plain
@@ -235,11 +236,11 @@ def _refuse_contradictions(spec: dict[str, Any]) -> None:
             raise BadValueError(
                 f"`{least}` is above `{most}`, so no reply could pass. Change one of them.", least
             )
-    forbidden = listed(spec.get("never_says", []))
+    forbidden = one_or_more(spec.get("never_says", []))
     for key in ("mentions", "starts_with", "ends_with", "answers"):
         if key in spec and all(
             any(any(find(word, phrase)) for word in forbidden)
-            for phrase in listed(spec[key]["any_of"] if key == "answers" else spec[key])
+            for phrase in one_or_more(spec[key]["any_of"] if key == "answers" else spec[key])
         ):
             raise BadValueError(
                 f"`never_says` forbids all that `{key}` asks for, so no reply could pass. "

@@ -9,7 +9,7 @@ from offbook.approvals.record import Approval
 from offbook.checks.calibration.shelf import Shelf
 from offbook.checks.calibration.trust import Trust
 from offbook.checks.judges.seam import JUDGED_KEYS
-from offbook.checks.spec import listed
+from offbook.checks.spec import one_or_more
 from offbook.gate.changes import SuiteChange
 from offbook.gate.entry import Entry
 from offbook.gate.strictness import wordings
@@ -92,7 +92,7 @@ def _has_lapsed(probe: Probe, counted: Mapping[str, _Form], entry: Entry) -> boo
 def _counted_in(approval: Approval) -> dict[str, _Form]:
     counted = {cell.probe for cell in approval.record.cells if cell.counts}
     return {
-        probe["id"]: _form(listed(probe["ask"]), probe["check"])
+        probe["id"]: _form(one_or_more(probe["ask"]), probe["check"])
         for probe in approval.suite["probes"]
         if probe["id"] in counted
     }

@@ -6,7 +6,7 @@ from typing import Any
 from offbook.checks.judges.seam import JUDGED_KEYS
 from offbook.checks.phrases import fold
 from offbook.checks.rule import quote
-from offbook.checks.spec import listed, read_spec
+from offbook.checks.spec import one_or_more, read_spec
 from offbook.phrases import one_line
 from offbook.suite.dimensions import dimension_of
 from offbook.suite.schema import Probe
@@ -64,10 +64,10 @@ def _in_check(new: dict[str, Any], old: dict[str, Any]) -> Iterator[str]:
         elif key == "answers":
             yield from _in_check(_UNSAID_ANSWERS | now, _UNSAID_ANSWERS | was)
         elif key in _ANY_ONE:
-            if added := _missing(listed(now), listed(was), exact=key in _PATTERNS):
+            if added := _missing(one_or_more(now), one_or_more(was), exact=key in _PATTERNS):
                 yield f"`{key}` now allows {_some(added)}"
         elif key in _NOT_ONE:
-            if dropped := _missing(listed(was), listed(now), exact=key in _PATTERNS):
+            if dropped := _missing(one_or_more(was), one_or_more(now), exact=key in _PATTERNS):
                 yield f"`{key}` lost {_some(dropped)}"
         elif key in _IN_PROSE:
             if now != was:

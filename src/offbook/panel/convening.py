@@ -15,7 +15,7 @@ from offbook.panel.roster import Roster
 from offbook.panel.ruling import ruled_on
 from offbook.panel.seats import Seat, Seats
 from offbook.panel.triage import FINDING_TIERS, findings_in
-from offbook.panel.work import Work, counted, overheard, together
+from offbook.panel.work import Work, overheard, together
 
 _Result = TypeVar("_Result")
 
@@ -148,9 +148,9 @@ class Convening:
         return sitting
 
     def _seat(self, wave: Sequence[Sitting]) -> Work[list[Review]]:
-        done = yield from self._paid(together(counted(sit(each, self._seed)) for each in wave))
+        done = yield from self._paid(together(overheard(sit(each, self._seed)) for each in wave))
         for sitting, (readings, replies) in zip(wave, done, strict=True):
-            review, known = review_of(sitting, readings, replies), len(self.findings)
+            review, known = review_of(sitting, readings, len(replies)), len(self.findings)
             self.findings = findings_in([*self.reviews, review])
             added = {"new_findings": len(self.findings) - known}
             self.reviews.append(review.model_copy(update=added))

@@ -37,12 +37,6 @@ def together(works: Iterable[Work[_Result]]) -> Work[list[_Result]]:
         answered = {at: [next(arrived) for _ in asks] for at, asks in asking.items()}
 
 
-def counted(work: Work[_Result]) -> Work[tuple[_Result, int]]:
-    """With the number of replies that it took."""
-    result, replies = yield from overheard(work)
-    return result, len(replies)
-
-
 def overheard(work: Work[_Result]) -> Work[tuple[_Result, list[Reply]]]:
     """With the replies that it took."""
     replies: list[Reply] = []

@@ -10,7 +10,7 @@ from offbook.character.instructions.model import Instruction
 from offbook.character.schema import Character
 from offbook.checks.names import NAME_MACRO
 from offbook.checks.phrases import find, fold
-from offbook.checks.spec import listed, read_spec
+from offbook.checks.spec import one_or_more, read_spec
 from offbook.suite.schema import Probe
 from offbook.text import count_words
 
@@ -38,12 +38,12 @@ class Mentions:
             *(
                 phrase
                 for key in ("mentions", "starts_with", "ends_with")
-                for phrase in listed(check.get(key, []))
+                for phrase in one_or_more(check.get(key, []))
                 if regex.search(r"[\w\p{So}]", phrase)
             ),
         )
         restated = [line.text for line in lines if line.kind not in ("style", "lore")]
-        restated += listed(check.get("supported_by", []))
+        restated += one_or_more(check.get("supported_by", []))
         keys = (_key_words(text, character.name) for text in restated if not wanted)
         return cls(wanted, tuple(filter(None, keys)), character.name)
 

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 from offbook.authoring.vetting import vet_probes
 from offbook.checks.building import is_judged
 from offbook.checks.judges.roster import Judges
-from offbook.checks.spec import listed, read_spec
+from offbook.checks.spec import one_or_more, read_spec
 from offbook.gate.results import ComparedCell
 from offbook.prompt.setting import Room
 from offbook.run.job import Job
@@ -59,8 +59,11 @@ def _forbidden(probe: Probe) -> Iterator[str]:
     """Guesses at what its check forbids. A wrong one does no harm, since the check decides."""
     check = read_spec(probe.check)
     times = check.get("times", {})
-    patterns = (*listed(check.get("never_matches", [])), *listed(times.get("matches", [])))
-    phrases = (*listed(check.get("never_says", [])), *listed(times.get("says", [])))
+    patterns = (
+        *one_or_more(check.get("never_matches", [])),
+        *one_or_more(times.get("matches", [])),
+    )
+    phrases = (*one_or_more(check.get("never_says", [])), *one_or_more(times.get("says", [])))
     for said in filter(str.strip, (*phrases, *map(_spelt_out, patterns))):
         yield " ".join([said] * min(times.get("max", 0) + 1, _MOST_TIMES))
     if probe.instruction:

@@ -16,7 +16,7 @@ from offbook.character.reading import Card
 from offbook.character.schema import Character
 from offbook.checks.building import telltales
 from offbook.checks.phrases import find
-from offbook.checks.spec import listed, read_spec
+from offbook.checks.spec import one_or_more, read_spec
 from offbook.patterns import search
 from offbook.prompt.macros import expand
 from offbook.prompt.setting import Room
@@ -151,7 +151,7 @@ class _Survey:
             return True
         check = read_spec(probe.check)
         wanted = Mentions.of(probe, [instruction], self._job.character).wanted
-        named = (*wanted, *listed(check.get("never_says", [])))
+        named = (*wanted, *one_or_more(check.get("never_says", [])))
         if any(any(find(words, instruction.text, inflected=True)) for words in named):
             return True
         if any(_spells(pattern, instruction.text) for pattern in telltales(check)[1]):

@@ -8,7 +8,7 @@ from offbook.authoring.catching.terms import BadReply, Claim
 from offbook.character.schema import Character
 from offbook.checks.building import is_judged
 from offbook.checks.phrases import find
-from offbook.checks.spec import GENERAL_KEYS, listed
+from offbook.checks.spec import GENERAL_KEYS, one_or_more
 from offbook.suite.coverage import plain_words
 from offbook.suite.schema import Probe, scenario_of
 from offbook.text import sentence_spans
@@ -25,7 +25,7 @@ def alike(one: Mapping[str, Any], other: Mapping[str, Any]) -> bool:
 
     def share(mine: object, theirs: object) -> bool:
         if isinstance(mine, str | list) and isinstance(theirs, str | list):
-            return mine == theirs or has_any("\n".join(listed(mine)), listed(theirs))
+            return mine == theirs or has_any("\n".join(one_or_more(mine)), one_or_more(theirs))
         return True
 
     return any(share(one[key], other[key]) for key in one.keys() & other.keys())

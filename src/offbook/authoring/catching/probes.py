@@ -10,7 +10,7 @@ import regex
 from offbook import files
 from offbook.authoring.catching.grading import Grader, open_grader, outcome
 from offbook.authoring.catching.terms import BadReply
-from offbook.checks.spec import listed, read_spec
+from offbook.checks.spec import one_or_more, read_spec
 from offbook.checks.values import BadValueError
 from offbook.errors import InputError
 from offbook.phrases import one_line
@@ -112,7 +112,7 @@ def twin_of(probe: Probe, others: Iterable[Probe]) -> Probe | None:
 
 
 def doubts_about(check: Mapping[str, Any]) -> Iterator[str]:
-    phrases = listed(check.get("never_says", []))
+    phrases = one_or_more(check.get("never_says", []))
     if check.keys() == {"never_says"} and min(map(count_words, phrases)) > _RECURRING_WORDS:
         yield (
             "This check forbids only long phrases, which a model seldom says twice, so it may "

@@ -7,7 +7,7 @@ from offbook.character.instructions.lexicon import pattern
 from offbook.character.instructions.rules import Rule, is_absolute
 from offbook.character.instructions.split import Finding, findings_of, standing_rules
 from offbook.character.schema import Character
-from offbook.checks.spec import CHECK_KEYS, GENERAL_KEYS, listed
+from offbook.checks.spec import CHECK_KEYS, GENERAL_KEYS, one_or_more
 from offbook.suite.coverage import plain_words, probes_for
 from offbook.suite.derive.bounds import Bounds
 from offbook.suite.derive.phrasebook import card_language
@@ -123,7 +123,7 @@ def _card_demands(
 ) -> bool:
     forms = _WORDS_DEMANDED[key]
     given = value.get("says", ()) if isinstance(value, Mapping) else value
-    words = {plain_words(each, "") for each in listed(given) if key != "matches"} - {"  "}
+    words = {plain_words(each, "") for each in one_or_more(given) if key != "matches"} - {"  "}
     if not words:  # A pattern or a mark, which cannot be looked for in the line.
         return any(rule.form in forms for rule in own)
     said = (phrase for rule in standing if rule.form in forms for phrase in rule.phrases)

@@ -9,7 +9,7 @@ from offbook.authoring.catching.grading import outcome
 from offbook.authoring.catching.probes import as_written
 from offbook.authoring.catching.terms import BadReply
 from offbook.checks.seam import Grade
-from offbook.checks.spec import listed
+from offbook.checks.spec import one_or_more
 from offbook.errors import InputError
 from offbook.models.seam import Message
 from offbook.panel.adopting.terms import Case, Draft
@@ -85,7 +85,7 @@ def _applies(check: Mapping[str, Any], concern: Concern) -> bool:
         return has_any(concern.quote.exchanges[-1].said, check["answers"].get("about", ()))
     if check.keys() == {"mentions"}:
         # Nothing marks a missing word, so the reviewer must have missed it.
-        return has_any(f"{concern.summary}\n{concern.reason}", listed(check["mentions"]))
+        return has_any(f"{concern.summary}\n{concern.reason}", one_or_more(check["mentions"]))
     return _FORBIDDING.issuperset(check) and not any(value is True for value in check.values())
 
 

@@ -8,7 +8,7 @@ from offbook.checks.building import telltales
 from offbook.checks.names import NAME_MACRO
 from offbook.checks.rule import window_of
 from offbook.checks.seam import Check, Grade
-from offbook.checks.spec import listed
+from offbook.checks.spec import one_or_more
 from offbook.evidence.keeping import Keep, keeps
 from offbook.logs import Redaction
 from offbook.logs.secrets import REDACTED
@@ -61,7 +61,7 @@ class Tally:
         self.failures: dict[int, Failure] = {}
         self._keep = keep
         self._reasons: Counter[str] = Counter()
-        edges = (listed(probe.check.get(key, [])) for key in ("starts_with", "ends_with"))
+        edges = (one_or_more(probe.check.get(key, [])) for key in ("starts_with", "ends_with"))
         words = [*telltales(probe.check)[0], *(word for edge in edges for word in edge)]
         self._reads_hidden = not _READ_EVERY_LETTER.isdisjoint(probe.check) or any(
             redaction.apply(word) != word for word in words
