@@ -181,6 +181,21 @@ def test_a_folder_with_no_manifest_says_so(tmp_path):
     assert "has no manifest.json" in refusal(tmp_path)
 
 
+def test_a_folder_of_cards_is_answered_with_one_to_name(bench):
+    assert "such as mabel.yaml." in bench.run("test", ".", exit_code=2).stderr
+
+    bench.card.rename("persona.yaml")
+    assert "has no manifest.json" in refusal(bench.folder)
+
+
+def test_a_folder_of_cartridges_is_answered_with_one_to_name(tmp_path):
+    (tmp_path / "data.json").write_text("[1]")
+    assert "has no manifest.json" in refusal(tmp_path)
+
+    inside = write_cartridge(tmp_path / "orla")
+    assert f"such as {inside}." in refusal(tmp_path)
+
+
 def test_a_card_file_cannot_claim_to_be_a_cartridge(tmp_path):
     (tmp_path / "orla.yaml").write_text(f"{PERSONA}cartridge: {{knowledge: ''}}\n")
 

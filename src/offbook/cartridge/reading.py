@@ -4,6 +4,7 @@ import os
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import islice
 from pathlib import Path
 
 from offbook import limits
@@ -14,12 +15,14 @@ from offbook.cartridge.manifest import LAYERS, Layer, Lent, Manifest, parse_mani
 from offbook.cartridge.persona import character_of, records_of
 from offbook.cartridge.records import Record, parse_records
 from offbook.character.identity import card_hash
-from offbook.character.reading import Card, card_from_bytes, read_card
+from offbook.character.reading import Card, card_from_bytes, is_card, read_card
 from offbook.character.schema import Character, Slotted
 from offbook.errors import CartridgeError
+from offbook.files import CARD_SUFFIXES
 from offbook.models.embedders.names import canonical_name
 
 RETRIEVED: tuple[Lent, ...] = ("concept", "skill", "example")
+_FILES_TRIED = 20
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -58,7 +61,10 @@ def read_character(path: Path) -> Card:
     """A card, or a cartridge."""
     if path.name == manifests.FILE and is_cartridge(path.parent) and _names_an_agent(path):
         return read_cartridge(path.parent)
-    return read_cartridge(path) if os.path.isdir(path) else read_card(path)  # noqa: PTH112
+    if not os.path.isdir(path):  # noqa: PTH112
+        return read_card(path)
+    _refuse_a_folder_of_cards(path)
+    return read_cartridge(path)
 
 
 def read_cartridge(folder: Path, tree: Tree | None = None) -> Cartridge:
@@ -135,6 +141,20 @@ def _names_an_agent(path: Path) -> bool:
         return b'"agent_name"' in (Disk().read(path, limits.TEXT_FILE_BYTES) or b"")
     except CartridgeError:
         return False
+
+
+def _refuse_a_folder_of_cards(folder: Path) -> None:
+    # With a persona in it, it is a cartridge that has lost its manifest.
+    if any(os.path.lexists(folder / name) for name in (manifests.FILE, PERSONA)):
+        return
+    inside = sorted(folder.glob("[!.]*"))
+    likely = (p for p in inside if p.suffix.lower() in CARD_SUFFIXES or is_cartridge(p))
+    for path in islice(likely, _FILES_TRIED):
+        if is_cartridge(path) or is_card(path):
+            raise CartridgeError(
+                f"{folder}: this is a folder of characters, not a cartridge. Name one of them, "
+                f"such as {path}. `gate` and `check` take several at once."
+            )
 
 
 def _refuse_too_many(records: int, folder: Path) -> None:
