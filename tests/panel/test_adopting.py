@@ -388,7 +388,7 @@ def test_a_bad_line_is_not_protected_and_the_ready_example_works(bench):
     assert "also guarded by address" in draft["notices"][-1]
 
 
-def test_a_writer_writes_for_a_line_that_has_no_derived_probe(bench, monkeypatch):
+def store_a_line_for_a_writer(bench, monkeypatch):
     line = "She grew up beside a willow."
     monkeypatch.setattr(lines, "derive_suite", lambda character, full: Suite(probes=()))
     bench.edit(bench.card, "green eyes.", f"green eyes. {line}")
@@ -402,10 +402,29 @@ def test_a_writer_writes_for_a_line_that_has_no_derived_probe(bench, monkeypatch
     )
     store_panel(bench, a_concern(line))
 
+
+def test_a_writer_writes_for_a_line_that_has_no_derived_probe(bench, monkeypatch):
+    store_a_line_for_a_writer(bench, monkeypatch)
+
     assert "--writer" in refusal(bench)
     adopted = json.loads(adopt(bench, "--writer", "openai:writer", "--json").stdout)
     assert adopted["probe"]["check"] == {"answers": {"any_of": ["willow"]}}
     assert "Written by openai:writer" in adopted["probe"]["why"] and adopted["recurred"]
+
+
+def test_a_stop_names_the_whole_limit_and_what_the_writer_spent(bench, monkeypatch):
+    store_a_line_for_a_writer(bench, monkeypatch)
+    (bench.folder / "offbook.toml").write_text(
+        "".join(
+            f'[models.{name}]\nmodel = "openai:{name}"\nbase_url = "{bench.server.url}"\n'
+            f"prices = {{input = {price}, output = {price}}}\n"
+            for name, price in (("cheap", 100), ("dear", 1e6))
+        )
+    )
+
+    stopped = adopt(bench, "--writer", "cheap", "--model", "dear", "--max-cost", 5, exit_code=3)
+
+    assert "Stopped by --max-cost 5, having spent $" in words(stopped.stderr)
 
 
 def test_keep_none_puts_nothing_of_the_conversation_in_the_suite(bench):

@@ -55,7 +55,7 @@ class Wanted:
     dry_run: bool = False
 
 
-def adopt_finding(wanted: Wanted, options: Options) -> tuple[Adoption, Job | None]:
+def adopt_finding(wanted: Wanted, options: Options, purse: Purse) -> tuple[Adoption, Job | None]:
     """Writes the suite, once all else is known to be sound. A dry run has no job."""
     if wanted.dry_run and wanted.writer:
         raise ConfigError("--dry-run asks no writer. Leave out one of --dry-run and --writer.")
@@ -69,7 +69,6 @@ def adopt_finding(wanted: Wanted, options: Options) -> tuple[Adoption, Job | Non
     card = _card(panel, wanted.card)
     card = replace(card, character=resolve_character(card, options))
     notices = list(_warnings(panel, finding, card))
-    purse = Purse(options.get("max_cost"))
     if not wanted.dry_run:
         options, said = _on_the_panels_model(panel, config, options)
         notices += said
@@ -79,8 +78,7 @@ def adopt_finding(wanted: Wanted, options: Options) -> tuple[Adoption, Job | Non
         placed = _placed(panel, finding, card, wanted, choices, config, options, purse)
     job = None
     if not wanted.dry_run:
-        left = purse.limit and max(purse.limit - purse.spent, 0)
-        one: Options = options | {"probes": [placed.probe.id], "max_cost": left}
+        one: Options = options | {"probes": [placed.probe.id]}
         job = job_for(card, placed.suite, placed.path, config, one)
         if placed.data is not None:
             files.write_whole(placed.path, placed.data)

@@ -53,13 +53,16 @@ def adopt(as_json: bool, **given: Any) -> None:
     """
     from offbook.config.adopting import Wanted, adopt_finding, measuring
     from offbook.config.options import checked
+    from offbook.models.spending import Purse
     from offbook.report.panels.adoptions import adoption_json, print_probe, print_rate
     from offbook.report.progress import ProgressDisplay
     from offbook.report.recurrence import recurred
     from offbook.run.running import require_answers, run_job
 
     wanted = Wanted(**{field.name: given.pop(field.name) for field in fields(Wanted)})
-    adoption, job = adopt_finding(wanted, checked(given))
+    chosen = checked(given)
+    purse = Purse(chosen.get("max_cost"))
+    adoption, job = adopt_finding(wanted, chosen, purse)
     print_probe(adoption, console(stderr=as_json))
     measurement = None
     if job:
@@ -68,7 +71,7 @@ def adopt(as_json: bool, **given: Any) -> None:
             measuring(adoption),
             ProgressDisplay(job, console(stderr=True)) as display,
         ):
-            measurement = run_job(job, display)
+            measurement = run_job(job, display, purse)
             require_answers(measurement)
     if as_json:
         print_json(adoption_json(adoption, measurement))
