@@ -317,6 +317,16 @@ def test_the_expert_looks_things_up_in_the_cartridge_under_review(bench):
     assert looked == ["domain-expert"]
 
 
+def test_a_cartridge_for_look_ups_may_be_named_as_on_windows(bench):
+    write_cartridge(bench.folder / "keeper")
+    grounding = r"{lookups: {cartridge: .\keeper}}"
+    (bench.folder / "vet.yaml").write_text(PERSONA.format("A vet", "Bees", grounding))
+
+    run_panel(bench, *QUICK, "--synthesize", 0, "--persona", "vet.yaml")
+
+    assert any("<reference>" in prompt_text(body) for body in bench.server.requests)
+
+
 @pytest.mark.parametrize(
     ("flags", "talks"),
     [((), False), (("--as", "character"), True), (("--model", "openai:shipped"), True)],

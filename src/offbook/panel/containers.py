@@ -14,6 +14,7 @@ from offbook.character.yaml_text import yaml_text
 from offbook.errors import InputError, PersonaError
 from offbook.forge.sources.ignoring import PANEL_FOLDER
 from offbook.panel.persona import SLOTS, Persona
+from offbook.panel.regrounding import beside
 from offbook.panel.target import Source, read_source
 
 SUFFIX = ".persona.yaml"
@@ -53,10 +54,7 @@ def read_member(path: Path, origin: Origin = "file") -> Member:
 def member_of(persona: Persona, origin: Origin, path: Path) -> Member:
     """`path` is the file that holds it, from whose folder its grounding is found."""
     try:
-        readings = tuple(
-            read_source(path.parent / name.replace("\\", "/"), name)
-            for name in persona.grounding.files
-        )
+        readings = tuple(read_source(beside(path, name), name) for name in persona.grounding.files)
     except InputError as error:
         raise PersonaError(f"{path}, slot `grounding`: {error}") from error
     return Member(persona, origin, path, readings)

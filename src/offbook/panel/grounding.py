@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import islice
 from pathlib import Path
 
@@ -15,6 +15,7 @@ from offbook.logs.secrets import redact
 from offbook.panel.containers import Member
 from offbook.panel.forms import Several, Text, fill
 from offbook.panel.persona import OWN_KNOWLEDGE
+from offbook.panel.regrounding import beside
 from offbook.panel.seats import Seat
 from offbook.panel.target import Source
 from offbook.panel.work import Work
@@ -65,7 +66,7 @@ class Library:
         knowledge = self._knowledge
         if cartridge != OWN_KNOWLEDGE:
             try:
-                knowledge = knowledge_of(read_cartridge((member.path or Path()).parent / cartridge))
+                knowledge = knowledge_of(read_cartridge(beside(member.path or Path(), cartridge)))
             except InputError as error:
                 raise PersonaError(f"{member.place}, slot `grounding`: {error}") from error
         return knowledge if knowledge and knowledge.records else None
@@ -95,12 +96,12 @@ def _excerpt(hit: Source) -> Source:
 
 
 def _search_in(knowledge: Knowledge) -> Search:
-    opened: list[Index] = []
+    @cache
+    def index() -> Index:
+        return Index(knowledge.records, knowledge.embedding_model, knowledge.homes)
 
     def search(query: str) -> list[Source]:
-        if not opened:
-            opened.append(Index(knowledge.records, knowledge.embedding_model, knowledge.homes))
-        records = (hit.record for hit in opened[0].search(query, limit=HITS))
+        records = (hit.record for hit in index().search(query, limit=HITS))
         return [Source(each.name or each.source, each.content) for each in records]
 
     return search

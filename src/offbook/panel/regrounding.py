@@ -19,7 +19,12 @@ def paths_of(persona: Persona) -> list[str]:
 
 
 def located(typed: str, file: Path) -> Path:
-    return (file.parent / typed.replace("\\", "/")).resolve()
+    return beside(file, typed).resolve()
+
+
+def beside(file: Path, typed: str) -> Path:
+    """A persona that was written on Windows is read anywhere."""
+    return file.parent / typed.replace("\\", "/")
 
 
 def regrounded(persona: Persona, file: Path, folder: Path) -> Persona:
