@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Literal
 
 from offbook import files, limits
 from offbook.cartridge import manifest as manifests
@@ -19,6 +20,18 @@ from offbook.errors import InputError
 _MOST_EXAMPLES = 10
 # What a heading holds but nobody types: its number, its emphasis and its closing marks.
 _UNSAID = re.compile(r"^[*`]*\d+(?:(?:\.\d+)+\.?|[.)])\s+|[*`]|(?:\(\)|[:?!])(?=[*`]*$)")
+
+
+def convert_to(
+    card: Card, out: Path, to: Literal["offbook", "v2", "v3", "cartridge"] | None, *, force: bool
+) -> list[str]:
+    """Gives the warnings. With no `to`, the suffix of `out` decides, and none is a cartridge."""
+    if out.exists() and not force:
+        raise InputError(f"{out}: it exists already. Choose another name, or add --force.")
+    if to == "cartridge" or (to is None and not out.suffix):
+        return [*card.warnings, *write_as_cartridge(card, out)]
+    flat, changes = as_card(card) if isinstance(card, Cartridge) else (card, [])
+    return [*card.warnings, *changes, *write_card(flat, out, to)]
 
 
 def write_as_cartridge(card: Card, folder: Path) -> tuple[str, ...]:

@@ -30,20 +30,10 @@ def convert(
     as_json: bool,
 ) -> None:
     """Write CARD to OUT, which ends in .yaml, .json or .png, or is a cartridge's folder."""
-    from offbook.cartridge.converting import as_card, write_as_cartridge
-    from offbook.cartridge.reading import Cartridge, read_character
-    from offbook.character.writing import write_card
-    from offbook.errors import InputError
+    from offbook.cartridge.converting import convert_to
+    from offbook.cartridge.reading import read_character
 
-    read = read_character(card)
-    if out.exists() and not force:
-        raise InputError(f"{out}: it exists already. Choose another name, or add --force.")
-    warnings = list(read.warnings)
-    if to == "cartridge" or (to is None and not out.suffix):
-        warnings += write_as_cartridge(read, out)
-    else:
-        flat, changes = as_card(read) if isinstance(read, Cartridge) else (read, [])
-        warnings += [*changes, *write_card(flat, out, to)]
+    warnings = convert_to(read_character(card), out, to, force=force)
     for warning in warnings:
         warn(f"Warning: {warning}")
     if as_json:
