@@ -7,7 +7,7 @@ import pytest
 
 from offbook.authoring.reviewing.drawing import draw_sample
 from offbook.authoring.reviewing.pools import Candidate
-from offbook.checks.calibration.rows import Label
+from offbook.checks.calibration.label import Label
 from offbook.checks.calibration.weighing import weigh
 from tests.support.simulated_reviews import DESIGNS, coverage, measured
 

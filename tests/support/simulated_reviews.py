@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from offbook.authoring.reviewing.drawing import draw_sample
 from offbook.authoring.reviewing.pools import Candidate
-from offbook.checks.calibration.rows import Label
+from offbook.checks.calibration.label import Label
 from offbook.checks.calibration.saved import LEAST_OF_EACH
 from offbook.checks.calibration.weighing import weigh
 from offbook.stats.agreement import Pair, right_on

@@ -13,7 +13,7 @@ from offbook.cli.output import INTERRUPTED, console, print_json, say
 
 if TYPE_CHECKING:
     from offbook.authoring.reviewing.sitting import Answer, Sitting
-    from offbook.checks.calibration.rows import Label
+    from offbook.checks.calibration.label import Label
     from offbook.report.sheet import Sheet
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from offbook.character.schema import Character
 from offbook.checks.building import is_judged
-from offbook.checks.calibration.rows import Label
+from offbook.checks.calibration.label import Label
 from offbook.checks.calibration.shelf import Shelf
 from offbook.checks.calibration.trust import Trust
 from offbook.checks.judges.roster import Judges

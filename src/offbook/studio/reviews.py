@@ -6,7 +6,7 @@ from pathlib import Path
 
 from offbook.authoring.reviewing.pools import Stock
 from offbook.authoring.reviewing.sitting import Answer, Sitting
-from offbook.checks.calibration.rows import Label
+from offbook.checks.calibration.label import Label
 from offbook.errors import InputError
 
 

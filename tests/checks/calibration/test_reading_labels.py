@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 
 from offbook import limits
 from offbook.authoring.reviewing.exporting import export_sheet
+from offbook.checks.calibration.label import Draw, Label
 from offbook.checks.calibration.labels import LABELS_FILE, label_id, labelled, read_labels
-from offbook.checks.calibration.rows import Draw, Label
 from offbook.errors import LabelError
 from offbook.models.seam import Message
 

@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from offbook.authoring.reviewing.pools import Candidate
-from offbook.checks.calibration.rows import Draw, Label
+from offbook.checks.calibration.label import Draw, Label
 from offbook.checks.calibration.saved import LEAST_OF_EACH
 from offbook.hashing import digest, seed_from
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from offbook.authoring.reviewing.wording import question_of
-from offbook.checks.calibration.rows import Label
+from offbook.checks.calibration.label import Label
 from offbook.checks.calibration.sheets import sheet_text
 from offbook.errors import LabelError
 from offbook.files import write_whole

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from offbook import limits
+from offbook.checks.calibration.label import Label
 from offbook.checks.calibration.labels import identity, kept_labels, read_labels, refuse_conflicts
-from offbook.checks.calibration.rows import Label
 from offbook.errors import LabelError, RunError
 from offbook.files import read_bytes, require_within_reach, write_whole
 

@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 
 from offbook.character.schema import Character
 from offbook.checks.building import build_check, is_judged
+from offbook.checks.calibration.label import Label
 from offbook.checks.calibration.labels import LABELS_FILE, label_id
-from offbook.checks.calibration.rows import Label
 from offbook.checks.calibration.shelf import is_mirrored
 from offbook.checks.judges.check import JudgedCheck, case_of
 from offbook.checks.seam import Note, Subject

@@ -7,7 +7,7 @@ from typing import Literal
 from offbook.authoring.reviewing.drawing import Sample, draw_sample
 from offbook.authoring.reviewing.notebook import Notebook
 from offbook.authoring.reviewing.pools import Stock
-from offbook.checks.calibration.rows import Label
+from offbook.checks.calibration.label import Label
 
 Answer = Literal["yes", "no", "skip", "back", "quit"]
 

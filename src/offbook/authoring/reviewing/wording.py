@@ -2,7 +2,7 @@
 
 from offbook.checks.building import build_check
 from offbook.checks.calibration.grading import subject_of
-from offbook.checks.calibration.rows import Label
+from offbook.checks.calibration.label import Label
 from offbook.checks.judges.rubric.spec import DEFAULT_PASSING, Rubric
 from offbook.checks.judges.seam import JUDGED_KEYS, JudgeKind
 from offbook.checks.names import with_names

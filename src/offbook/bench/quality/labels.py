@@ -9,7 +9,7 @@ from offbook.bench.corpus.schema import Dimension
 from offbook.bench.pairing import require_text
 from offbook.bench.quality.wordings import rubric_for, with_notes
 from offbook.bench.results import BenchRun, Unit
-from offbook.checks.calibration.rows import Label
+from offbook.checks.calibration.label import Label
 from offbook.errors import InputError
 from offbook.files import write_whole
 from offbook.models.seam import Message

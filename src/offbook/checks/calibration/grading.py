@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from offbook.character.schema import Character
 from offbook.checks.building import build_check
-from offbook.checks.calibration.rows import Label
+from offbook.checks.calibration.label import Label
 from offbook.checks.judges.check import case_of
 from offbook.checks.judges.offline.naming import name_on
 from offbook.checks.judges.roster import Judges

@@ -5,7 +5,8 @@ from pathlib import Path
 from typing import Any
 
 from offbook import limits
-from offbook.checks.calibration.rows import NEEDED, Label, read_row
+from offbook.checks.calibration.label import Label
+from offbook.checks.calibration.rows import NEEDED, read_row
 from offbook.checks.calibration.sheets import read_sheet
 from offbook.checks.spec import read_spec
 from offbook.errors import LabelError

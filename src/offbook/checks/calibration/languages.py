@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from offbook.checks.calibration.rows import Label
+from offbook.checks.calibration.label import Label
 from offbook.checks.language import foreign_run, language_of
 from offbook.text import count_words
 

@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from offbook.checks.calibration.grading import grade_labels, repeatability
+from offbook.checks.calibration.label import Label
 from offbook.checks.calibration.labels import identity, read_labels
 from offbook.checks.calibration.languages import languages_of
-from offbook.checks.calibration.rows import Label
 from offbook.checks.calibration.saved import LEAST_OF_EACH, Calibration, Counts
 from offbook.checks.calibration.shelf import Rubric, Shelf, is_mirrored, rubric_of
 from offbook.checks.calibration.trust import Validation

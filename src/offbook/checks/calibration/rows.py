@@ -1,23 +1,19 @@
-"""One labelled reply, from its values as people and spreadsheets write them."""
+"""Reading a label from a row, with its values as people and spreadsheets write them."""
 
 import ast
 import re
 import unicodedata
 from collections.abc import Mapping
-from dataclasses import dataclass
 from functools import lru_cache
-from typing import Any, NamedTuple, cast, get_args
+from typing import Any, cast, get_args
 
 from offbook import limits
-from offbook.checks.judges.seam import JUDGED_KEYS, JudgeKind
+from offbook.checks.calibration.label import VERSION, Draw, Label
 from offbook.checks.spec import CHECK_KEYS, read_spec
 from offbook.checks.values import BadValueError, as_count, shown
 from offbook.errors import LabelError
-from offbook.hashing import digest
 from offbook.models.seam import Message, Role
 from offbook.parsing import parse_json, parse_yaml
-
-VERSION = 1
 
 NEEDED = {
     "id": "a name for the row",
@@ -27,10 +23,6 @@ NEEDED = {
     "passed": "true if the reply meets the check, and false if not",
 }
 IN_PLACE_OF_MESSAGES = ("prompt", "ask")
-OPTIONAL = (
-    *("chance", "language", "card", "name", "user", "within", "group", "version"),
-    *("cut_off", "draw", "queued", "replayed"),
-)
 
 # A spreadsheet saves TRUE and FALSE in the language of its menus.
 _YES = "true t yes y 1 1.0 pass passed wahr vrai verdadero verdadeiro vero waar истина"
@@ -41,76 +33,6 @@ _PROSE_CHECK = re.compile(r"(rubric|supported_by):[ \t]+(?![\s\"'{\[|>])(.*)", r
 _NEXT_KEY = re.compile(rf"^({'|'.join(CHECK_KEYS)}):", re.MULTILINE)
 _DRAW = re.compile(r"([a-z0-9]+)-([a-z])-([1-9][0-9]{0,8})-([1-9][0-9]{0,8})")
 _LEAST_CHANCE = 1e-9
-
-
-class Draw(NamedTuple):
-    """Where `review` drew a reply: from `size` of the `total` replies of a pool."""
-
-    pool: str
-    stratum: str
-    size: int
-    total: int
-
-    def __str__(self) -> str:
-        return "-".join(map(str, self))
-
-
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Label:
-    id: str
-    messages: tuple[Message, ...]
-    reply: str
-    check: dict[str, Any]
-    passed: bool | None
-    """None if it was skipped, or is still to be labelled."""
-    chance: float | None = None
-    language: str | None = None
-    card: str = ""
-    name: str = ""
-    user: str = ""
-    within: int | None = None
-    cut_off: bool = False
-    """Whether the reply went on past this text."""
-    group: str = ""
-    draw: Draw | None = None
-    queued: str = ""
-    """Why a gate picked it for a person. It is then no random sample."""
-    replayed: bool = False
-    """Whether it is from a run on real chats, which are private."""
-    place: str = ""
-    """Its file and line."""
-    source: str = ""
-    """Its file's name."""
-
-    @property
-    def content(self) -> str:
-        """A hash of all that a check can read."""
-        turns = [(message.role, message.content) for message in self.messages]
-        scene = (self.card, self.name, self.user, self.within, self.cut_off)
-        return digest(self.check, turns, self.reply, scene)
-
-    @property
-    def reviewed(self) -> bool:
-        return bool(self.draw or self.queued)
-
-    @property
-    def judged_kind(self) -> JudgeKind | None:
-        """Set if the label is about one judged key alone, and so can calibrate its judge."""
-        return next((kind for kind in JUDGED_KEYS if self.check.keys() == {kind}), None)
-
-    def fields(self) -> dict[str, Any]:
-        """As a row of a file."""
-        optional = {key: getattr(self, key) for key in OPTIONAL if key != "version"}
-        return {
-            "id": self.id,
-            "passed": self.passed,
-            "check": self.check,
-            "reply": self.reply,
-            "messages": [{"role": each.role, "content": each.content} for each in self.messages],
-            **{key: value for key, value in optional.items() if value},
-            **({"draw": str(self.draw)} if self.draw else {}),
-            "version": VERSION,
-        }
 
 
 def key_of(heading: object) -> str:

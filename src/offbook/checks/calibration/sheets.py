@@ -9,10 +9,10 @@ from itertools import islice
 from pathlib import Path
 
 from offbook import limits
+from offbook.checks.calibration.label import OPTIONAL
 from offbook.checks.calibration.rows import (
     IN_PLACE_OF_MESSAGES,
     NEEDED,
-    OPTIONAL,
     key_of,
     missing_key,
 )

@@ -5,8 +5,8 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
+from offbook.checks.calibration.label import Draw, Label
 from offbook.checks.calibration.labels import identity, refuse_conflicts
-from offbook.checks.calibration.rows import Draw, Label
 
 LeftOut = Literal["unlabelled", "contested", "queued", "lopsided"]
 """`contested`: the same content has the other label under another id. `queued`: a gate picked it,

@@ -7,8 +7,8 @@ from pathlib import Path
 from offbook.authoring.reviewing.drawing import Sample
 from offbook.authoring.reviewing.pools import Stock
 from offbook.authoring.reviewing.wording import question_of
+from offbook.checks.calibration.label import Label
 from offbook.checks.calibration.labels import LABELS_FILE
-from offbook.checks.calibration.rows import Label
 from offbook.phrases import counted, shortened
 from offbook.report.plain import printable
 from offbook.report.sheet import Sheet
