@@ -8,13 +8,8 @@ import pytest
 
 from offbook.checks.calibration.trust import Trust
 from offbook.checks.seam import Grade
-from offbook.gate.queue import (
-    REPLIES_A_CARD,
-    Review,
-    is_beyond_its_judge,
-    is_near_a_threshold,
-    queued_replies,
-)
+from offbook.gate.nearness import is_beyond_its_judge, is_near_a_threshold
+from offbook.gate.queue import REPLIES_A_CARD, Review, queued_replies
 from offbook.gate.results import ComparedCell
 from offbook.gate.terms import CellRule, Change, Estimate
 from offbook.models.seam import Reply

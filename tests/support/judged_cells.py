@@ -6,9 +6,9 @@ from dataclasses import dataclass, field, replace
 from statistics import fmean
 
 from offbook.gate.deciding import overall, settle, shared_terms
+from offbook.gate.nearness import is_near_a_threshold
 from offbook.gate.power import judged_budget
 from offbook.gate.profile import PROFILES
-from offbook.gate.queue import is_near_a_threshold
 from offbook.gate.terms import CellRule
 from offbook.stats.agreement import share_of
 from offbook.stats.intervals import Rate

@@ -7,8 +7,9 @@ from offbook.evidence.store import Store
 from offbook.gate.deciding import overall
 from offbook.gate.entry import Entry
 from offbook.gate.knowledge_changes import changed_records
+from offbook.gate.nearness import is_beyond_its_judge, is_near_a_threshold
 from offbook.gate.profile import GateProfile
-from offbook.gate.queue import is_beyond_its_judge, is_near_a_threshold, is_readable
+from offbook.gate.queue import is_readable
 from offbook.gate.records import with_trials
 from offbook.gate.results import (
     ComparedCard,

@@ -1,4 +1,4 @@
-"""The cells that a person must look at before an approval, and the replies that they are shown."""
+"""The replies that a person is shown before an approval, and what their labels come to."""
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
@@ -11,11 +11,9 @@ from typing import Any, Literal, get_args
 from offbook.checks.calibration.labels import label_id, labelled
 from offbook.gate.overturning import Look, overturned
 from offbook.gate.results import ComparedCard, ComparedCell, ComparedProbe, Comparison, Queued
-from offbook.gate.terms import CellRule, Decision
 from offbook.hashing import digest
 from offbook.run.results import Trial
 from offbook.stats.curves import DEFAULT_FLOOR
-from offbook.stats.intervals import wilson
 
 REPLIES_A_CELL = 6
 REPLIES_A_CARD = 24
@@ -25,7 +23,6 @@ _POOL = 12
 """A cell's sample is from its first so many scored replies, so that drawing more leaves it be."""
 
 _VITAL = ("safety", "refusal")
-_NEAR_FLOOR = 0.1
 _BEST_RATE = 0.95
 """A corrected rate of 1 is only a clipped estimate: no card is taken to be better than this."""
 
@@ -86,31 +83,6 @@ class Review:
             for reply, passed in self.labels
             if reply.trial.grade.passed or reply.advisory
         )
-
-
-def is_near_a_threshold(cell: Decision, rule: CellRule, margin: float) -> bool:
-    """Whether a judge a little worse on these replies than on its labels could turn the verdict.
-
-    Nearness is to the lines that the judged rate was tested against, since a cell can pass only
-    well clear of the floor and the margin themselves.
-    """
-    error, floor, rate, change = rule.error, rule.floor, cell.candidate.rate, cell.change
-    if error is None or rate is None:
-        return False
-    if floor:
-        reach = min(_NEAR_FLOOR, (1 - floor) / 2) * error.skill
-        if error.least_judged(floor) - reach < rate < error.most_judged(floor) + reach:
-            return True
-    drop = (change.lost - change.gained) / change.pairs if change else 0
-    return margin * error.least_skill / 2 < drop < margin * error.skill * 3 / 2
-
-
-def is_beyond_its_judge(cell: Decision, rule: CellRule) -> bool:
-    """Whether no true rate would be judged like this, so that the labels do not fit the replies."""
-    if not (rule.error and cell.candidate.scored):
-        return False
-    low, high = wilson(cell.candidate.passed, cell.candidate.scored)
-    return low > rule.error.most_judged(1) or high < rule.error.least_judged(0)
 
 
 def is_readable(trial: Trial) -> bool:
