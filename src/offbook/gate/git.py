@@ -108,6 +108,21 @@ class Revision:
                     return found.relative_to(here) if is_near else found
         return None
 
+    def commits_of(self, path: Path, most: int) -> list[Commit]:
+        """Those that changed the file, under any of its names. The newest come first."""
+        if not (names := self._names(path)):
+            return []
+        options = ("-z", "--follow", "--topo-order", "--no-show-signature", f"--max-count={most}")
+        log = self._git(
+            "log", *options, "--format=%H%n%P%n%as%n%an%n%s", self.commit, "--", names[-1]
+        )
+        is_shallow = _is_shallow(self.root)
+        rows = (row.split("\n", 4) for row in log.decode(errors="replace").split("\0")[:-1])
+        return [
+            Commit(id_, tuple(parents.split()), date, author, subject, is_shallow and not parents)
+            for id_, parents, date, author, subject in rows
+        ]
+
     def _git(self, *arguments: str) -> bytes:
         return _output(_run(self.root, *arguments), self.root)
 
@@ -186,22 +201,6 @@ def resolve(ref: str, near: Path) -> Revision:
     raise BaselineError(_why_unknown(root, ref))
 
 
-def commits_of(revision: Revision, path: Path, most: int) -> list[Commit]:
-    """Those that changed the file, under any of its names. The newest come first."""
-    if not (names := revision._names(path)):
-        return []
-    options = ("-z", "--follow", "--topo-order", "--no-show-signature", f"--max-count={most}")
-    log = revision._git(
-        "log", *options, "--format=%H%n%P%n%as%n%an%n%s", revision.commit, "--", names[-1]
-    )
-    is_shallow = revision._git("rev-parse", "--is-shallow-repository").strip() == b"true"
-    rows = (row.split("\n", 4) for row in log.decode(errors="replace").split("\0")[:-1])
-    return [
-        Commit(id_, tuple(parents.split()), date, author, subject, is_shallow and not parents)
-        for id_, parents, date, author, subject in rows
-    ]
-
-
 def _root(near: Path, ref: str) -> Path:
     """A link's own repository counts only if the file that it leads to has none."""
     for path in (Path(os.path.realpath(near)), near.absolute()):
@@ -220,10 +219,13 @@ def _commit(root: Path, ref: str) -> str | None:
     # No ref starts with a dash, so none is ever handed to git as an option.
     if ref.startswith(("-", "^")) or not ref.isprintable():
         return None
-    found = _run(root, "rev-parse", "--verify", "--quiet", ref).stdout.decode().strip()
     # In two steps, since a suffix would become part of a search such as ":/fix".
-    peeled = found and _run(root, "rev-parse", "--verify", "--quiet", f"{found}^{{commit}}")
-    return peeled.stdout.decode().strip() or None if peeled else None
+    found = _object(root, ref)
+    return found and _object(root, f"{found}^{{commit}}")
+
+
+def _object(root: Path, name: str) -> str | None:
+    return _run(root, "rev-parse", "--verify", "--quiet", name).stdout.decode().strip() or None
 
 
 def _why_unknown(root: Path, ref: str) -> str:
@@ -251,12 +253,16 @@ def _why_unknown(root: Path, ref: str) -> str:
         said.append(f"Did you mean '{guess}{ref.removeprefix(name)}'?")
     else:
         said.append("Check the name, or run `git fetch`.")
-    if _run(root, "rev-parse", "--is-shallow-repository").stdout.strip() == b"true":
+    if _is_shallow(root):
         said.append(
             "This is a shallow clone, so fetch the rest: in GitHub Actions, give "
             "actions/checkout `fetch-depth: 0`."
         )
     return " ".join(said)
+
+
+def _is_shallow(root: Path) -> bool:
+    return _run(root, "rev-parse", "--is-shallow-repository").stdout.strip() == b"true"
 
 
 def _fields(output: bytes) -> list[str]:

@@ -10,7 +10,7 @@ from typing import Any, Literal
 
 from offbook.gate.changes import SuiteChange
 from offbook.gate.strictness import loosenings, wordings
-from offbook.phrases import listed
+from offbook.phrases import floor_percent, listed
 from offbook.run.dealing import OLDER_FORM
 from offbook.suite.schema import Probe, Suite, scenario_of
 
@@ -147,9 +147,9 @@ def _terms_kept(
     if old.floor and (new.floor or 0) < old.floor:
         kept["floor"] = old.floor
         ways.append(
-            f"its floor of {_percent(old.floor)} was removed"
+            f"its floor of {floor_percent(old.floor)} was removed"
             if new.floor is None
-            else f"its floor fell from {_percent(old.floor)} to {_percent(new.floor)}"
+            else f"its floor fell from {floor_percent(old.floor)} to {floor_percent(new.floor)}"
         )
     if dropped := sorted({*old_depths} - {*new_depths}):
         kept["depths"] = tuple(sorted({*new_depths, *dropped}))
@@ -162,10 +162,6 @@ def _free_id(name: str, taken: set[str]) -> str:
     free = next(each for each in numbered if each not in taken)
     taken.add(free)
     return free
-
-
-def _percent(share: float) -> str:
-    return f"{share * 100:g}%"
 
 
 def _depths(depths: Iterable[int]) -> str:

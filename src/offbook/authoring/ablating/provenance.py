@@ -10,7 +10,7 @@ from offbook import limits
 from offbook.cartridge.folder import PERSONA
 from offbook.errors import BaselineError
 from offbook.gate.committed import card_at
-from offbook.gate.git import Commit, Revision, commits_of, resolve
+from offbook.gate.git import Commit, Revision, resolve
 from offbook.suite.coverage import plain_words
 
 Said = tuple[str, str]
@@ -29,7 +29,7 @@ def additions(path: Path, lines: Collection[Said], name: str) -> dict[Said, Addi
     file = path / PERSONA if path.is_dir() else path
     try:
         head = resolve("HEAD", file)
-        commits = commits_of(head, file, limits.PROVENANCE_COMMITS)
+        commits = head.commits_of(file, limits.PROVENANCE_COMMITS)
     except BaselineError:
         return {}
 
