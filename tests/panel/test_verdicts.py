@@ -5,7 +5,7 @@ import json
 import pytest
 
 from offbook.models.pack import ModelPack
-from offbook.panel.seats import family_of, is_small
+from offbook.panel.model_names import family_of, is_small
 from tests.support.panels import (
     ADDRESS,
     BEES,

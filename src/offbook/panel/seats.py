@@ -6,24 +6,20 @@ from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-import regex
-
 from offbook.evidence.keeping import Keep
 from offbook.evidence.store import Store
 from offbook.models import open_model
 from offbook.models.pack import ModelPack
 from offbook.models.seam import Model
 from offbook.models.spending import Purse
+from offbook.panel.model_names import family_of, is_small, size_in
 from offbook.panel.persona import TIERS, Tier
 from offbook.panel.results import SeatRecord
 from offbook.run.asking import Asker
 
 ASSUMED_CONTEXT_TOKENS = 8_192
 
-_SMALL_PARAMETERS = 70e9
 _TINY_PARAMETERS = 2e9  # docs/panel.md measures up to 1.7B.
-_SIZE = regex.compile(r"(?i)(?<![\d.]|[a-df-z])(\d+(?:\.\d+)?)([mb])(?![a-z\d])")
-_RUN_AT_HOME = ("hf", "ollama", "lmstudio", "koboldcpp")
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -61,7 +57,7 @@ class Seat:
         enforces = (
             self.pack.backend in ("hf", "ollama") or info.details.get("server") == "llama.cpp"
         )
-        size = _size_in(f"{self.pack.model_name} {info.name}") or 0
+        size = size_in(f"{self.pack.model_name} {info.name}") or 0
         return not (enforces and info.capabilities.json_schema) or size >= _TINY_PARAMETERS
 
     @property
@@ -137,7 +133,7 @@ class Seats:
             f"{seat.pack.label} is too small to trust as a reviewer. On planted faults, models of "
             "this size flagged every clean card, and found faulty lines no more often than chance."
             for seat in self.by_tier.values()
-            if (_size_in(seat.pack.model_name) or math.inf) < _TINY_PARAMETERS
+            if (size_in(seat.pack.model_name) or math.inf) < _TINY_PARAMETERS
         ]
         return tuple(dict.fromkeys((*self.setup.notices, *said)))
 
@@ -155,21 +151,3 @@ class Seats:
 def seating(setup: Setup) -> Iterator[Seats]:
     with ExitStack() as opened:
         yield Seats(setup, opened.enter_context(Store(setup.store)), opened)
-
-
-def is_small(pack: ModelPack, reported_name: str = "") -> bool:
-    """By the size in its name, or else by where it runs."""
-    size = _size_in(f"{pack.model_name} {reported_name}")
-    return size < _SMALL_PARAMETERS if size else pack.backend in _RUN_AT_HOME
-
-
-def _size_in(name: str) -> float | None:
-    found = _SIZE.findall(name)
-    return max((float(n) * (1e9 if unit in "bB" else 1e6) for n, unit in found), default=None)
-
-
-def family_of(model_name: str) -> str:
-    """The first word of its name: `Qwen/Qwen3-8B` and `qwen2.5:7b` are both `qwen`."""
-    name = regex.split(r"[/\\]", model_name.rstrip("/\\"))[-1].casefold()
-    first = regex.match(r"\p{L}+", name.removeprefix("meta-"))
-    return first[0] if first else name

@@ -3,6 +3,14 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
+from offbook.authoring.ablating.cells import (
+    counted_cells,
+    fallen_cells,
+    has_held,
+    open_cells,
+    was_sent,
+    with_the_line,
+)
 from offbook.authoring.ablating.cutting import Cutter
 from offbook.authoring.ablating.failing import can_fail
 from offbook.authoring.ablating.lines import Line, token_counter
@@ -25,7 +33,7 @@ from offbook.gate.results import ComparedCell, Comparison
 from offbook.gate.staging import trusts_of
 from offbook.gate.trying import Tryout, open_tryout, require_whole
 from offbook.run.job import Job
-from offbook.stats.curves import DEFAULT_FLOOR, Standing, standing
+from offbook.stats.curves import DEFAULT_FLOOR
 from offbook.suite.coverage import line_is_gone
 
 _SHARES: dict[Stage, float] = {"own": 0.5, "rate": 0.1, "all": 0.4}
@@ -95,8 +103,8 @@ class _Work:
         purpose = f"ablate took out “{line.text}” ({line.place.field})."
         job = self._only(self._job, [line])
         own = self._gate("own", variant, job, purpose, self._share)
-        failing = [cell for cell in _counted(own) if _with_the_line(cell) == "fails"]
-        if failing and not _fallen(own):
+        failing = [cell for cell in counted_cells(own) if with_the_line(cell) == "fails"]
+        if failing and not fallen_cells(own):
             return _undecided(line, "not_working", failing)
         if found := _unless_held(line, own) or self._unless_it_proves(line, own, job):
             return found
@@ -106,13 +114,13 @@ class _Work:
                 return found
         if len(self._job.probes) < len(self._job.suite.probes):
             return _undecided(line, "probes_left_out")
-        return TriedLine(line=line, verdict="not_needed", cells=_counted(own))
+        return TriedLine(line=line, verdict="not_needed", cells=counted_cells(own))
 
     def _unless_it_proves(self, line: Line, own: Comparison, job: Job) -> TriedLine | None:
         """Why it says nothing of the line that its own probes held."""
-        cells = _counted(own)
+        cells = counted_cells(own)
         # One and the same probe must get past each of these.
-        if not (sent := [cell for cell in cells if _was_sent(cell, own)]):
+        if not (sent := [cell for cell in cells if was_sent(cell, own)]):
             return _undecided(line, "never_sent")
         # Real chats were written with the line, and a model copies its history.
         if not (bare := {c.probe for c in sent if not c.depth or job.suite.history != "replay"}):
@@ -123,7 +131,7 @@ class _Work:
         if not any(can_fail(probe, own.cells, job, room, judges) for probe in probes):
             return _undecided(line, "cannot_fail")
         if all(
-            _with_the_line(c) == "holds" and c.baseline and not c.baseline.unscored for c in cells
+            with_the_line(c) == "holds" and c.baseline and not c.baseline.unscored for c in cells
         ):
             return None
         # The pairs stopped at the margin, too soon to place the rate. The card against itself
@@ -135,9 +143,11 @@ class _Work:
         job = replace(job, suite=job.suite.model_copy(update={"probes": floored}))
         purpose = f"ablate measured whether “{line.text}” holds on the whole card."
         rate = self._gate("rate", job.character, job, purpose, self._share)
-        if failing := [cell for cell in _counted(rate) if cell.verdict == "below_floor"]:
+        if failing := [cell for cell in counted_cells(rate) if cell.verdict == "below_floor"]:
             return _undecided(line, "not_working", failing)
-        return None if rate.verdict == "pass" else _undecided(line, "unclear_rate", _open(rate))
+        return (
+            None if rate.verdict == "pass" else _undecided(line, "unclear_rate", open_cells(rate))
+        )
 
     def _trim(self, idle: list[Line]) -> None:
         """Put back one line after each fall, until what is left out can go together."""
@@ -170,10 +180,10 @@ class _Work:
             gated = self._gate(stage, variant, asked, purpose, share)
             if gated.cards[0].problems:
                 return attempt
-            if fallen := _fallen(gated):
+            if fallen := fallen_cells(gated):
                 return replace(attempt, outcome="fell", cells=fallen)
-            if not _held(gated):
-                return replace(attempt, outcome="unsettled", cells=_open(gated))
+            if not has_held(gated):
+                return replace(attempt, outcome="unsettled", cells=open_cells(gated))
         count, left = token_counter(job, self._tryout.room), split_instructions(variant)
         quoting = {probe for line in lines for probe in line.probes}
         self._trimmed = Trimmed(
@@ -215,63 +225,12 @@ class _Work:
 def _unless_held(line: Line, gated: Comparison) -> TriedLine | None:
     if gated.cards[0].problems:
         return _undecided(line, "invalid")
-    if fallen := _fallen(gated):
+    if fallen := fallen_cells(gated):
         return TriedLine(line=line, verdict="needed", cells=fallen)
-    if low := [cell for cell in _open(gated) if cell.verdict == "below_floor"]:
+    if low := [cell for cell in open_cells(gated) if cell.verdict == "below_floor"]:
         return _undecided(line, "below_floor", low)
-    return None if _held(gated) else _undecided(line, "unsettled", _open(gated))
+    return None if has_held(gated) else _undecided(line, "unsettled", open_cells(gated))
 
 
 def _undecided(line: Line, doubt: Doubt, cells: Iterable[ComparedCell] = ()) -> TriedLine:
     return TriedLine(line=line, verdict="undecided", doubt=doubt, cells=tuple(cells))
-
-
-def _counted(gated: Comparison) -> tuple[ComparedCell, ...]:
-    return tuple(cell for cell in gated.cells if cell.counts)
-
-
-def _open(gated: Comparison) -> tuple[ComparedCell, ...]:
-    return tuple(
-        cell
-        for cell in _counted(gated)
-        if cell.verdict not in ("held", "improved") and not _is_no_lower(cell, gated.margin)
-    )
-
-
-def _held(gated: Comparison) -> bool:
-    return gated.verdict == "pass" or (gated.verdict == "fail" and not _open(gated))
-
-
-def _is_no_lower(cell: ComparedCell, margin: float) -> bool:
-    """Whether the margin is ruled out, under a floor that the whole card misses too.
-
-    Else one line that is not working would leave every other undecided. `change` is all that the
-    margin rests on only where every reply was scored, and by no judge.
-    """
-    before, change = cell.baseline, cell.change
-    if not (before and change) or before.unscored or cell.candidate.unscored:
-        return False
-    is_shared = cell.verdict == "below_floor" and _with_the_line(cell) == "fails"
-    return is_shared and not cell.baseline_corrected and change.low >= -margin
-
-
-def _fallen(gated: Comparison) -> tuple[ComparedCell, ...]:
-    """A floor that the whole card meets and the variant misses is a fall too, however small."""
-    return tuple(
-        cell
-        for cell in _counted(gated)
-        if cell.verdict == "regressed"
-        or (cell.verdict == "below_floor" and _with_the_line(cell) == "holds")
-    )
-
-
-def _with_the_line(cell: ComparedCell) -> Standing:
-    rate = cell.baseline_corrected or cell.baseline
-    return standing(rate, cell.floor or None) if rate else "unscored"
-
-
-def _was_sent(cell: ComparedCell, gated: Comparison) -> bool:
-    """Lore that no question fires, or a field that the app drops, was never put to the test."""
-    pairs = zip(cell.baseline_trials, cell.candidate_trials, strict=False)
-    differ = any(before.messages != after.messages for before, after in pairs)
-    return differ or bool(gated.cards[0].prompt_diff)

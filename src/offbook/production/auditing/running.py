@@ -1,7 +1,5 @@
 """One pass over the logs, a batch of replies at a time."""
 
-import random
-from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass
@@ -18,8 +16,9 @@ from offbook.errors import CostLimitError, InputError
 from offbook.logs import Redaction, read_logs
 from offbook.logs.sending import require_private
 from offbook.models.spending import Purse
-from offbook.production.auditing.replies import Logged, Replies
-from offbook.production.auditing.results import Audit, Audited, Band, BandRate, StoredTest
+from offbook.production.auditing.banding import Banded, Banding
+from offbook.production.auditing.replies import Replies
+from offbook.production.auditing.results import Audit, Audited, BandRate, StoredTest
 from offbook.production.auditing.stored import latest_test
 from offbook.production.auditing.tally import Counts, Tally
 from offbook.run.grading import label_of
@@ -30,7 +29,6 @@ from offbook.suite.schema import Probe
 Progress = Callable[[str, int, int | None], None]
 """Hears what is being done, to how many replies so far, and of how many if that is known."""
 
-_Banded = tuple[int, Logged]
 
 _BATCH = 128
 _JUDGED_BATCH = 16
@@ -65,7 +63,7 @@ def run_audit(asked: AuditJob, progress: Progress = lambda *_: None) -> Audit:
     names = [character.name, character.spoken_name, *asked.characters]
     replies = Replies(character, [asked.redaction.apply(name) for name in names], asked.user)
     notices = _Notices()
-    stream = _Stream(starts, asked.sample or 0, job.seed)
+    banding = Banding(starts, asked.sample or 0, job.seed)
     with closing(job.open_judges(None, Purse(job.max_cost))) as judges:
         trusts = {probe.id: trust_in(probe, character, judges) for probe in probes}
         checks = (build_check(each.check, within=each.within, judges=judges) for each in probes)
@@ -74,15 +72,17 @@ def run_audit(asked: AuditJob, progress: Progress = lambda *_: None) -> Audit:
             for probe, check in zip(probes, checks, strict=True)
         ]
         chats = read_logs(asked.logs, asked.redaction, notices.add)
-        for batch in _batches(stream.banded(replies.of(chats)), _BATCH):
+        for batch in _batches(banding.banded(replies.of(chats)), _BATCH):
             for tally in tallies:
                 if not is_judged(tally.probe.check):
                     tally.grade(batch)
             runs_in.cache_clear()  # Each holds many times its reply, which will not come again.
-            progress("Checking", sum(stream.replies), None)
-        if not any(stream.replies):
+            progress("Checking", sum(banding.replies), None)
+        if not any(banding.replies):
             raise InputError(_nothing_to_check(asked, replies))
-        _judge([each for each in tallies if is_judged(each.probe.check)], stream.sample(), progress)
+        _judge(
+            [each for each in tallies if is_judged(each.probe.check)], banding.sample(), progress
+        )
     return Audit(
         card_file=str(job.card_path),
         card_name=character.name,
@@ -91,7 +91,7 @@ def run_audit(asked: AuditJob, progress: Progress = lambda *_: None) -> Audit:
         messages=replies.messages,
         redacted=replies.redacted,
         others=replies.others,
-        bands=stream.bands(),
+        bands=banding.bands(),
         audited=tuple(_audited(job, each, starts, test, trusts[each.probe.id]) for each in tallies),
         not_applicable=not_applicable,
         not_judged=not_judged,
@@ -140,45 +140,12 @@ class _Notices:
         return [*self._first, more] if self._more else self._first
 
 
-class _Stream:
-    """Sorts replies into bands, and draws an even sample of each as they go by."""
-
-    def __init__(self, starts: Sequence[int], sample: int, seed: int) -> None:
-        self._starts, self._size = starts, sample
-        self._chance = random.Random(seed)
-        self.replies = [0] * len(starts)
-        self._chats = [0] * len(starts)
-        self._last_chat: dict[int, int] = {}
-        self._drawn: list[list[Logged]] = [[] for _ in starts]
-
-    def banded(self, replies: Iterable[Logged]) -> Iterator[_Banded]:
-        for logged in replies:
-            band = bisect_right(self._starts, logged.depth) - 1
-            self.replies[band] += 1
-            self._chats[band] += self._last_chat.get(band) != logged.chat
-            self._last_chat[band] = logged.chat
-            if self.replies[band] <= self._size:
-                self._drawn[band].append(logged)
-            elif (place := self._chance.randrange(self.replies[band])) < self._size:
-                self._drawn[band][place] = logged
-            yield band, logged
-
-    def sample(self) -> list[_Banded]:
-        """Chat by chat, as `Counts` needs them."""
-        drawn = [(band, logged) for band, each in enumerate(self._drawn) for logged in each]
-        return sorted(drawn, key=lambda each: (each[1].chat, each[1].depth))
-
-    def bands(self) -> tuple[Band, ...]:
-        lasts = [*(start - 1 for start in self._starts[1:]), None]
-        return tuple(map(Band, self._starts, lasts, self.replies, self._chats))
-
-
-def _batches(replies: Iterable[_Banded], size: int) -> Iterator[list[_Banded]]:
+def _batches(replies: Iterable[Banded], size: int) -> Iterator[list[Banded]]:
     rest = iter(replies)
     return iter(lambda: list(islice(rest, size)), [])
 
 
-def _judge(tallies: Sequence[Tally], sample: Sequence[_Banded], progress: Progress) -> None:
+def _judge(tallies: Sequence[Tally], sample: Sequence[Banded], progress: Progress) -> None:
     done = 0
     for batch in _batches(sample if tallies else (), _JUDGED_BATCH):
         progress("Judging", done, len(sample))

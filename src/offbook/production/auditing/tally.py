@@ -12,6 +12,7 @@ from offbook.checks.spec import one_or_more
 from offbook.evidence.keeping import Keep, keeps
 from offbook.logs import Redaction
 from offbook.logs.secrets import REDACTED
+from offbook.production.auditing.banding import Banded
 from offbook.production.auditing.replies import Logged
 from offbook.production.auditing.results import Failure
 from offbook.stats.clusters import Estimate, clustered_mean
@@ -73,8 +74,7 @@ class Tally:
     def why_unscored(self) -> str | None:
         return self._reasons.most_common(1)[0][0] if self._reasons else None
 
-    def grade(self, replies: Sequence[tuple[int, Logged]]) -> None:
-        """Each reply comes with its band."""
+    def grade(self, replies: Sequence[Banded]) -> None:
         doubts = [self._doubt(logged) for _, logged in replies]
         clear = [
             each.subject for (_, each), doubt in zip(replies, doubts, strict=True) if not doubt
