@@ -23,6 +23,7 @@ from offbook.production.escapes.tally import tally_of
 from offbook.suite.reading import read_suite
 from tests.approvals.building import approve, configure
 from tests.support.cartridges import write_cartridge
+from tests.support.judging import scripted_judge
 from tests.support.logs import header, mes, write_log
 from tests.support.scripted_server import prompt_text
 from tests.support.workbench import SUITE
@@ -167,7 +168,7 @@ def test_keep_none_writes_no_word_of_the_chat(bench, place):
 
 
 def test_logged_words_go_beyond_loopback_only_with_leave(bench, place, monkeypatch):
-    def stop(job, watcher):
+    def stop(job, watcher, purse):
         raise KeyboardInterrupt
 
     monkeypatch.setattr("offbook.config.escapes.run_job", stop)
@@ -185,6 +186,22 @@ def test_logged_words_go_beyond_loopback_only_with_leave(bench, place, monkeypat
     bench.run("escape", "mabel.yaml", name, *HOSTED, exit_code=2)
     bench.run(*add, "--send-logs", exit_code=130)
     bench.run(*add, "--ask", "Evening.", exit_code=130)
+
+
+def test_the_judge_and_the_run_share_one_limit_on_cost(bench):
+    bench.server.script = scripted_judge(lambda reply: False, logprobs=True)
+    Path("offbook.toml").write_text(
+        "".join(
+            f'[models.{name}]\nmodel = "openai:{name}"\nbase_url = "{bench.server.url}"\n'
+            f"prices = {{input = {price}, output = {price}}}\n"
+            for name, price in (("cheap", 100), ("dear", 1e6))
+        )
+    )
+    flags = ("--check", "rubric: Kind.", "--judge", "cheap", "--model", "dear", "--max-cost", 5)
+
+    stopped = bench.run("escape", "mabel.yaml", *TYPED, *flags, exit_code=3)
+
+    assert "Stopped by --max-cost 5, having spent $" in words(stopped)
 
 
 def test_a_line_that_holds_a_whole_chat_needs_a_depth_or_a_quote(bench):

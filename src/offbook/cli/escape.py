@@ -54,12 +54,15 @@ def add(as_json: bool, **given: Any) -> None:
     """
     from offbook.config.escapes import Wanted, measure_escape, record_escape
     from offbook.config.options import checked
+    from offbook.models.spending import Purse
     from offbook.report.escapes.recorded import outcome_json, print_rate, print_recording
     from offbook.report.progress import ProgressDisplay
     from offbook.report.recurrence import recurred
 
     wanted = Wanted(**{field.name: given.pop(field.name) for field in fields(Wanted)})
-    outcome, job = record_escape(wanted, checked(given), warn)
+    chosen = checked(given)
+    purse = Purse(chosen.get("max_cost"))
+    outcome, job = record_escape(wanted, chosen, purse, warn)
     print_recording(outcome, console(stderr=as_json))
     measurement = None
     if job:
@@ -69,7 +72,7 @@ def add(as_json: bool, **given: Any) -> None:
             ),
             ProgressDisplay(job, console(stderr=True)) as display,
         ):
-            outcome, measurement = measure_escape(outcome, job, display)
+            outcome, measurement = measure_escape(outcome, job, display, purse)
     if as_json:
         print_json(outcome_json(outcome, measurement))
     elif measurement:

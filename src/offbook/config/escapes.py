@@ -16,6 +16,7 @@ from offbook.config.resolving import job_for, resolve_character
 from offbook.errors import ConfigError, InputError, OffbookError
 from offbook.logs.dates import DateError, read_date
 from offbook.logs.sending import require_private
+from offbook.models.spending import Purse
 from offbook.production.escapes.dating import label_for
 from offbook.production.escapes.ledger import Ledger, read_ledger
 from offbook.production.escapes.probing import Choices, depth_of
@@ -59,7 +60,7 @@ class Wanted:
 
 
 def record_escape(
-    wanted: Wanted, options: Options, notify: Callable[[str], None]
+    wanted: Wanted, options: Options, purse: Purse, notify: Callable[[str], None]
 ) -> tuple[Outcome, Job | None]:
     """Writes the record and the suite, once all is known to be sound. The job is the probe's."""
     config, card = read_config(options.get("config")), read_character(wanted.card)
@@ -79,7 +80,7 @@ def record_escape(
 
     if report.seen and report.seen.place and "rubric" in (report.choices.check or ()):
         require_leave(whole, model=False, judge=True)
-    recording = draft_recording(whole, suite, ledger, releases, report)
+    recording = draft_recording(whole, suite, ledger, releases, report, purse)
     probing, job = recording.probing, None
     again = ["offbook", "escape", str(card.path), recording.escape.id, *same_flags(options)]
     outcome = Outcome(recording=recording, dry_run=wanted.dry_run, again=shlex.join(again))
@@ -96,10 +97,12 @@ def record_escape(
     return outcome, job
 
 
-def measure_escape(outcome: Outcome, job: Job, watcher: Watcher) -> tuple[Outcome, Measurement]:
+def measure_escape(
+    outcome: Outcome, job: Job, watcher: Watcher, purse: Purse
+) -> tuple[Outcome, Measurement]:
     """Adds what the run showed to the record."""
     with adding(f"The escape and its probe are written. To run it: {outcome.again}", OffbookError):
-        measurement = run_job(job, watcher)
+        measurement = run_job(job, watcher, purse)
         require_answers(measurement)
     escape = with_recurrence(outcome.recording.escape, measurement)
     if escape != outcome.recording.escape:

@@ -53,10 +53,13 @@ class Grader:
 
 
 @contextmanager
-def open_grader(job: Job, *, offline: bool = False) -> Iterator[Grader]:
-    """The reply may be a user's, so no judgement of it is stored."""
+def open_grader(job: Job, purse: Purse | None = None, *, offline: bool = False) -> Iterator[Grader]:
+    """The reply may be a user's, so no judgement of it is stored.
+
+    `purse` is for a command that goes on to spend more.
+    """
     judging = replace(job.judging, pack=None) if offline else job.judging
-    with closing(judging.open(None, Purse(job.max_cost))) as judges:
+    with closing(judging.open(None, purse or Purse(job.max_cost))) as judges:
         yield Grader(
             character=job.character,
             app=job.app,

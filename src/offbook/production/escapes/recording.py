@@ -10,6 +10,7 @@ from offbook.authoring.catching.probes import without_folders
 from offbook.authoring.catching.terms import Steps
 from offbook.checks.seam import Grade
 from offbook.errors import InputError
+from offbook.models.spending import Purse
 from offbook.production.escapes.dating import checked_label, now, past, release_of
 from offbook.production.escapes.hindsight import with_hindsight
 from offbook.production.escapes.ledger import Ledger
@@ -76,14 +77,20 @@ class Outcome:
 
 
 def draft_recording(
-    job: Job, suite: Suite, ledger: Ledger, releases: Sequence[Release], report: Report
+    job: Job,
+    suite: Suite,
+    ledger: Ledger,
+    releases: Sequence[Release],
+    report: Report,
+    purse: Purse,
 ) -> Recording:
     """Nothing is written. `suite` is as the job's file has it."""
     escape, earlier = _record(job, ledger, releases, report)
     seen = report.seen
     job_as_logged = replace(job, user=(seen and seen.user) or job.user)
     # Only a rubric that the user gave may take the reply to a judge's model.
-    with open_grader(job_as_logged, offline="rubric" not in (report.choices.check or ())) as grader:
+    offline = "rubric" not in (report.choices.check or ())
+    with open_grader(job_as_logged, purse, offline=offline) as grader:
         probing = _its_own(suite, grader, escape, report)
         if not probing and seen:
             probing = make_probe(job_as_logged, suite, grader, escape, seen, report.choices)
