@@ -15,6 +15,20 @@ def test_a_file_is_read_up_to_its_limit_and_no_further(tmp_path):
         files.read_bytes(path, limits.MIB, SuiteError)
 
 
+def test_lines_are_added_whole_and_within_the_limit_or_not_at_all(tmp_path, monkeypatch):
+    def full(descriptor):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    (path := tmp_path / "a").write_bytes(b"one")
+
+    assert not files.append_lines(path, b"two\n", limit=7)
+    assert files.append_lines(path, b"two\n", limit=8)
+    monkeypatch.setattr(os, "fsync", full)
+    with pytest.raises(OSError, match="No space"):
+        files.append_lines(path, b"three\n", limit=99)
+    assert path.read_bytes() == b"one\ntwo\n"
+
+
 @pytest.mark.parametrize("name", ["missing", "."])
 def test_what_cannot_be_read_is_named(tmp_path, name):
     with pytest.raises(InputError, match="cannot read it"):

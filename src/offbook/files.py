@@ -92,6 +92,27 @@ def write_whole(path: Path, data: bytes) -> None:
         raise InputError(f"{path}: cannot write it ({cause.strerror}). Check the path.") from cause
 
 
+def append_lines(path: Path, lines: bytes, limit: int) -> bool:
+    """Returns once the disk has them all. After an OSError, none of them is there.
+
+    False if they would take the file past `limit`, and so were left out.
+    """
+    with path.open("a+b", buffering=0) as file:
+        if size := file.seek(0, os.SEEK_END):
+            file.seek(size - 1)
+            lines = lines if file.read(1) == b"\n" else b"\n" + lines
+        if size + len(lines) > limit:
+            return False
+        try:
+            while lines:
+                lines = lines[file.write(lines) :]
+            os.fsync(file.fileno())
+        except OSError:
+            file.truncate(size)
+            raise
+    return True
+
+
 def ensure_folder(folder: Path, fix: str = "Check the path.") -> None:
     try:
         folder.mkdir(parents=True, exist_ok=True)

@@ -6,7 +6,6 @@ a line torn by a kill, and two chats in one file all leave a whole conversation.
 """
 
 import json
-import os
 import secrets
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -139,27 +138,17 @@ class SavedChats:
         make_folder(self.store)
         try:
             self.folder.mkdir(mode=0o700, exist_ok=True)
-            with path.open("a+b", buffering=0) as file:
-                if size := file.seek(0, os.SEEK_END):
-                    file.seek(size - 1)
-                    data = data if file.read(1) == b"\n" else b"\n" + data
-                if size + len(data) > limits.CHAT_FILE_BYTES:
-                    raise StoreError(
-                        f"{path}: it has reached the limit of "
-                        f"{limits.CHAT_FILE_BYTES // limits.MIB} MiB. Start a new conversation."
-                    )
-                try:
-                    while data:
-                        data = data[file.write(data) :]
-                    os.fsync(file.fileno())
-                except OSError:
-                    file.truncate(size)
-                    raise
+            added = files.append_lines(path, data, limits.CHAT_FILE_BYTES)
         except OSError as error:
             raise StoreError(
                 f"{path}: cannot write it ({error.strerror}). Free some space, or choose another "
                 "--store."
             ) from error
+        if not added:
+            raise StoreError(
+                f"{path}: it has reached the limit of "
+                f"{limits.CHAT_FILE_BYTES // limits.MIB} MiB. Start a new conversation."
+            )
 
     def _path(self, name: str) -> Path:
         return self.folder / f"{name}.jsonl"

@@ -1,7 +1,6 @@
 """The file that a person's labels go to, each as soon as it is given."""
 
 import json
-import os
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -9,7 +8,7 @@ from offbook import limits
 from offbook.checks.calibration.label import Label
 from offbook.checks.calibration.labels import identity, kept_labels, read_labels, refuse_conflicts
 from offbook.errors import LabelError, RunError
-from offbook.files import read_bytes, require_within_reach, write_whole
+from offbook.files import append_lines, read_bytes, require_within_reach, write_whole
 
 
 class Notebook:
@@ -31,30 +30,24 @@ class Notebook:
     def add(self, labels: Sequence[Label]) -> None:
         lines = b"".join(map(_line, labels))
         try:
-            with self.path.open("a+b", buffering=0) as file:
-                size = file.seek(0, os.SEEK_END)
-                if size + len(lines) >= limits.LABEL_FILE_BYTES:
-                    raise LabelError(
-                        f"{self.path}: it has reached the limit of "
-                        f"{limits.LABEL_FILE_BYTES // limits.MIB} MiB. Give it another name: "
-                        "`offbook calibrate` takes several files."
-                    )
-                file.seek(max(size - 1, 0))
-                lines = lines if file.read(1) in b"\n" else b"\n" + lines
-                if file.write(lines) < len(lines):
-                    file.truncate(size)
-                    raise OSError(0, "the disk is full")
+            added = append_lines(self.path, lines, limits.LABEL_FILE_BYTES)
         except OSError as error:
             raise RunError(
                 f"{self.path}: cannot add to it ({error.strerror}). The earlier labels are intact."
             ) from error
+        if not added:
+            raise LabelError(
+                f"{self.path}: it has reached the limit of "
+                f"{limits.LABEL_FILE_BYTES // limits.MIB} MiB. Give it another name: "
+                "`offbook calibrate` takes several files."
+            )
         self.labels += labels
 
     def take_back(self, count: int) -> None:
         """The last `count` that were added here."""
         text = read_bytes(self.path, limits.LABEL_FILE_BYTES, LabelError)
         for _ in range(count):
-            before, _line_found, after = text.rpartition(_line(self.labels.pop()))
+            before, _, after = text.rpartition(_line(self.labels.pop()))
             text = before + after
         write_whole(self.path, text)
 
