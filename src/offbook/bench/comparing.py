@@ -8,7 +8,7 @@ from typing import Literal
 from offbook.bench.mechanics import Reading, by_character, kept_all, lenient, strict
 from offbook.bench.pairing import paired_units
 from offbook.bench.quality.ab import stored_ab
-from offbook.bench.quality.results import AbResult, RubricScores
+from offbook.bench.quality.results import LEANINGS, AbResult, RubricScores
 from offbook.bench.quality.rubric import stored_scores
 from offbook.bench.results import BenchRun, Played, Unit
 from offbook.bench.voting.agreement import Standing, standing
@@ -23,8 +23,6 @@ ALPHA = 0.05
 
 Verdict = Literal["first", "second", "cannot_tell"]
 Group = Literal["mechanics", "quality"]
-
-_SHARE_OF_SECOND = {"first": 0, "second": 1, "tie": 0.5, "both_bad": 0.5}
 
 
 @dataclass(frozen=True, slots=True)
@@ -207,24 +205,26 @@ def _by_rubric(
 def _by_preference(
     units: Sequence[Unit], ab: tuple[AbResult, Standing] | None, votes: Tally | None
 ) -> Iterator[Measure]:
-    def shared(unit: Unit, second: float | None) -> Pair:
-        return Pair(unit, None if second is None else 1 - second, second)
+    def shared(unit: Unit, leaning: float | None) -> Pair:
+        if leaning is None:
+            return Pair(unit, None, None)
+        second = (leaning + 1) / 2
+        return Pair(unit, 1 - second, second)
 
     if ab:
         outcomes = ab[0].outcomes
         yield Measure(
             group="quality",
             name="A/B judge",
-            pairs=[shared(unit, _SHARE_OF_SECOND.get(outcomes[unit.key])) for unit in units],
+            pairs=[shared(unit, LEANINGS.get(outcomes[unit.key])) for unit in units],
             unscored_as="against",
             advisory=ab[1].advisory,
         )
     if votes:
-        shares = {key: (leaning + 1) / 2 for key, leaning in votes.values.items()}
         yield Measure(
             group="quality",
             name="blind votes",
-            pairs=[shared(unit, shares.get(unit.key)) for unit in units],
+            pairs=[shared(unit, votes.values.get(unit.key)) for unit in units],
             unscored_as="absent",
             handicap=votes.handicap,
         )

@@ -20,6 +20,10 @@ def paired_units(first: BenchRun, second: BenchRun) -> list[tuple[Unit, Unit]]:
     return list(zip(first.units, second.units, strict=True))
 
 
+def free_text_units(first: BenchRun, second: BenchRun) -> list[tuple[Unit, Unit]]:
+    return [both for both in paired_units(first, second) if both[0].item.is_free_text]
+
+
 def require_text(run: BenchRun) -> None:
     if not run.has_text:
         raise InputError(

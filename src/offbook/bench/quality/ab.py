@@ -2,9 +2,9 @@
 
 from dataclasses import replace
 
-from offbook.bench.pairing import paired_units, require_text
+from offbook.bench.pairing import free_text_units, require_text
 from offbook.bench.quality.findings import current_finding, keep_finding, unquoted
-from offbook.bench.quality.results import AbResult, Match
+from offbook.bench.quality.results import NOT_WHOLE, AbResult, Match
 from offbook.bench.results import BenchRun, Played, Unit
 from offbook.checks.judges.pairwise.judge import PairJudge, Progress
 from offbook.checks.judges.pairwise.seam import Exchange, Pair
@@ -13,12 +13,10 @@ from offbook.evidence.keeping import Keep
 from offbook.evidence.store import Tables
 from offbook.models.seam import Model
 
-_NOT_WHOLE = "a reply is absent, cut off or failed"
-
 
 def units_to_judge(first: BenchRun, second: BenchRun) -> list[tuple[Unit, Unit]]:
     """Raises InputError if these runs cannot be judged, which needs no judge to tell."""
-    units = [both for both in paired_units(first, second) if both[0].item.is_free_text]
+    units = free_text_units(first, second)
     require_text(first)
     require_text(second)
     if not units:
@@ -50,7 +48,7 @@ def judge_pair(
             unit=unit.key,
             character=unit.role.id,
             picks=made.picks if (made := decided.get(unit.key)) else None,
-            reason=made.reason if made else _NOT_WHOLE,
+            reason=made.reason if made else NOT_WHOLE,
         )
         for unit, _ in units
     ]

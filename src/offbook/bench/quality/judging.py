@@ -25,7 +25,7 @@ class Sitting:
     retry_errors: bool = False
 
     def score(self, store: Tables, run: BenchRun, progress: Progress) -> RubricScores:
-        self._pack()
+        self._require_pack()
         judges = self.judging.open(
             store, self.purse, keep=self.keep, retry_errors=self.retry_errors
         )
@@ -36,7 +36,7 @@ class Sitting:
     def compare(
         self, store: Tables, first: BenchRun, second: BenchRun, progress: Progress
     ) -> AbResult:
-        pack = self._pack()
+        pack = self._require_pack()
         units_to_judge(first, second)  # Its refusal should not wait for a model to open.
         try:
             model = open_model(pack, self.purse)
@@ -53,7 +53,7 @@ class Sitting:
                 keep=self.keep,
             )
 
-    def _pack(self) -> ModelPack:
+    def _require_pack(self) -> ModelPack:
         if not self.judging.pack:
             raise ConfigError("Name a model to judge with --judge, or as `judge` in offbook.toml.")
         return self.judging.pack

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from offbook.bench.corpus.schema import Dimension
 from offbook.bench.pairing import require_text
+from offbook.bench.quality.results import NOT_WHOLE
 from offbook.bench.quality.wordings import rubric_for, with_notes
 from offbook.bench.results import BenchRun, Unit
 from offbook.checks.calibration.label import Label
@@ -27,7 +28,7 @@ class Question(NamedTuple):
 def absence(unit: Unit) -> str | None:
     """Why no rubric can be applied to it."""
     if not unit.is_whole:
-        return "a reply is absent, cut off or failed"
+        return NOT_WHOLE
     if not all(played.reply and played.reply.text.strip() for played in unit.turns):
         return "a reply is empty"
     return None

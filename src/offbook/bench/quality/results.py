@@ -19,6 +19,10 @@ MarkStatus = Literal["evaluated", "missing", "failed"]
 AbOutcome = PairOutcome | Literal["missing"]
 """`first`, `second`, `tie` and `both_bad` are stable: both orders gave them."""
 
+NOT_WHOLE = "a reply is absent, cut off or failed"
+LEANINGS: dict[AbOutcome, int] = {"first": -1, "second": 1, "tie": 0, "both_bad": 0}
+"""Of each stable outcome, on the scale of people's votes."""
+
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Mark:

@@ -6,7 +6,15 @@ from dataclasses import dataclass
 from typing import Literal, get_args
 
 from offbook.bench.corpus.schema import Dimension
-from offbook.bench.quality.results import AbOutcome, AbResult, Mark, MarkStatus, Match, RubricScores
+from offbook.bench.quality.results import (
+    LEANINGS,
+    AbOutcome,
+    AbResult,
+    Mark,
+    MarkStatus,
+    Match,
+    RubricScores,
+)
 from offbook.bench.results import item_of
 from offbook.checks.calibration.trust import Trust
 from offbook.checks.judges.pairwise.seam import PICKS
@@ -16,7 +24,7 @@ Preferred = Literal["first", "second", "leans_first", "leans_second", "cannot_te
 """`leans_…`: the stable units say so, but the other units could overturn it."""
 
 _EVEN = 0.5
-_FOR_FIRST: dict[AbOutcome, float] = {"first": 1, "second": 0, "tie": _EVEN, "both_bad": _EVEN}
+_FOR_FIRST = {outcome: (1 - leaning) / 2 for outcome, leaning in LEANINGS.items()}
 _UNSETTLED: tuple[AbOutcome, ...] = ("order_sensitive", "missing", "failed")
 
 
@@ -50,10 +58,10 @@ class Preference:
 
     @property
     def preferred(self) -> Preferred:
-        if _is_above_even(self.share):
-            return "first" if _is_above_even(self.least) else "leans_first"
-        if _is_below_even(self.share):
-            return "second" if _is_below_even(self.most) else "leans_second"
+        if self.share.is_above(_EVEN):
+            return "first" if self.least.is_above(_EVEN) else "leans_first"
+        if self.share.is_below(_EVEN):
+            return "second" if self.most.is_below(_EVEN) else "leans_second"
         return "cannot_tell"
 
 
@@ -86,11 +94,3 @@ def _mean(values: Iterable[tuple[Mark | Match, float | None]]) -> Estimate:
             if value is not None
         )
     )
-
-
-def _is_above_even(share: Estimate) -> bool:
-    return share.low is not None and share.low > _EVEN
-
-
-def _is_below_even(share: Estimate) -> bool:
-    return share.high is not None and share.high < _EVEN

@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 
 from offbook.bench.loading import load_run
 from offbook.bench.quality.ab import stored_ab
-from offbook.bench.quality.results import AbOutcome, AbResult
+from offbook.bench.quality.results import LEANINGS, AbOutcome, AbResult
 from offbook.bench.voting.ledger import KIND
 from offbook.bench.voting.tally import stored_votes
 from offbook.checks.calibration.saved import LEAST_OF_EACH
@@ -18,8 +18,6 @@ from offbook.stats.agreement import Agreement, Pair, agreement, right_on
 from offbook.stats.judging import JudgeError, Share
 
 State = Literal["unvalidated", "chance", "validated"]
-
-_LEANINGS: dict[AbOutcome, int] = {"first": -1, "second": 1, "tie": 0, "both_bad": 0}
 
 
 class Voted(NamedTuple):
@@ -75,9 +73,9 @@ def standing_on(
     voted = [unit for comparison in comparisons for unit in comparison]
     outcomes = Counter(unit.judge for unit in voted)
     stable = [
-        Pair(True, _LEANINGS[unit.judge] == _sign(unit.people), group=unit.character)
+        Pair(True, LEANINGS[unit.judge] == _sign(unit.people), group=unit.character)
         for unit in voted
-        if unit.judge in _LEANINGS
+        if unit.judge in LEANINGS
     ]
     decisive = [pair for comparison in comparisons for pair in _decisive(comparison)]
     found = agreement(decisive)
@@ -111,14 +109,14 @@ def _measured(found: Agreement) -> State:
 
 def _decisive(comparison: Sequence[Voted]) -> list[Pair]:
     """True is the run that people mostly choose, so liking one model's style shows no skill."""
-    units = [unit for unit in comparison if unit.people and _LEANINGS.get(unit.judge)]
+    units = [unit for unit in comparison if unit.people and LEANINGS.get(unit.judge)]
     if not units:
         return []
     favourite = _sign(sum(_sign(unit.people) for unit in units) or units[0].people)
     return [
         Pair(
             _sign(unit.people) == favourite,
-            _LEANINGS[unit.judge] == favourite,
+            LEANINGS[unit.judge] == favourite,
             group=unit.character,
         )
         for unit in units

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from offbook.bench.pairing import paired_units
+from offbook.bench.pairing import free_text_units
 from offbook.bench.results import BenchRun, Unit
 from offbook.hashing import digest
 
@@ -16,7 +16,7 @@ class Pairs:
 
 
 def free_text_pairs(first: BenchRun, second: BenchRun) -> Pairs:
-    units = [both for both in paired_units(first, second) if both[0].item.is_free_text]
+    units = free_text_units(first, second)
     whole = {
         ours.key: (ours, theirs) for ours, theirs in units if ours.is_whole and theirs.is_whole
     }
