@@ -11,7 +11,6 @@ from offbook.authoring import answers, prompts
 from offbook.authoring.answers import FaultError
 from offbook.authoring.prompts import Fields, Step
 from offbook.authoring.vetting import Vetted, vet_probes
-from offbook.character.instructions.lexicon import groups
 from offbook.character.instructions.model import FACT_KINDS, Instruction
 from offbook.character.schema import Character
 from offbook.checks.judges.roster import Judges
@@ -247,11 +246,9 @@ class Draft:
         self, what: str, step: Step, fields: Fields, read: Callable[[str], _T], number: int = 0
     ) -> Asking[_T]:
         """Asks again with the fault, up to `TRIES` times in all."""
-        language = self._desk.language
-        called = groups("languages").get(language, (f"the line's language ({language})",))[0]
         fault = ""
         for attempt in range(TRIES):
-            messages = step.messages(fields, None if language == "en" else called.title(), fault)
+            messages = step.messages(fields, self._desk.language, fault)
             reply = yield Request(messages, seed_from("writer", number, attempt), step.within)
             if reply.finish in ("error", "filtered", "prompt_cut"):
                 raise DeclinedError(f"the request failed: {reply.problem or reply.finish}")

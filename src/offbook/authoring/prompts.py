@@ -3,6 +3,7 @@
 import json
 from dataclasses import dataclass
 
+from offbook.character.instructions.lexicon import groups
 from offbook.models.seam import Message
 
 PROMPT_VERSION = 1
@@ -22,11 +23,8 @@ class Step:
     cue: str = ""
     """Said after the fields, since a small model answers whatever it read last."""
 
-    def messages(self, fields: Fields, language: str | None, fault: str) -> tuple[Message, ...]:
-        """`language` is None for English, which the examples are in.
-
-        The answer that had the `fault` is not shown, or a small model would only copy it.
-        """
+    def messages(self, fields: Fields, language: str, fault: str) -> tuple[Message, ...]:
+        """The answer that had the `fault` is not shown, or a small model would only copy it."""
         worked = (
             message
             for given, answer in self.examples
@@ -35,14 +33,19 @@ class Step:
         notes = []
         if fault:
             notes.append(f"(Your last answer was refused: {fault}.)")
-        if language:
-            notes.append(f"(Write in {language}, but keep any label before a colon in English.)")
+        if language != "en":  # The examples are in English.
+            called = _name_of(language)
+            notes.append(f"(Write in {called}, but keep any label before a colon in English.)")
         asked = Message("user", "\n".join([*notes, self._shown(fields)]))
         return Message("system", f"{self.task} {_DATA}"), *worked, asked
 
     def _shown(self, fields: Fields) -> str:
         lines = [f"{key}: {json.dumps(text, ensure_ascii=False)}" for key, text in fields.items()]
         return "\n".join([*lines, self.cue.format_map(fields)]).rstrip()
+
+
+def _name_of(language: str) -> str:
+    return groups("languages").get(language, (f"the line's language ({language})",))[0].title()
 
 
 _OVEN = {"Character": "Bram", "Line": "Bram bakes his loaves in a clay oven."}

@@ -7,7 +7,6 @@ from offbook.authoring import answers
 from offbook.authoring.answers import FaultError
 from offbook.authoring.fixing.results import Target
 from offbook.authoring.prompts import Step
-from offbook.character.instructions.lexicon import groups
 from offbook.checks.building import telltales
 from offbook.checks.phrases import find
 from offbook.checks.rule import quote
@@ -49,7 +48,6 @@ def rewordings(
 ) -> list[str | FaultError]:
     """Each is a new line, or what was wrong with the last try. The writer sees no probe."""
     language = card_language(job.character)
-    called = groups("languages").get(language, (f"the line's language ({language})",))[0]
     fields = {"Character": job.character.spoken_name, "Line": target.line}
     found: list[str | FaultError] = []
     with closing(open_model(writer, purse)) as model:
@@ -57,9 +55,7 @@ def rewordings(
         for number in range(count):
             last: str | FaultError = FaultError("")
             for attempt in range(TRIES):
-                messages = _STRENGTHEN.messages(
-                    fields, None if language == "en" else called.title(), str(last)
-                )
+                messages = _STRENGTHEN.messages(fields, language, str(last))
                 seed = seed_from("rewording", number, attempt)
                 (reply,) = ask([Request(messages, seed, _STRENGTHEN.within)])
                 earlier = [each for each in found if isinstance(each, str)]
