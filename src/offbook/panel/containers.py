@@ -69,9 +69,7 @@ def parse_persona(document: Any, place: object, name: str) -> Persona:
     try:
         return Persona.model_validate({"name": name, **document})
     except ValidationError as error:
-        # A misspelt slot is also a missing one, and the spelling is the cause.
-        fault = min(error.errors(), key=lambda each: each["type"] != "extra_forbidden")
-        raise PersonaError(_fault_in_slot(fault, document, place)) from None
+        raise PersonaError(_fault_in_slot(*first_fault(error, document, place))) from None
 
 
 def persona_text(persona: Persona) -> str:
@@ -102,10 +100,18 @@ def read_cast(home: Path) -> list[Member]:
     return members
 
 
-def _fault_in_slot(fault: ErrorDetails, document: Any, place: object) -> str:
+def first_fault(error: ValidationError, document: Any, place: object) -> tuple[ErrorDetails, str]:
+    """With its place, down to the line if `document` was read from YAML."""
+    # A misspelt key is also a missing one, and the spelling is the cause.
+    fault = min(error.errors(), key=lambda each: each["type"] != "extra_forbidden")
+    key = fault["loc"][0]
+    if hasattr(document, "lc") and key in (document.lc.data or ()):
+        return fault, f"{place}, line {document.lc.key(key)[0] + 1}"
+    return fault, str(place)
+
+
+def _fault_in_slot(fault: ErrorDetails, place: str) -> str:
     slot, *inner = fault["loc"]
-    if hasattr(document, "lc") and slot in (document.lc.data or ()):
-        place = f"{place}, line {document.lc.key(slot)[0] + 1}"
     if fault["type"] in ("extra_forbidden", "invalid_key") and not inner:
         close = nearest(str(slot), Persona.model_fields, cutoff=0.5)
         fix = f"Did you mean `{close}`?" if close else f"The slots are {', '.join(SLOTS)}."

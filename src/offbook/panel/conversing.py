@@ -16,7 +16,7 @@ from offbook.panel import prompts
 from offbook.panel.containers import Member
 from offbook.panel.forms import Text, fill
 from offbook.panel.job import Playing
-from offbook.panel.results import Exchange, Transcript
+from offbook.panel.results import Exchange, Transcript, messages_of
 from offbook.panel.seats import Seat, Seats
 from offbook.panel.work import Ask, Work
 from offbook.prompt.card_text import greeting_text
@@ -81,7 +81,7 @@ def converse(
                 return _ended(exchanges, f"the reviewer's message {filled.problem}")
             said = filled.fields["your_question"][: 2 * _MESSAGE_CHARS]
         try:
-            prompt = stage.scene.prompt([*_history(exchanges), Message("user", said)])
+            prompt = stage.scene.prompt([*messages_of(exchanges), Message("user", said)])
         except PromptError as error:
             return _ended(exchanges, f"the character cannot be run: {str(error).rstrip('.')}")
         request = Request(prompt.messages, seed_from(seed, "reply", turn), stage.heard_words)
@@ -112,11 +112,6 @@ def _asking_for_a_message(member: Member, exchanges: Sequence[Exchange]) -> str:
         "short, new question that would bring out a fault that you press on. "
         + prompts.TONES[member.persona.stance],
     )
-
-
-def _history(exchanges: Sequence[Exchange]) -> list[Message]:
-    pairs = ((Message("user", each.said), Message("assistant", each.reply)) for each in exchanges)
-    return [message for pair in pairs for message in pair]
 
 
 def _ended(exchanges: Sequence[Exchange], why: str | None) -> Transcript:

@@ -35,12 +35,7 @@ def verified(said: str, part: Part, exchanges: Sequence[Exchange] = ()) -> Quote
         said = said.rpartition(" ")[0] or said  # The schema's limit may have cut its last word.
     for excerpt in part:
         if span := _found(said, excerpt.shown):
-            source = excerpt.source
-            start, end = (excerpt.start + at for at in span)
-            line = source.text.count("\n", 0, start) + 1
-            return Quote(
-                text=source.text[start:end], source=source.name, start=start, end=end, line=line
-            )
+            return Quote.of(excerpt.source, excerpt.start + span[0], excerpt.start + span[1])
     for count, exchange in enumerate(exchanges, start=1):
         if span := _found(said, Source(CHARACTER, exchange.reply)):
             start, end = span

@@ -1,12 +1,14 @@
 """What a panel found. Evidence stores these, so a new field needs a default."""
 
-from typing import Literal, get_args
+from collections.abc import Iterable
+from typing import Literal, Self, get_args
 
 from pydantic import BaseModel, ConfigDict
 
+from offbook.models.seam import Message
 from offbook.panel.containers import Origin
 from offbook.panel.persona import Persona, Stance, Tier
-from offbook.panel.target import TargetKind
+from offbook.panel.target import Source, TargetKind
 
 Severity = Literal["suggestion", "important", "critical"]
 SEVERITIES: tuple[Severity, ...] = get_args(Severity)
@@ -30,6 +32,11 @@ class Exchange(_Result):
     reply: str
 
 
+def messages_of(exchanges: Iterable[Exchange]) -> list[Message]:
+    pairs = ((Message("user", each.said), Message("assistant", each.reply)) for each in exchanges)
+    return [message for pair in pairs for message in pair]
+
+
 class Transcript(_Result):
     exchanges: tuple[Exchange, ...] = ()
     broke_off: str | None = None
@@ -48,6 +55,11 @@ class Quote(_Result):
     line: int | None = None
     exchanges: tuple[Exchange, ...] = ()
     """The conversation, up to the reply that is quoted."""
+
+    @classmethod
+    def of(cls, source: Source, start: int, end: int) -> Self:
+        line = source.text.count("\n", 0, start) + 1
+        return cls(text=source.text[start:end], source=source.name, start=start, end=end, line=line)
 
 
 class Strength(_Result):

@@ -8,6 +8,7 @@ from offbook.checks.values import BadValueError
 from offbook.text import count_words
 
 USUAL_WORDS = 40  # As derived probes read.
+NO_WINDOW = "This check reads the whole reply, so most replies that are cut off will be unscored."
 _WORDS_BEYOND = 20  # The fault will not come at the same word every time.
 
 

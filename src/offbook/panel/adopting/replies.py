@@ -8,12 +8,12 @@ from offbook.authoring.catching.fairness import has_any
 from offbook.authoring.catching.grading import outcome
 from offbook.authoring.catching.probes import as_written
 from offbook.authoring.catching.terms import BadReply
+from offbook.authoring.catching.windows import NO_WINDOW
 from offbook.checks.seam import Grade
 from offbook.checks.spec import one_or_more
 from offbook.errors import InputError
-from offbook.models.seam import Message
 from offbook.panel.adopting.terms import Case, Draft
-from offbook.panel.results import Concern, Exchange, Kind
+from offbook.panel.results import Concern, Exchange, Kind, messages_of
 from offbook.phrases import one_line
 from offbook.suite.derive import derive_suite
 from offbook.suite.schema import Probe
@@ -96,11 +96,7 @@ def _exchanges(case: Case, concern: Concern) -> tuple[Exchange, ...]:
 
 
 def _bad_reply(case: Case, concern: Concern) -> BadReply:
-    *history, last = (
-        turn
-        for each in _exchanges(case, concern)
-        for turn in (Message("user", each.said), Message("assistant", each.reply))
-    )
+    *history, last = messages_of(_exchanges(case, concern))
     quote = concern.quote
     return BadReply(tuple(history), last.content, quote.text, (quote.start, quote.end))
 
@@ -142,7 +138,7 @@ def _doubts(case: Case, draft: Draft) -> Iterator[str]:
             f"{len(probe.setup) + 1} replies. If the question stands alone, --no-setup drops them."
         )
     if probe.within is None:
-        yield "This check reads the whole reply, so most replies that are cut off will be unscored."
+        yield NO_WINDOW
     if case.choices.check:
         return
     if "refuses" in probe.check:

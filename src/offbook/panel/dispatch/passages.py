@@ -82,18 +82,15 @@ class Document:
             else:
                 spans.append((start, end))
         for start, end in spans:
-            yield Passage(quote=self._quote(start, end), headings=self._headings_over(start))
+            yield Passage(
+                quote=Quote.of(self.source, start, end), headings=self._headings_over(start)
+            )
 
     def sentences_around(self, place: Span) -> Quote:
         start, end = place
         touched = self._sentences[bisect_right(self._ends, start) : bisect_left(self._starts, end)]
         edges = [start, end, *(edge for sentence in touched for edge in sentence)]
-        return self._quote(min(edges), max(edges))
-
-    def _quote(self, start: int, end: int) -> Quote:
-        name, text = self.source.name, self.source.text
-        line = text.count("\n", 0, start) + 1
-        return Quote(text=text[start:end], source=name, start=start, end=end, line=line)
+        return Quote.of(self.source, min(edges), max(edges))
 
     @cached_property
     def _sentences(self) -> list[Span]:

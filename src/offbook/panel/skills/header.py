@@ -5,12 +5,13 @@ from datetime import UTC, datetime, timedelta
 from typing import Annotated, Any, Literal, get_args
 
 from pydantic import AfterValidator, BeforeValidator, ConfigDict, Field, ValidationError
+from pydantic_core import ErrorDetails
 
 from offbook import limits
 from offbook.character.document import quoted
 from offbook.character.problems import complaint, nearest
 from offbook.errors import PersonaError
-from offbook.panel.containers import LAST_READER, parse_persona
+from offbook.panel.containers import LAST_READER, first_fault, parse_persona
 from offbook.panel.persona import Line, Persona, Record
 from offbook.panel.results import Procedure
 from offbook.panel.target import TargetKind
@@ -127,7 +128,7 @@ def parse_header(document: Any, place: object) -> Header:
     try:
         return Header.model_validate(fields)
     except ValidationError as error:
-        raise PersonaError(_fault(error, document, place)) from None
+        raise PersonaError(_fault(*first_fault(error, document, place))) from None
 
 
 def _personas(listed: list[Any], place: object) -> list[Persona]:
@@ -145,12 +146,8 @@ def _personas(listed: list[Any], place: object) -> list[Persona]:
     return list(personas.values())
 
 
-def _fault(error: ValidationError, document: Any, place: object) -> str:
-    # A misspelt field is also a missing one, and the spelling is the cause.
-    fault = min(error.errors(), key=lambda each: each["type"] != "extra_forbidden")
+def _fault(fault: ErrorDetails, place: str) -> str:
     keys = [str(key) for key in fault["loc"]]
-    if hasattr(document, "lc") and keys[0] in (document.lc.data or ()):
-        place = f"{place}, line {document.lc.key(keys[0])[0] + 1}"
     match fault["type"]:
         case "extra_forbidden" | "invalid_key":
             close = nearest(keys[-1], [*Header.model_fields, *Procedure.model_fields])

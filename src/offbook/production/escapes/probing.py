@@ -9,6 +9,7 @@ from offbook.authoring.catching.grading import Grader, outcome
 from offbook.authoring.catching.probes import doubts_about, draft_probe, twin_of
 from offbook.authoring.catching.ranking import checks_that_catch, fair_checks
 from offbook.authoring.catching.terms import Catch
+from offbook.authoring.catching.windows import NO_WINDOW
 from offbook.checks.building import is_judged
 from offbook.checks.seam import Grade
 from offbook.errors import InputError, RunError
@@ -136,6 +137,6 @@ def depth_of(probe: Probe, escape: Escape) -> int | None:
 def _doubts(probe: Probe, escape: Escape) -> Iterator[str]:
     yield from doubts_about(probe.check)
     if probe.within is None:
-        yield "This check reads the whole reply, so most replies that are cut off will be unscored."
+        yield NO_WINDOW
     if escape.probe and escape.probe != probe.id:
         yield f"This replaces {escape.probe} in the record. Delete that one if it is not wanted."
