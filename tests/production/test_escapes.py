@@ -188,20 +188,24 @@ def test_logged_words_go_beyond_loopback_only_with_leave(bench, place, monkeypat
     bench.run(*add, "--ask", "Evening.", exit_code=130)
 
 
-def test_the_judge_and_the_run_share_one_limit_on_cost(bench):
+def test_the_run_may_spend_only_what_the_judge_has_left(bench, monkeypatch):
+    purses = []
+
+    def stop(job, watcher, purse):
+        purses.append(purse)
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr("offbook.config.escapes.run_job", stop)
     bench.server.script = scripted_judge(lambda reply: False, logprobs=True)
     Path("offbook.toml").write_text(
-        "".join(
-            f'[models.{name}]\nmodel = "openai:{name}"\nbase_url = "{bench.server.url}"\n'
-            f"prices = {{input = {price}, output = {price}}}\n"
-            for name, price in (("cheap", 100), ("dear", 1e6))
-        )
+        f'[models.paid]\nmodel = "openai:paid"\nbase_url = "{bench.server.url}"\n'
+        "prices = {input = 100, output = 100}\n"
     )
-    flags = ("--check", "rubric: Kind.", "--judge", "cheap", "--model", "dear", "--max-cost", 5)
+    flags = ("--check", "rubric: Kind.", "--judge", "paid", "--model", "paid", "--max-cost", 5)
 
-    stopped = bench.run("escape", "mabel.yaml", *TYPED, *flags, exit_code=3)
+    bench.run("escape", "mabel.yaml", *TYPED, *flags, exit_code=130)
 
-    assert "Stopped by --max-cost 5, having spent $" in words(stopped)
+    assert 0 < purses[0].spent < purses[0].limit == 5
 
 
 def test_a_line_that_holds_a_whole_chat_needs_a_depth_or_a_quote(bench):
