@@ -9,13 +9,14 @@ from offbook.bench.corpus.reading import choose_corpus
 from offbook.bench.corpus.schema import Corpus, Selection
 from offbook.bench.job import BenchJob, Plan
 from offbook.bench.players import CorePlayer, Player, SystemPlayer
+from offbook.bench.quality.judging import Sitting
 from offbook.bench.results import Track
 from offbook.checks.calibration.shelf import DEFAULT_FOLDER as CALIBRATIONS
 from offbook.checks.calibration.shelf import Shelf
 from offbook.config.adapters import refuse_misfits
 from offbook.config.file import Config, read_config
 from offbook.config.options import Options
-from offbook.config.resolving import resolve_app, resolve_pack
+from offbook.config.resolving import resolve_app, resolve_judging, resolve_pack
 from offbook.errors import ConfigError
 from offbook.evidence.store import DEFAULT_FOLDER
 from offbook.models import open_model
@@ -62,6 +63,16 @@ def resolve_bench(plan: Plan, config: Config, options: Options, resume: str | No
         fresh=options.get("fresh", False),
         retry_errors=options.get("retry_errors", False),
         resume=resume,
+    )
+
+
+def resolve_sitting(config: Config, options: Options, purse: Purse, *, of_a_run: bool) -> Sitting:
+    """A run keeps all, and its `--base-url` is the player's too."""
+    return Sitting(
+        judging=resolve_judging(config, options, alone=not of_a_run),
+        purse=purse,
+        keep="all" if of_a_run else config.keep,
+        retry_errors=options.get("retry_errors", False),
     )
 
 

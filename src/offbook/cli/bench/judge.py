@@ -38,12 +38,11 @@ def judge(
     Each judgement is stored as it arrives, so the same command continues one that was stopped.
     """
     from offbook.bench.loading import load_run, open_evidence
-    from offbook.bench.quality.judging import Sitting
     from offbook.bench.quality.labels import write_labels
     from offbook.bench.voting.agreement import standing
+    from offbook.config.benching import resolve_sitting
     from offbook.config.file import read_config
     from offbook.config.options import checked
-    from offbook.config.resolving import resolve_judging
     from offbook.models.spending import Purse
     from offbook.report.benches import quality
 
@@ -51,12 +50,7 @@ def judge(
         raise click.UsageError("--labels takes one run, and no --judge.")
     chosen = checked(given)
     config = read_config(chosen.get("config"))
-    sitting = Sitting(
-        judging=resolve_judging(config, chosen, alone=True),
-        purse=Purse(chosen.get("max_cost")),
-        keep=config.keep,
-        retry_errors=chosen["retry_errors"],
-    )
+    sitting = resolve_sitting(config, chosen, Purse(chosen.get("max_cost")), of_a_run=False)
     with open_evidence(chosen.get("store")) as store:
         runs = [load_run(store, run), *([] if other is None else [load_run(store, other)])]
         if labels:

@@ -60,12 +60,16 @@ def run(
     Each reply is stored as it arrives, so the same command continues a run that was stopped.
     """
     from offbook.bench.loading import open_evidence
-    from offbook.bench.quality.judging import Sitting
     from offbook.bench.running import run_bench
-    from offbook.config.benching import Route, open_player, resolve_bench, resolve_plan
+    from offbook.config.benching import (
+        Route,
+        open_player,
+        resolve_bench,
+        resolve_plan,
+        resolve_sitting,
+    )
     from offbook.config.file import read_config
     from offbook.config.options import checked
-    from offbook.config.resolving import resolve_judging
     from offbook.models.spending import Purse
     from offbook.report.benches.progress import BenchProgress
     from offbook.run.running import require_an_answer
@@ -74,7 +78,7 @@ def run(
     chosen = checked(given)
     config = read_config(chosen.get("config"))
     job, purse = resolve_bench(plan, config, chosen, resume), Purse(chosen.get("max_cost"))
-    judging = resolve_judging(config, chosen)
+    sitting = resolve_sitting(config, chosen, purse, of_a_run=True)
     progress = BenchProgress(console(stderr=True), plan.replies)
 
     def show(name: str) -> None:
@@ -89,7 +93,6 @@ def run(
             played = run_bench(job, player, progress)
         require_an_answer(played.conditions.model, played.replies)
         if is_judging := bool(chosen.get("judge")):
-            sitting = Sitting(judging=judging, purse=purse, retry_errors=job.retry_errors)
             with (
                 open_evidence(job.store) as store,
                 progress.meter.counting("Judging", "prompts") as judged,
