@@ -6,8 +6,10 @@ import sys
 import time
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
+from importlib.metadata import version
+from itertools import groupby
 
-from benchmarks.speed import llama, promptfoo
+from benchmarks.speed import llama_batches, llama_server, promptfoo
 from benchmarks.speed.agreement import gaps
 from benchmarks.speed.figures import Figure
 from benchmarks.speed.limit import operations_of, peak_rates
@@ -23,9 +25,9 @@ from offbook.run.loading import stored_measurement
 THREADS = 2
 REPEATS = 20
 PACK = ModelPack(sampler=Sampler(max_tokens=32).filled())
-ONE_AT_A_TIME = llama.Setup(slots=1, context=4096, flash_attention=False)
-BATCHED = llama.Setup(slots=72, context=8192, flash_attention=False)
-"""The fastest of those that `python -m benchmarks.speed.setups` tries."""
+# The fastest of those that `python -m benchmarks.speed.setups` tries.
+BATCHED = llama_batches.Setup(flash_attention=False)
+SERVER_FLASH_ATTENTION = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,8 +43,9 @@ def measure(folder):
     trials = job_trials(card)
     lengths = {trial.depth: len(chat.encode(trial.messages)) for trial in trials}
     print(f"The whole job: {len(trials)} replies of up to {PACK.sampler.max_tokens} tokens.")
-    print(f"  Tokens in a prompt, by depth: {lengths}. The peer is {llama.build_name()}.")
-    gguf = apart(llama.write_checked_gguf, PACK.model_name, folder)
+    print(f"  Tokens in a prompt, by depth: {lengths}")
+    print(f"  Peers: llama-cpp-python {version('llama-cpp-python')}, {llama_server.build_name()}")
+    gguf = apart(llama_server.write_checked_gguf, PACK.model_name, folder)
 
     full_type = "bfloat16" if cpu_has_bfloat16() else "float32"
     ours = {
@@ -53,7 +56,7 @@ def measure(folder):
         tokens = sum(trial.reply.reply_tokens for trial in side.trials)
         print(f"  Offbook, {name}: {side.seconds:.1f} s, {tokens:,} tokens drawn")
     peers = {
-        "batched llama.cpp": time_batched(gguf, BATCHED, trials, chat),
+        "batched llama.cpp": time_batched(gguf, BATCHED, trials, chat, folder / "batched"),
         "promptfoo on llama.cpp": time_promptfoo(gguf, trials, folder / "promptfoo"),
     }
     found = gaps(
@@ -106,24 +109,28 @@ def run_offbook(card, trials, folder, *flags):
     return Ours(cost.seconds, cost.peak_mib, drawn)
 
 
-def time_batched(gguf, setup, trials, chat):
-    began = time.perf_counter()
-    with llama.serving(gguf, setup) as base_url:
-        drawn = llama.draw_batched(trials, base_url, setup.slots, PACK.sampler)
-        seconds = time.perf_counter() - began
-    if len(drawn.texts) != len(trials):
-        sys.exit(f"llama.cpp gave {len(drawn.texts)} replies for {len(trials)} trials.")
-    tokens = f"{sum(map(chat.count, drawn.texts)):,} tokens drawn and {drawn.tokens_read:,} read"
-    print(f"  llama.cpp, {setup}: {seconds:.1f} s, {tokens}")
-    return seconds
+def time_batched(gguf, setup, trials, chat, folder):
+    """It is given ready-made tokens, and neither grades nor stores its replies."""
+    folder.mkdir(exist_ok=True)
+    groups = [
+        [(chat.encode(trial.messages).tolist(), trial.seed) for trial in alike]
+        for _, alike in groupby(trials, key=lambda trial: trial.messages[:-1])
+    ]
+    command = llama_batches.command_for(gguf, setup, PACK.sampler, groups, folder)
+    cost = run_metered(command, folder / "log")
+    if cost.exit_code:
+        sys.exit((folder / "log").read_text(errors="replace")[-1500:])
+    tokens = sum(map(len, llama_batches.replies_in(folder)))
+    print(f"  Batched llama.cpp, {setup}: {cost.seconds:.1f} s, {tokens:,} tokens drawn")
+    return cost.seconds
 
 
-def time_promptfoo(gguf, trials, folder):
+def time_promptfoo(gguf, trials, folder, flash_attention=SERVER_FLASH_ATTENTION):
     if reason := promptfoo.why_unavailable():
         print(f"  {reason}")
         return None
     began = time.perf_counter()
-    with llama.serving(gguf, ONE_AT_A_TIME) as base_url:
+    with llama_server.serving(gguf, flash_attention=flash_attention) as base_url:
         starting = time.perf_counter() - began
         run = promptfoo.run_promptfoo(
             trials, base_url, folder, concurrency=1, max_tokens=PACK.sampler.max_tokens
@@ -131,7 +138,10 @@ def time_promptfoo(gguf, trials, folder):
     if run.replies != len(trials):
         sys.exit(f"promptfoo stored {run.replies} replies for {len(trials)} trials.")
     seconds = starting + run.seconds
-    print(f"  promptfoo, {ONE_AT_A_TIME}: {seconds:.1f} s, {run.reply_tokens:,} tokens drawn")
+    flash = "on" if flash_attention else "off"
+    print(
+        f"  promptfoo, flash attention {flash}: {seconds:.1f} s, {run.reply_tokens:,} tokens drawn"
+    )
     return seconds
 
 

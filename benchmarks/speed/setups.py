@@ -4,36 +4,39 @@ Run from the repository's root, on an idle machine: .venv/bin/python -m benchmar
 """
 
 import tempfile
-from dataclasses import replace
 from pathlib import Path
 
-from benchmarks.speed import llama
-from benchmarks.speed.job import BATCHED, ONE_AT_A_TIME, PACK, apart, job_trials, time_batched
+from benchmarks.speed import llama_server
+from benchmarks.speed.job import PACK, apart, job_trials, time_batched, time_promptfoo
+from benchmarks.speed.llama_batches import Setup
+from benchmarks.speed.offline import enter_loopback_only
 from benchmarks.speed.workload import write_workload
 from offbook.models.engine.chat import Chat
 from offbook.models.engine.source import find_source
 
-BATCHED_RIVALS = (
-    replace(BATCHED, flash_attention=not BATCHED.flash_attention),
-    replace(BATCHED, slots=36),
-    replace(BATCHED, micro_batch=128),
+BATCHED = (
+    Setup(flash_attention=False),
+    Setup(flash_attention=True),
+    Setup(flash_attention=False, cache_type="F32"),
+    Setup(flash_attention=False, pass_tokens=64),
 )
 
 
 def main():
-    chat = Chat(find_source(PACK.model_name))
+    source = find_source(PACK.model_name)
+    source.fetch_weights()
+    enter_loopback_only()
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
-        gguf = apart(llama.write_checked_gguf, PACK.model_name, folder)
-        trials = job_trials(write_workload(folder))
-        one_history = [trial for trial in trials if trial.history == 0]
-        print(f"{llama.build_name()}\nBatched, on one history of the three:")
-        for setup in (BATCHED, *BATCHED_RIVALS):
-            time_batched(gguf, setup, one_history, chat)
-        print("One at a time, on one trial in each cell:")
-        few = list({(trial.probe, trial.depth): trial for trial in one_history}.values())
+        gguf = apart(llama_server.write_checked_gguf, PACK.model_name, folder)
+        trials = [trial for trial in job_trials(write_workload(folder)) if trial.history == 0]
+        print("Batched, on one history of the three:")
+        for setup in BATCHED:
+            time_batched(gguf, setup, trials, Chat(source), folder / "batched")
+        print(f"One at a time on {llama_server.build_name()}, on a trial of each cell:")
+        few = list({(trial.probe, trial.depth): trial for trial in trials}.values())
         for flash_attention in (False, True):
-            time_batched(gguf, replace(ONE_AT_A_TIME, flash_attention=flash_attention), few, chat)
+            time_promptfoo(gguf, few, folder / f"flash-{flash_attention}", flash_attention)
 
 
 if __name__ == "__main__":

@@ -28,7 +28,7 @@ def find_llama_server() -> str:
 @contextmanager
 def llama_server(gguf: Path, *options: str, context: int = 2048, slots: int = 1) -> Iterator[str]:
     """Yields the base URL. `context` is shared out between the slots. A folder gets a router."""
-    port = _free_port()
+    port = free_port()
     weights = ("--models-dir" if gguf.is_dir() else "--model", gguf)
     command = [find_llama_server(), *weights, "--host", "127.0.0.1", "--port", port]
     command += ["--ctx-size", context, "--parallel", slots, "--threads", 1, "--offline", *options]
@@ -36,7 +36,7 @@ def llama_server(gguf: Path, *options: str, context: int = 2048, slots: int = 1)
         process = subprocess.Popen(list(map(str, command)), stdout=log, stderr=log)
         try:
             deadline = time.monotonic() + START_SECONDS
-            while not _healthy(port):
+            while not is_healthy(port):
                 if process.poll() is not None or time.monotonic() > deadline:
                     log.seek(0)
                     raise RuntimeError(log.read().decode(errors="replace")[-3000:])
@@ -48,12 +48,12 @@ def llama_server(gguf: Path, *options: str, context: int = 2048, slots: int = 1)
             process.wait()
 
 
-def _free_port():
+def free_port():
     with socket.create_server(("127.0.0.1", 0)) as listener:
         return listener.getsockname()[1]
 
 
-def _healthy(port):
+def is_healthy(port):
     connection = HTTPConnection("127.0.0.1", port, timeout=5)
     try:
         connection.request("GET", "/health")
