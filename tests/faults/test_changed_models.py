@@ -1,10 +1,12 @@
 """Replies of two models are never stored under one identity."""
 
+import json
 import time
 
 import pytest
 
 from offbook.errors import ModelError
+from offbook.evidence.store import Store
 from offbook.models import served
 from tests.support.benches import run_bench
 from tests.support.gating import RULE, gate
@@ -36,16 +38,29 @@ def authors(bench):
 
 
 @pytest.mark.parametrize("flags", [(), ("--fresh",)])
-def test_a_run_is_not_continued_on_another_model_and_fresh_begins_again(bench, flags):
+def test_a_run_is_not_continued_on_another_model_but_begun_again(bench, flags):
     serve(bench, then="new", after=5)
     assert "from the model 'old' to 'new'" in refusal(bench, "test", bench.card, *flags)
 
-    serve(bench, first="new")
-    assert "'old' wrote the stored replies" in refusal(bench, "test", bench.card)
     assert authors(bench) == {"old,"}
 
-    assert bench.test(*ONE_BY_ONE, "--fresh")["replies"] == {"generated": 12, "reused": 0}
+    serve(bench, first="new")
+    assert bench.test(*ONE_BY_ONE, *flags)["replies"] == {"generated": 12, "reused": 0}
     assert authors(bench) == {"new,"}
+
+
+def test_an_alias_that_moves_between_two_commands_stops_neither(bench):
+    serve(bench)
+    bench.test("--repeats", 2)
+    serve(bench, first="new")
+
+    moved = bench.run("test", bench.card, *bench.model, *ONE_BY_ONE)
+
+    assert "'old' wrote the stored replies, so all are drawn again" in " ".join(
+        moved.stderr.split()
+    )
+    assert authors(bench) == {"new,"}
+    assert bench.test(*ONE_BY_ONE)["replies"] == {"generated": 0, "reused": 12}
 
 
 def test_a_run_goes_on_once_its_own_model_is_back(bench):
@@ -56,21 +71,35 @@ def test_a_run_goes_on_once_its_own_model_is_back(bench):
     assert bench.test(*ONE_BY_ONE)["replies"] == {"generated": 7, "reused": 5}
 
 
-def test_a_gate_does_not_take_another_models_replies_for_its_baseline(bench, monkeypatch):
+def test_a_gate_does_not_take_another_models_replies_for_its_baseline(bench):
     serve(bench)
     bench.test(*ONE_BY_ONE)
     (bench.folder / "before.yaml").write_text(CARD)
     bench.edit(bench.card, RULE, f"{RULE} Be brief.")
     serve(bench, first="new")
 
-    assert "'old' wrote" in refusal(bench, "gate", bench.card, "--against", "before.yaml")
+    arguments = ("--against", "before.yaml", *ONE_BY_ONE)
 
+    moved = json.dumps(gate(bench, *arguments, exit_code=3))
+    asked = len(bench.server.requests)
+    gate(bench, *arguments, exit_code=3)
+
+    assert "'old' wrote" in moved
+    with Store(bench.folder / ".offbook") as store:
+        for run in sorted(store.runs.all(), key=lambda run: run.id)[-2:]:
+            texts = {turn.stored.reply.text for turn in store.runs.turns(run)}
+            assert texts == {"I am new, neighbour."}
+    assert len(bench.server.requests) == asked
+
+
+def test_another_models_replies_are_no_matter_once_they_have_expired(bench, monkeypatch):
+    serve(bench)
+    bench.test(*ONE_BY_ONE)
+    serve(bench, first="new")
     in_two_days = time.time() + 2 * 24 * 3600
     monkeypatch.setattr(time, "time", lambda: in_two_days)
-    # The stopped gate holds on to its baseline's replies, but they have expired for a new run.
-    assert "'old' wrote" in refusal(bench, "gate", bench.card, "--against", "before.yaml")
-    assert bench.test(*ONE_BY_ONE)["replies"]["reused"] == 0
-    gate(bench, "--against", "before.yaml", *ONE_BY_ONE, "--fresh", exit_code=3)
+
+    assert "'old'" not in json.dumps(bench.test(*ONE_BY_ONE))
 
 
 @pytest.mark.parametrize("flags", [(), ("--fresh",)])
@@ -82,8 +111,8 @@ def test_a_bench_is_not_continued_on_another_model(bench, flags):
     assert "'old' to 'new'" in refusal(bench, *command, *flags)
 
     serve(bench, first="new")
-    assert "'old' wrote" in refusal(bench, *command)
-    assert run_bench(bench, "scripted", *ONE_BY_ONE, "--fresh")["replies"]["reused"] == 0
+    assert "'old' wrote" in refusal(bench, *command, "--resume")
+    assert run_bench(bench, "scripted", *ONE_BY_ONE, *flags)["replies"]["reused"] == 0
 
 
 @pytest.mark.parametrize("kind", ["openai:keeper", "ollama:keeper", AnthropicServer, GeminiServer])

@@ -1,5 +1,6 @@
 """A bench run from start to finish. Each reply is stored, with its grades, as it arrives."""
 
+import logging
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
@@ -17,7 +18,7 @@ from offbook.evidence.benches import BenchTurn, Place
 from offbook.evidence.replies import StoredReply
 from offbook.evidence.store import Store
 from offbook.hashing import seed_from
-from offbook.models.changing import SameModel
+from offbook.models.changing import OtherModelsRepliesError, SameModel
 from offbook.models.seam import Message, Request
 from offbook.run.reuse import RETRIED
 
@@ -32,8 +33,19 @@ class BenchWatcher:
 
 
 def run_bench(job: BenchJob, player: Player, watcher: BenchWatcher | None = None) -> BenchRun:
+    watcher = watcher or BenchWatcher()
+    try:
+        return _play(job, player, watcher)
+    except OtherModelsRepliesError as change:
+        if job.resume is not None:
+            raise
+        logging.getLogger("offbook").warning(change.notice)
+    return _play(replace(job, fresh=True), player, watcher)
+
+
+def _play(job: BenchJob, player: Player, watcher: BenchWatcher) -> BenchRun:
     with Store(job.store) as store:
-        sitting = _Sitting(job, player, store, watcher or BenchWatcher())
+        sitting = _Sitting(job, player, store, watcher)
         # A repeat at a time, so that the dialogues under way fit in a prefix cache.
         for repeat in range(job.plan.repeats):
             sitting.play(repeat)

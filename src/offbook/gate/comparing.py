@@ -1,5 +1,6 @@
 """A gate from start to finish."""
 
+import logging
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, closing
 from dataclasses import replace
@@ -16,11 +17,12 @@ from offbook.gate.floors import require_known_dimensions
 from offbook.gate.players import Players
 from offbook.gate.profile import GateProfile
 from offbook.gate.records import new_name, save_comparison, with_trials_packed
-from offbook.gate.results import Comparison
+from offbook.gate.results import Comparison, ShardRecord
 from offbook.gate.sharding import Shard, shard_record, with_its_share
 from offbook.gate.staging import Staged, counted_rules, stage, terms_for
 from offbook.gate.terms import CellRule, Decision, Outcomes, Terms, Wanted
 from offbook.gate.watcher import GateWatcher
+from offbook.models.changing import OtherModelsRepliesError
 from offbook.models.spending import Purse
 from offbook.run.job import Job
 from offbook.run.open_run import Run
@@ -43,12 +45,34 @@ def run_gate(
     packed: bool = False,
 ) -> Comparison:
     """With a `shard`, `entries` are still the whole catalogue's. `packed` is for a mere report."""
-    name, started = new_name()
     require_known_dimensions(profile, (entry.candidate.suite for entry in entries))
     job = _job_with_the_judge(entries)
     part = shard_record(shard, entries, profile) if shard else None
     entries = shard.own(entries) if shard else entries
-    purse = Purse(job.max_cost)
+    compare = partial(_compare, job, Purse(job.max_cost), profile, watcher, part, packed)
+    try:
+        return compare(entries)
+    except OtherModelsRepliesError as change:
+        notice = change.notice
+    logging.getLogger("offbook").warning(notice)
+    return compare([_afresh(entry, notice) for entry in entries])
+
+
+def _afresh(entry: Entry, notice: str) -> Entry:
+    candidate = replace(entry.candidate, fresh=True)
+    return replace(entry, candidate=candidate, notices=(*entry.notices, notice))
+
+
+def _compare(
+    job: Job,
+    purse: Purse,
+    profile: GateProfile,
+    watcher: GateWatcher,
+    part: ShardRecord | None,
+    packed: bool,
+    entries: Sequence[Entry],
+) -> Comparison:
+    name, started = new_name()
     with ExitStack() as opened:
         players = Players(entries, purse, opened)
         entries = [players.named(entry) for entry in entries]

@@ -15,6 +15,14 @@ class ModelChangedError(ModelError):
         )
 
 
+class OtherModelsRepliesError(ModelChangedError):
+    """The change came between two commands, as when a hosted alias moves. Nothing is mixed yet."""
+
+    def __init__(self, change: str) -> None:
+        super().__init__(change)
+        self.notice = f"{change}, so all are drawn again, as with --fresh."
+
+
 def answers_as(model: Model) -> str:
     """The name in a server's answers so far. Where the weights are known it is a mere alias."""
     return "" if model.info.weights_known else getattr(model, "reported_model", "")
@@ -45,7 +53,7 @@ class SameModel:
         if self._is_noted or not (name := self._answers_as()):
             return
         if others := self._stored_names - {"", name}:
-            raise ModelChangedError(
+            raise OtherModelsRepliesError(
                 f"The server now answers as '{name}', but '{min(others)}' wrote the stored replies"
             )
         self._note(name)

@@ -9,6 +9,7 @@ from offbook.conversation.scene import room_of
 from offbook.errors import ModelError
 from offbook.evidence.store import Store
 from offbook.models import open_model
+from offbook.models.changing import OtherModelsRepliesError
 from offbook.models.seam import Reply
 from offbook.models.spending import Purse
 from offbook.run.apps.running import run_on_app
@@ -35,6 +36,14 @@ def run_job(
     if job.adapter:
         return run_on_app(job, job.adapter, watcher)
     purse = purse or Purse(job.max_cost)
+    try:
+        return _run_on_model(job, watcher, purse, packed)
+    except OtherModelsRepliesError as change:
+        job = replace(job, fresh=True, notices=(*job.notices, change.notice))
+    return _run_on_model(job, watcher, purse, packed)
+
+
+def _run_on_model(job: Job, watcher: Watcher, purse: Purse, packed: bool) -> Measurement:
     with closing(open_model(job.pack, purse)) as model:
         layout = cell_layout(job, room_of(model))
         wanted = dict.fromkeys(layout.cells, job.suite.repeats)
