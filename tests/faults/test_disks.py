@@ -13,6 +13,7 @@ from click.testing import CliRunner
 
 from offbook import cli
 from tests.support.cartridges import write_cartridge
+from tests.support.workbench import counts
 
 STORE = Path(".offbook/evidence.sqlite")
 
@@ -42,10 +43,7 @@ def test_a_disk_that_fills_at_any_step_of_an_approval(bench, at_each_step, appro
 def test_a_closed_pipe_is_not_taken_for_a_failed_character(bench, closed_pipe):
     done = offbook("show", bench.card, stdout=closed_pipe)
 
-    assert done.returncode == 4
-    assert done.stderr.splitlines() == [
-        "Error: The output is incomplete (broken pipe). What was stored is intact."
-    ]
+    assert (done.returncode, done.stderr) == (4, "")
 
 
 @pytest.mark.skipif(not Path("/dev/full").exists(), reason="there is no /dev/full")
@@ -66,7 +64,29 @@ def test_an_index_is_not_begun_without_room_for_it(bench, monkeypatch):
         patch.setattr(shutil, "disk_usage", lambda path: nearly_full)
         assert "too full for the search index" in bench.run(*search, exit_code=4).stderr
 
+    of_no_stated_size = nearly_full._replace(total=0, free=0)
+    monkeypatch.setattr(shutil, "disk_usage", lambda path: of_no_stated_size)
     assert bench.json(*search)["hits"][0]["name"] == "Tolls"
+
+
+@pytest.mark.parametrize("sample", [None, "evidence-1.sql"])
+def test_a_read_only_store_is_reported_and_never_written_to(bench, monkeypatch, sample):
+    if sample:
+        STORE.parent.mkdir()
+        with closing(sqlite3.connect(STORE)) as store:
+            store.executescript((Path(__file__).parents[1] / "samples" / sample).read_text())
+    else:
+        bench.test("--repeats", 2)
+    before, asked = STORE.read_bytes(), len(bench.server.requests)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(os, "access", lambda path, mode: mode != os.W_OK)  # Root may write anywhere.
+        reported = counts(bench.json("report"))
+        for command in (("test", bench.card, *bench.model), ("prune", "--keep", "none")):
+            assert "permissions" in bench.run(*command, exit_code=4).stderr
+
+    assert (STORE.read_bytes(), len(bench.server.requests)) == (before, asked)
+    assert reported == counts(bench.json("report")) != {}
 
 
 def test_damage_to_any_page_of_the_store_is_harmless_or_named(bench):

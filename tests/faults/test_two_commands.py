@@ -53,6 +53,13 @@ def test_the_same_run_twice_at_once_is_drawn_once(bench, monkeypatch):
     assert not any((bench.folder / ".offbook/locks").iterdir())
 
 
+def test_a_run_goes_on_where_no_lock_can_be_taken(bench):
+    with Store(bench.folder / ".offbook"):
+        (bench.folder / ".offbook/locks").touch()
+
+    assert bench.test("--repeats", 1)["replies"]["generated"] == 4
+
+
 def test_a_gate_and_a_test_of_one_card_each_end_as_they_would_alone(bench):
     (bench.folder / "before.yaml").write_text(CARD.replace("green", "grey"))
     gate = ("gate", bench.card, *bench.model, "--against", "before.yaml", "--repeats", 6)

@@ -1,6 +1,7 @@
 """The SQLite file: opening it, transactions, and its faults in plain words."""
 
 import copy
+import os
 import shutil
 import sqlite3
 import time
@@ -41,12 +42,20 @@ class Database:
         _require_recent_sqlite()
         require_within_reach(self.path)
         make_folder(folder)
+        is_read_only = self.path.is_file() and not all(
+            os.access(each, os.W_OK) for each in (self.path, folder)
+        )
         with self._explaining_faults():
             self._connection = sqlite3.connect(
-                self.path, timeout=WAIT_SECONDS, isolation_level=None
+                ":memory:" if is_read_only else self.path,
+                timeout=WAIT_SECONDS,
+                isolation_level=None,
             )
         try:
+            if is_read_only:
+                self._copy_from_file()
             self._prepare()
+            self.rows(f"PRAGMA query_only = {is_read_only}")
         except StoreError:
             self.close()
             raise
@@ -121,6 +130,16 @@ class Database:
     def close(self) -> None:
         self._connection.close()
 
+    def _copy_from_file(self) -> None:
+        # Even a reader would make a write-ahead log beside the file, unless told there is none.
+        has_log = self.path.with_name(f"{FILE_NAME}-wal").exists()
+        address = f"{self.path.resolve().as_uri()}?{'mode=ro' if has_log else 'immutable=1'}"
+        with (
+            self._explaining_faults(),
+            closing(sqlite3.connect(address, uri=True, timeout=WAIT_SECONDS)) as original,
+        ):
+            original.backup(self._connection)
+
     def _prepare(self) -> None:
         self._connection.row_factory = sqlite3.Row
         with self._explaining_faults():
@@ -159,7 +178,7 @@ class Database:
         except sqlite3.DatabaseError as error:
             advice = _FAULTS.get(_primary_code(error), _DAMAGED)
             # SQLite says the same of a file that it may not make and of one that has no room.
-            if advice is _NO_ACCESS and not shutil.disk_usage(self.path.parent).free:
+            if advice is _NO_ACCESS and _is_full(self.path.parent):
                 advice = _DISK
             raise StoreError(f"{self.path}: {advice} ({error}).") from error
 
@@ -171,6 +190,11 @@ def _require_recent_sqlite() -> None:
             f"This Python uses SQLite {sqlite3.sqlite_version}, and evidence needs 3.35 or later. "
             "Install Offbook in a Python that brings its own, such as uv's or conda's."
         )
+
+
+def _is_full(folder: Path) -> bool:
+    """A drive that is read-only has no room either."""
+    return os.access(folder, os.W_OK) and not shutil.disk_usage(folder).free
 
 
 def _primary_code(error: sqlite3.Error) -> int:

@@ -1,11 +1,10 @@
 """Reading another store without changing it."""
 
 import sqlite3
-from contextlib import closing
 from pathlib import Path
 
 from offbook.errors import StoreError
-from offbook.evidence.database import FILE_NAME, WAIT_SECONDS, Database
+from offbook.evidence.database import FILE_NAME, Database
 from offbook.evidence.migrations import FORMAT_VERSION, migrate, stored_version
 
 
@@ -25,11 +24,7 @@ class Snapshot(Database):
             raise
 
     def _read(self) -> None:
-        # Even a reader would make a write-ahead log beside the file, unless told there is none.
-        has_log = self.path.with_name(f"{FILE_NAME}-wal").exists()
-        address = f"{self.path.resolve().as_uri()}?{'mode=ro' if has_log else 'immutable=1'}"
-        with closing(sqlite3.connect(address, uri=True, timeout=WAIT_SECONDS)) as original:
-            original.backup(self._connection)
+        self._copy_from_file()
         version = stored_version(self._connection)
         if version > FORMAT_VERSION:
             raise StoreError(

@@ -4,9 +4,6 @@ import logging
 from contextlib import ExitStack, suppress
 from pathlib import Path
 
-from offbook.errors import StoreError
-from offbook.files import disk_full, is_disk_full
-
 _LOCKS = "locks"
 
 
@@ -26,7 +23,9 @@ class TurnTaking:
             return
         self.release()
         lock = FileLock(self._folder / fingerprint, thread_local=False)
-        try:
+        # Some drives have no locks, and a shared store may hold another user's. The store is
+        # sound without them, and says for itself if it is full or may not be written to.
+        with suppress(OSError, NotImplementedError):
             try:
                 self._held.enter_context(lock.acquire(timeout=0))
             except Timeout:
@@ -34,13 +33,6 @@ class TurnTaking:
                     "Waiting for another command that is working on the same run."
                 )
                 self._held.enter_context(lock.acquire())
-        except OSError as error:
-            if is_disk_full(error):
-                raise disk_full(self._folder) from error
-            raise StoreError(
-                f"{self._folder}: cannot write there ({error.strerror}). Check its permissions, "
-                "or choose another --store."
-            ) from error
         self._fingerprint = fingerprint
 
     def release(self) -> None:

@@ -187,7 +187,8 @@ def _require_room(contents: int = 0) -> None:
     """Qdrant maps its files, so a full disk would kill the process with no message."""
     # Measured: up to 7 MiB, and under three times the bytes of its text and vectors.
     needed = 16 * limits.MIB + 4 * contents
-    if shutil.disk_usage(cache_folder()).free < needed:
+    disk = shutil.disk_usage(cache_folder())
+    if disk.total and disk.free < needed:  # Some network drives give no size.
         raise StoreError(
             f"{cache_folder()}: the disk is too full for the search index, which needs "
             f"{needed // limits.MIB:,} MiB. Free some space, or name another folder in "
