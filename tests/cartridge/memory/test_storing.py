@@ -1,9 +1,13 @@
+import errno
+import os
 import shutil
 import subprocess
 import sys
 import tempfile
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import given
@@ -11,6 +15,7 @@ from hypothesis import strategies as st
 
 from offbook import limits
 from offbook.cartridge.memory import Memories, Memory, users_in
+from offbook.cartridge.memory import log as log_module
 from offbook.cartridge.memory.log import Log, mark_of
 from offbook.cartridge.memory.record import line_of
 from offbook.errors import CartridgeError, StoreError
@@ -236,3 +241,25 @@ def test_the_saved_sample_opens_and_its_turns_are_known(cartridge, tmp_path):
     assert (old.content, stored[2].replaces) == ("I live in Leeds.", (old.id,))
     assert (old.time.year, stored[3].psychometrics.significance) == (2026, 9)
     assert sam.remember(history_of("I live in Leeds.", "Hello."), "later") == ()
+
+
+@pytest.mark.parametrize("fault", ["a kill once it is erased", "no room until it is erased"])
+@pytest.mark.parametrize("others", [0, 1])
+def test_a_forgotten_memory_is_marked_whatever_the_fault(cartridge, monkeypatch, fault, others):
+    memories = Memories(cartridge, "sam")
+    gone, *kept = (memories.add(f"My locker is number {n}.") for n in range(1 + others))
+    log = Log(cartridge.path / "memory", "sam")
+
+    def opening(path, *arguments, open_it=os.open):
+        is_erased = gone not in Log(log.path.parent, "sam").read()
+        if is_erased and "kill" in fault:
+            raise KeyboardInterrupt
+        if not is_erased and "room" in fault and str(path).endswith(".forgotten"):
+            raise OSError(errno.ENOSPC, "No space left on device")
+        return open_it(path, *arguments)
+
+    with monkeypatch.context() as patch, suppress(KeyboardInterrupt):
+        patch.setattr(log_module, "os", SimpleNamespace(**vars(os) | {"open": opening}))
+        log.erase([gone.id])
+
+    assert (list(log.read()), mark_of("sam", gone) in log.forgotten()) == (kept, True)

@@ -126,26 +126,32 @@ class Log:
         if not kept:
             self.erase_all()
             return
-        self._partial.unlink(missing_ok=True)
-        _write(self._partial, 0, b"".join(line + b"\n" for line in kept))
-        self._partial.replace(self.path)
-        self._after_erasing(gone)
+        with self._forgetting(gone):
+            _write(self._partial, 0, b"".join(line + b"\n" for line in kept))
+            self._partial.replace(self.path)
 
     def erase_all(self) -> int:
         lines, gone = list(_lines(_read(self.path))), []
         for number, line in lines:
             with suppress(CartridgeError):
                 gone.append(parse_line(line, self.path, number))
-        self._partial.unlink(missing_ok=True)
-        self.path.unlink(missing_ok=True)
-        self._after_erasing(gone)
+        with self._forgetting(gone):
+            self.path.unlink(missing_ok=True)
         return len(lines)
 
-    def _after_erasing(self, gone: Sequence[Memory]) -> None:
-        """The marks come second, so that a full disk cannot stop a memory from being erased."""
+    @contextmanager
+    def _forgetting(self, gone: Sequence[Memory]) -> Iterator[None]:
+        """The marks go first, or a kill would lose them. A full disk must not stop the erasing."""
+        marks = [mark_of(self._user, memory) for memory in gone]
+        self._partial.unlink(missing_ok=True)
+        with suppress(OSError, CartridgeError):
+            _add_marks(self._forgotten, _FORGOTTEN_HEADER, marks)
+            marks = []
+        yield
         _sync_folder(self.path.parent)
         self.read()
-        _add_marks(self._forgotten, _FORGOTTEN_HEADER, [mark_of(self._user, m) for m in gone])
+        if marks:
+            _add_marks(self._forgotten, _FORGOTTEN_HEADER, marks)
 
 
 def _marks_in(path: Path) -> list[str]:
