@@ -1,5 +1,6 @@
 import errno
 import os
+import threading
 from pathlib import Path
 
 import pytest
@@ -59,6 +60,17 @@ def test_a_pipe_is_written_to_rather_than_replaced():
         files.write_whole(Path(f"/dev/fd/{writing}"), b"new")
         os.close(writing)
         assert pipe.read() == b"new"
+
+
+@pytest.mark.skipif(not hasattr(os, "mkfifo"), reason="this system has no named pipes")
+@pytest.mark.parametrize("data", [b"late", b""])
+def test_a_named_pipe_is_read_once_its_writer_comes(tmp_path, monkeypatch, data):
+    monkeypatch.setattr(limits, "PIPE_SECONDS", 600)
+    os.mkfifo(path := tmp_path / "pipe")
+    writer = threading.Timer(0.05, path.write_bytes, [data])
+    writer.daemon = True
+    writer.start()
+    assert files.read_bytes(path, 10) == data
 
 
 def test_a_full_disk_leaves_the_old_file_and_no_litter(tmp_path, monkeypatch):

@@ -5,9 +5,9 @@ import os
 import re
 import secrets
 import shutil
-import stat
+import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO, TypeGuard
 
@@ -42,9 +42,7 @@ def require_within_reach(path: Path, error: type[InputError] = InputError) -> No
 def open_to_read(path: Path, error: type[InputError] = InputError) -> Iterator[BinaryIO]:
     require_within_reach(path, error)
     try:
-        with open(path, "rb", opener=_open_at_once) as file:
-            if stat.S_ISFIFO(os.fstat(file.fileno()).st_mode) and not file.peek(1):
-                raise error(f"{path}: it is a pipe, and nothing was written to it. Give a file.")
+        with _open_pipe(path, error) if path.is_fifo() else path.open("rb") as file:
             yield file
     except OSError as cause:
         raise error(f"{path}: cannot read it ({cause.strerror}). Check the path.") from cause
@@ -136,10 +134,25 @@ def disk_full(place: object) -> RunError:
     return RunError(f"{where} disk is full. Free some space, then try again.")
 
 
-def _open_at_once(path: str, flags: int) -> int:
-    """Opening a named pipe would otherwise wait for ever, if no program is writing to it."""
-    if os.name != "posix":
-        return os.open(path, flags)
-    descriptor = os.open(path, flags | os.O_NONBLOCK)
-    os.set_blocking(descriptor, True)
-    return descriptor
+def _open_pipe(path: Path, error: type[InputError]) -> BinaryIO:
+    """Opening it waits until the other end is opened, so in the end Offbook opens that itself."""
+    opened, gave_up = threading.Event(), threading.Event()
+
+    def give_up() -> None:
+        while not opened.wait(limits.PIPE_SECONDS):
+            gave_up.set()
+            with suppress(OSError):
+                os.close(os.open(path, os.O_WRONLY | os.O_NONBLOCK))
+
+    threading.Thread(target=give_up, daemon=True).start()
+    try:
+        file = path.open("rb")
+    finally:
+        opened.set()
+    if gave_up.is_set() and not file.peek(1):
+        file.close()
+        raise error(
+            f"{path}: it is a pipe, and no program opened it to write within the limit of "
+            f"{limits.PIPE_SECONDS:g} s. Start that program first, or give a file."
+        )
+    return file

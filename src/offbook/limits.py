@@ -8,6 +8,7 @@ YAML_FILE_BYTES = 2 * MIB  # YAML parses about a hundred times slower than JSON.
 ARCHIVE_MEMBERS = 10_000
 NESTING = 64
 VALUES = 500_000  # In one document, with YAML aliases expanded.
+PIPE_SECONDS = 10  # For a program to open the other end of a named pipe.
 FIELD_CHARS = 200_000
 LORE_ENTRIES = 10_000
 

@@ -1,5 +1,7 @@
-"""JSON, JSON Lines, YAML and TOML, parsed within the stated limits. An error names the fix."""
+"""JSON, JSON Lines, CSV, YAML and TOML, parsed within the stated limits. Errors name the fix."""
 
+import csv
+import io
 import json
 import re
 import warnings
@@ -10,11 +12,14 @@ from typing import Any
 from offbook import limits
 from offbook.errors import InputError
 
+CSV_DELIMITERS = ",;\t"
+
 _LONGEST_NUMBER_BITS = 14_000  # Python refuses to print one of over 4,300 digits.
 _FENCE = "Remove the ``` lines around it."
 _COMMENT = "JSON has no comments, so remove this one."
 _FILLED_LINE = re.compile(r"[^\s\ufeff].*")
 _UP_TO_A_JSON_MARK = r"""(?s)(?:[^",\[{]++|"(?:[^"\\]++|\\.?)*+"?)*+(?:[,\[{]|\Z)"""
+_BEFORE_A_YAML_VALUE = r",|[\[{](?![\]}])|[-?]\s|:\r?\n"
 _TOML_KEY_STEP = r"""\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+"""
 
 
@@ -61,6 +66,40 @@ def json_lines(
     """Each value, with the file and line to name in an error."""
     for number, line in numbered_lines(text):
         yield parse_json(line, place, error, line=number), f"{place}, line {number}"
+
+
+def json_values(
+    text: str, place: object, error: type[InputError] = InputError
+) -> Iterator[tuple[Any, str]]:
+    """As `json_lines`, for a file that may instead be one list."""
+    if not text.lstrip().startswith("["):
+        return json_lines(text, place, error)
+    rows = enumerate(parse_json(text, place, error), 1)
+    return ((row, f"{place}, row {number}") for number, row in rows)
+
+
+def csv_rows(
+    text: str, delimiter: str, place: object, start: int, error: type[InputError] = InputError
+) -> Iterator[tuple[list[str], int]]:
+    """The cells of each row from line `start`. A space after `delimiter` is no part of a cell."""
+    # Each file has its own limit, and the module's would pass for a quote left open.
+    csv.field_size_limit(max(csv.field_size_limit(), len(text)))
+    reader = csv.reader(
+        islice(io.StringIO(text), start - 1, None),
+        delimiter=delimiter[0],
+        skipinitialspace=len(delimiter) > 1,
+        strict=True,
+    )
+    line = start
+    try:
+        for cells in reader:
+            yield cells, line
+            line = start + reader.line_num
+    except csv.Error as cause:
+        raise error(
+            f"{place}, line {line}: a quoted cell in this row does not end properly. Close it "
+            'with ", and write a quote inside it as "".'
+        ) from cause
 
 
 def parse_json(
@@ -120,6 +159,9 @@ def parse_yaml(text: str, place: object, error: type[InputError] = InputError) -
     if len(text) > limits.YAML_FILE_BYTES:
         limit = limits.YAML_FILE_BYTES // limits.MIB
         raise error(f"{place}: it is over the limit of {limit} MiB for YAML. Make it smaller.")
+    # The parser would take a minute to count so many. No prose has one in every four characters.
+    if any(islice(re.finditer(_BEFORE_A_YAML_VALUE, text), limits.VALUES, None)):
+        raise error(_too_many_values(place))
     yaml = YAML()
     yaml.Scanner = ShallowScanner
     yaml.preserve_quotes = True

@@ -71,7 +71,8 @@ def test_its_surface_is_small_and_it_imports_nothing_heavy():
         (lambda card, approval: approval.write_text(approval.read_text()[:900]), "damaged"),
     ],
 )
-def test_one_bad_card_is_quarantined_and_the_others_load(desk, publish, harm, cause):
+def test_one_bad_card_is_quarantined_and_the_others_load(desk, publish, harm, cause, monkeypatch):
+    monkeypatch.setattr("offbook.limits.PIPE_SECONDS", 0.01)
     Path("other.yaml").write_text(CARD.replace("mabel", "other"))
     approve("other.yaml")
     approval, source, asked = approve(desk.card), publish(), []

@@ -45,6 +45,11 @@ def endless(path):
     path.symlink_to("/dev/zero")
 
 
+def unwritten_pipe(path):
+    limits.PIPE_SECONDS = 0.01
+    os.mkfifo(path)
+
+
 def zlib_bomb():
     """A gigabyte of zeros, from one piece that is packed once."""
     packer = zlib.compressobj()
@@ -106,6 +111,8 @@ BOMBS = {
     "aliases under a repeated key": (given("persona", f"{LAUGHS}b: *a12\nb: *a12"), TOO_MANY),
     "aliases in a key": (given("corpus", f"? {{{LAUGHS.replace(chr(10), ', ')}}}\n: 1"), TOO_MANY),
     "an alias of itself": (given("own card", "&a [*a, *a]"), TOO_MANY),
+    "dense YAML": (given("suite", "[" + "0," * (MIB - 9) + "0]"), TOO_MANY),
+    "dense lines of YAML": (given("own card", "-\n" * (MIB - 9)), TOO_MANY),
     "deep YAML": (given("suite", "- " * 50_000), TOO_DEEP),
     "deep JSON": (given("cartridge's records", "[" * MIB), TOO_DEEP),
     "deep TOML": (given("settings", "a = " + "[" * MIB), TOO_DEEP),
@@ -140,7 +147,7 @@ BOMBS = {
     "an endless log": (in_place_of("OpenAI log", endless), "save it as a file"),
     "an endless source": (in_place_of("Markdown source", endless), "a pipe or a device"),
     **{
-        f"a pipe as {reader}": (in_place_of(reader, os.mkfifo), "pipe")
+        f"a pipe as {reader}": (in_place_of(reader, unwritten_pipe), "pipe")
         for reader in ("V3 card", "suite", "settings", "labels", "approval", "escapes", "votes")
     },
     "stars in a rule to ignore": (

@@ -434,6 +434,7 @@ CASES = {
 }
 
 TESTED_ELSEWHERE = {
+    "PIPE_SECONDS": ("named pipe", "readers/bombs.py"),
     "PATTERN_SECONDS": ("One search", "test_patterns.py"),
     "LORE_PATTERN_SECONDS": ("A lorebook", "prompt/test_lore.py"),
     "LORE_PATTERN_SECONDS_A_PROMPT": ("A lorebook", "prompt/test_lore.py"),

@@ -2,9 +2,9 @@
 
 import signal
 import threading
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import NoReturn
 
 from offbook import limits
 from offbook.character.document import quoted
@@ -33,15 +33,18 @@ def converting(size: int) -> Iterator[None]:
 def _within(seconds: float) -> Iterator[None]:
     """The HTML and wikitext parsers take hours over a few pages of marks that are never closed."""
 
-    def give_up(*_: object) -> NoReturn:
-        raise UnreadableError(f"Converting it took over the limit of {seconds:.0f} s. {_FIX}")
+    began = time.thread_time()
+
+    def give_up(*_: object) -> None:
+        if time.thread_time() - began >= seconds:  # The timer counts other threads' work too.
+            raise UnreadableError(f"Converting it took over the limit of {seconds:.0f} s. {_FIX}")
 
     if not hasattr(signal, "setitimer") or threading.current_thread() != threading.main_thread():
         yield
         return
     before = signal.signal(signal.SIGVTALRM, give_up)
-    # Again each second, since Python drops an error that lands in a finaliser.
-    signal.setitimer(signal.ITIMER_VIRTUAL, seconds, 1)
+    # And again, since Python drops an error that lands in a finaliser.
+    signal.setitimer(signal.ITIMER_VIRTUAL, seconds, 0.1)
     try:
         yield
     finally:
