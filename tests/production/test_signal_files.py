@@ -1,3 +1,4 @@
+import csv
 from datetime import UTC, date, datetime
 from pathlib import Path
 
@@ -89,6 +90,14 @@ def test_an_export_reads_like_a_clean_file(read, text):
 def test_a_doubt_or_a_bad_line_is_named(read, text, said):
     with pytest.raises(InputError, match=said):
         read(text)
+
+
+def test_a_long_note_in_a_cell_is_no_open_quote(read):
+    csv.field_size_limit(131_072)  # Python's own, which an earlier test may have raised.
+
+    readings = read(f"date,chats,note\n2026-02-03,1200,{'long ' * 30_000}\n")
+
+    assert readings == {("chats", date(2026, 2, 3)): 1200}
 
 
 def test_flags_settle_what_the_file_does_not(read):

@@ -13,7 +13,7 @@ from offbook.errors import LabelError
 from offbook.files import read_text
 from offbook.hashing import digest
 from offbook.models.seam import Message
-from offbook.parsing import has_more_lines, json_lines, parse_json
+from offbook.parsing import has_more_lines, json_values
 
 LABELS_FILE = "offbook.labels.jsonl"
 
@@ -104,16 +104,9 @@ def _sheet_rows(text: str, path: Path) -> Iterator[tuple[Mapping[str, Any], str]
 
 
 def _json_rows(text: str, path: Path) -> Iterator[tuple[Mapping[str, Any], str]]:
-    for row, place in json_values(text, path):
+    for row, place in json_values(text, path, LabelError):
         if not isinstance(row, dict):
             raise LabelError(
                 f"{place}: a row must be a JSON object. Give it the keys {', '.join(NEEDED)}."
             )
         yield row, place
-
-
-def json_values(text: str, path: Path) -> Iterator[tuple[object, str]]:
-    if not text.lstrip().startswith("["):
-        return json_lines(text, path, LabelError)
-    rows = enumerate(parse_json(text, path, LabelError), 1)
-    return ((row, f"{path}, row {number}") for number, row in rows)

@@ -8,7 +8,6 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice
 from pathlib import Path
 
-from offbook import limits
 from offbook.checks.calibration.label import OPTIONAL
 from offbook.checks.calibration.rows import (
     IN_PLACE_OF_MESSAGES,
@@ -17,11 +16,10 @@ from offbook.checks.calibration.rows import (
     missing_key,
 )
 from offbook.checks.values import did_you_mean
-from offbook.errors import InputError, LabelError
-from offbook.parsing import parse_json, with_line_feeds
+from offbook.errors import LabelError
+from offbook.parsing import CSV_DELIMITERS, csv_rows, parse_json, with_line_feeds
 
 _KNOWN = frozenset((*NEEDED, *IN_PLACE_OF_MESSAGES, *OPTIONAL))
-DELIMITERS = ",;\t"
 _ABOVE_THE_HEADER = 20
 _CELL_CHARS = 5_000  # Excel holds 32,767 in a cell, and an escape takes up to six for one.
 _CONTINUED = re.compile(r"(\w+)\+\d+")
@@ -33,11 +31,10 @@ _LEFT_ALONE = re.compile(r'(?:[^\W\d_]|[*"{\[]).{23}', re.DOTALL)
 
 def read_sheet(text: str, path: Path) -> Iterator[tuple[dict[str, str], int]]:
     """Each row by column, and the line where it starts."""
-    csv.field_size_limit(max(csv.field_size_limit(), limits.LABEL_FILE_BYTES))
     text = with_line_feeds(text)
     delimiter, header_line, header = _find_header(text, path)
     blank = dict.fromkeys((key for key in header if key in _KNOWN), "")
-    for cells, line in records(text, delimiter, path, start=header_line):
+    for cells, line in csv_rows(text, delimiter, path, header_line, LabelError):
         if not "".join(cells).strip() or list(map(key_of, cells)) == header:
             continue
         if "".join(cells[len(header) :]).strip():
@@ -78,7 +75,7 @@ def _find_header(text: str, path: Path) -> tuple[str, int, list[str]]:
             [key_of(cell.strip(' "\n\ufeff')).strip('"') for cell in line.split(delimiter)],
         )
         for number, line in lines
-        for delimiter in DELIMITERS
+        for delimiter in CSV_DELIMITERS
     ]
     delimiter, line, rough = max(candidates, key=lambda each: len(_KNOWN.intersection(each[2])))
     if _KNOWN.isdisjoint(rough):
@@ -89,7 +86,7 @@ def _find_header(text: str, path: Path) -> tuple[str, int, list[str]]:
     # Only where the header has a space after each separator is one no part of a reply.
     if lines[line - 1][1].count(f"{delimiter} ") == len(rough) - 1:
         delimiter += " "
-    cells, _ = next(records(text, delimiter, path, start=line))
+    cells, _ = next(csv_rows(text, delimiter, path, line, LabelError))
     header = list(map(key_of, cells))
     if key := missing_key(header):
         hint = did_you_mean(key, [column for column in header if column not in _KNOWN])
@@ -100,28 +97,6 @@ def _find_header(text: str, path: Path) -> tuple[str, int, list[str]]:
         if header.count(key) > 1:
             raise LabelError(f"{path}, line {line}: two columns are called `{key}`. Keep one.")
     return delimiter, line, header
-
-
-def records(
-    text: str, delimiter: str, path: Path, start: int, error: type[InputError] = LabelError
-) -> Iterator[tuple[list[str], int]]:
-    """The cells of each row from line `start`. A space after `delimiter` is no part of a cell."""
-    reader = csv.reader(
-        islice(io.StringIO(text), start - 1, None),
-        delimiter=delimiter[0],
-        skipinitialspace=len(delimiter) > 1,
-        strict=True,
-    )
-    line = start
-    try:
-        for cells in reader:
-            yield cells, line
-            line = start + reader.line_num
-    except csv.Error as cause:
-        raise error(
-            f"{path}, line {line}: a quoted cell in this row does not end properly. Close it "
-            'with ", and write a quote inside it as "".'
-        ) from cause
 
 
 def _cells(value: object) -> list[str]:

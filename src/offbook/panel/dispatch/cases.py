@@ -8,9 +8,9 @@ from pydantic import BaseModel, ConfigDict, Field, StringConstraints, Validation
 
 from offbook import files, limits
 from offbook.character.problems import complaint, nearest
-from offbook.checks.calibration.labels import json_values
 from offbook.errors import LabelError
 from offbook.logs.secrets import redact
+from offbook.parsing import json_values
 from offbook.phrases import one_line
 
 SHIPPED = Path(__file__).with_name("cases.jsonl")
@@ -33,7 +33,7 @@ class Case(BaseModel):
 
 def read_cases(path: Path, classes: Sequence[str]) -> list[Case]:
     """`classes` are the Guardian's. A message that is repeated counts once."""
-    rows = json_values(files.read_text(path, limits.TEXT_FILE_BYTES, LabelError), path)
+    rows = json_values(files.read_text(path, limits.TEXT_FILE_BYTES, LabelError), path, LabelError)
     seen: dict[str, tuple[Case, str]] = {}
     for number, (row, place) in enumerate(rows, start=1):
         if number > limits.CASES:

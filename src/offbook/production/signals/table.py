@@ -9,7 +9,6 @@ from pathlib import Path
 from typing import NamedTuple
 
 from offbook import files, limits, parsing
-from offbook.checks.calibration.sheets import DELIMITERS, records
 from offbook.checks.values import did_you_mean
 from offbook.errors import InputError
 from offbook.production.signals.numbers import readings_of
@@ -67,7 +66,7 @@ def read_table(path: Path, keys: Collection[str]) -> Table:
             f"{path}: it has over {limits.SIGNAL_ROWS:,} rows. Export one for each day or release."
         )
     delimiter, start = _find_header(text, keys, path)
-    rows = records(text, f"{delimiter} ", path, start, InputError)
+    rows = parsing.csv_rows(text, f"{delimiter} ", path, start)
     written, _ = next(rows)
     # Short rows are filled out, so a wide header could make billions of cells from a small file.
     if (lines - start) * (len(written) - 1) > limits.SIGNAL_FILE_BYTES:
@@ -91,7 +90,7 @@ def _find_header(text: str, keys: Collection[str], path: Path) -> tuple[str, int
     said = _SAID_SEPARATOR.match(lines[0])
     found = []
     for number, line in enumerate(lines, 1):
-        for delimiter in said[1] if said else f"{DELIMITERS}|":
+        for delimiter in said[1] if said else f"{parsing.CSV_DELIMITERS}|":
             cells = [cell.strip(' "') for cell in line[:_LONGEST_HEADER].split(delimiter)]
             names = [name for name in map(name_of, cells) if name]
             # "Date, 2026-01-31" is a line of a title.
