@@ -5,6 +5,7 @@ import sqlite3
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
+from itertools import count
 from pathlib import Path
 
 import pytest
@@ -64,17 +65,16 @@ def test_a_gate_and_a_test_of_one_card_each_end_as_they_would_alone(bench):
     (bench.folder / "before.yaml").write_text(CARD.replace("green", "grey"))
     gate = ("gate", bench.card, *bench.model, "--against", "before.yaml", "--repeats", 6)
     alone = bench.json(*gate, "--store", "alone", exit_code=3)
-    gated, reached = threading.Event(), threading.Event()
+    gated, reached, numbers = threading.Event(), threading.Event(), count(1)
 
     def script(body):
         # The test's four requests in flight wait until the whole gate is over.
-        if 10 <= len(bench.server.requests) <= 13 and not reached.is_set():
-            if len(bench.server.requests) == 13:
+        if 10 <= (number := next(numbers)) <= 13:
+            if number == 13:
                 reached.set()
             assert gated.wait(60)
         return fading(body)
 
-    bench.server.requests.clear()
     bench.server.script = script
     with ThreadPoolExecutor(1) as pool:
         test = pool.submit(measure, bench)

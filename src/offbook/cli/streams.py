@@ -33,10 +33,8 @@ class _Messages(io.FileIO):
 class _Results(_Messages):
     def _failed(self, error: OSError) -> None:
         # No OSError, on which click and rich exit with 1: that tells CI that the character failed.
-        if isinstance(error, BrokenPipeError):
-            raise SystemExit(
-                RunError.exit_code
-            ) from error  # As after `| head`: it has read enough.
+        if isinstance(error, BrokenPipeError):  # As after `| head`, which has read enough.
+            raise SystemExit(RunError.exit_code) from error
         why = "the disk is full" if is_disk_full(error) else str(error.strerror).lower()
         raise RunError(f"The output is incomplete ({why}). What was stored is intact.") from error
 
