@@ -193,3 +193,11 @@ def test_with_no_scheduler_or_no_extra_the_error_says_what_to_do(bench, monkeypa
         assert "Cannot reach a Dask" in refusal(bench, *flags, command="test", exit_code=4)
         monkeypatch.setitem(sys.modules, "distributed", None)
         assert '".[cluster]"' in refusal(bench, *flags, command="test", exit_code=4)
+
+
+def test_a_port_that_listens_and_never_answers_is_given_up(bench, monkeypatch):
+    monkeypatch.setattr(scheduler, "CONNECT_SECONDS", 0.5)
+    with socket.create_server(("127.0.0.1", 0)) as silent:
+        flags = ("--cluster", f"127.0.0.1:{silent.getsockname()[1]}")
+
+        assert "Cannot reach a Dask" in refusal(bench, *flags, command="test", exit_code=4)

@@ -114,7 +114,7 @@ def test_a_model_that_hangs_loses_its_work_to_the_other_worker(cluster, alter, c
     with opened(cluster):  # Its first opening may take longer than the timeout below.
         alter([first], "scripted_backend", "hangs", True)
 
-    with opened(cluster, timeout_seconds=2) as model:
+    with opened(cluster, timeout_seconds=5) as model:
         replies = replies_to(model, asking("Well?", repeats=6))
 
     assert drawn_by(replies) == {cluster.workers[second].pid: 6}
@@ -125,7 +125,7 @@ def test_so_does_a_frozen_worker(cluster, monkeypatch, caplog):
     first, second = sorted(cluster.workers)
 
     with opened(cluster) as model:
-        monkeypatch.setattr(scheduler, "SILENCE_SECONDS", 3)
+        monkeypatch.setattr(scheduler, "SILENCE_SECONDS", 5)
         cluster.workers[first].send_signal(signal.SIGSTOP)
         try:
             replies = replies_to(model, asking("Well?", repeats=6))

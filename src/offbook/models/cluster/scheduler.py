@@ -6,6 +6,7 @@ import pickle
 import pkgutil
 import secrets
 import threading
+from concurrent.futures import Future
 from contextlib import suppress
 from functools import partial
 from typing import Any
@@ -28,9 +29,8 @@ class Scheduler:
         self.address = address
         self._closed = threading.Event()
         self._pending: dict[Any, str] = {}
-        connect: Any = Client
         try:
-            self._client = connect(self.address, timeout=CONNECT_SECONDS, set_as_default=False)
+            self._client = _connect(self.address)
         except Exception as cause:  # Dask has no one kind of error for an address, or for TLS.
             raise ModelError(
                 f"Cannot reach a Dask scheduler at {self.address} ({_why(cause)}). Check the "
@@ -125,6 +125,25 @@ class Line:
         if isinstance(result := pickle.loads(said), Fault):
             raise result.error()
         return result
+
+
+def _connect(address: str) -> Any:
+    """Dask's timeout leaves out its handshake, which a model's server, say, never answers."""
+    connected: Future[Any] = Future()
+
+    def attempt() -> None:
+        client: Any = Client
+        try:
+            connected.set_result(client(address, timeout=CONNECT_SECONDS, set_as_default=False))
+        except Exception as cause:
+            connected.set_exception(cause)
+
+    thread = threading.Thread(target=attempt, daemon=True)
+    thread.start()
+    thread.join(2 * CONNECT_SECONDS)
+    if not connected.done():
+        raise TimeoutError("something listens there, but does not answer as one")
+    return connected.result()
 
 
 def _why(cause: BaseException) -> str:
