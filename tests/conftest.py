@@ -1,6 +1,7 @@
 import gc
 import os
 import shutil
+import signal
 from functools import partialmethod
 from pathlib import Path
 
@@ -21,6 +22,9 @@ settings.load_profile("seeded")
 # With a worker on each core, a model's second thread would only wait for the other worker.
 if "PYTEST_XDIST_WORKER" in os.environ:
     os.environ.setdefault("OMP_NUM_THREADS", "1")
+
+# A shell's background job ignores Ctrl-C, and so would each command that the tests interrupt.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 # At its default, the search for cycles takes about a tenth of the tests' time.
 gc.set_threshold(50_000, 10, 100)

@@ -11,6 +11,7 @@ from offbook.models.seam import Reply
 from offbook.run.apps.playing import Talk, Turn, play
 from tests.support.apps import write_adapter
 from tests.support.cartridges import write_cartridge
+from tests.support.private import stored_bytes
 from tests.support.workbench import counts
 
 SUITE = """\
@@ -196,7 +197,7 @@ def test_grades_are_reused_where_no_text_is_kept(desk):
 
     assert counts(first) == counts(second)
     assert app.count("send") == 12
-    assert not any(b"Well met" in path.read_bytes() for path in desk.folder.glob(".offbook/*"))
+    assert b"Well met" not in stored_bytes(desk.folder / ".offbook")
 
 
 def test_a_run_that_the_app_cut_short_goes_on_with_new_sessions(desk):

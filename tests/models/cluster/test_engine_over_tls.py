@@ -71,14 +71,17 @@ def test_the_engine_on_a_cluster_is_the_engine_here(bench, tls, monkeypatch):
         assert json.loads(drawn.stdout)["replies"] == {"generated": 24, "reused": 0}
         assert bench.json(*command)["replies"] == {"generated": 0, "reused": 24}
 
+        # Dask adds such a handler itself, unless it was imported while pytest had one.
+        heard = io.StringIO()
+        handlers = [logging.StreamHandler(heard)]
+        monkeypatch.setattr(logging.getLogger("distributed"), "handlers", handlers)
         with closing(open_model(here)) as local, closing(open_model(there)) as remote:
             assert remote.info == local.info
             assert [*map(remote.count_tokens, TEXTS)] == [*map(local.count_tokens, TEXTS)]
             assert replies_to(remote, requests) == replies_to(local, requests)
 
             cluster.client.close()
-            heard = io.StringIO()
-            monkeypatch.setattr(logging.getLogger("distributed").handlers[0], "stream", heard)
+            heard.truncate(0)
             cluster.scheduler.kill()
             with pytest.raises(ModelError, match=r"The Dask scheduler at .* was lost"):
                 replies_to(remote, requests)
