@@ -23,12 +23,12 @@ class Gap:
         return 100 * (self.rounded - self.full)
 
     def __str__(self):
-        rates = f"{self.full:.1%} full, {self.rounded:.1%} int8"
+        rates = f"{self.full:.1%} full, {self.rounded:.1%} in 8 bits"
         return f"{self.check}: {rates} ({self.points:+.1f} ± {100 * self.error:.1f} points)"
 
 
 def gaps(full, rounded, character):
-    """Every check on every reply, as far as it was drawn. The two lists of texts share seeds."""
+    """Every check on every reply, as far as it was drawn. The texts are in one order."""
     found = []
     for name, (_, spec) in PROBES.items():
         ours, theirs = (_passes(spec, texts, character) for texts in (full, rounded))

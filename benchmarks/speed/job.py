@@ -26,8 +26,8 @@ THREADS = 2
 REPEATS = 20
 PACK = ModelPack(sampler=Sampler(max_tokens=32).filled())
 # The fastest of those that `python -m benchmarks.speed.setups` tries.
-BATCHED = llama_batches.Setup(flash_attention=False)
-SERVER_FLASH_ATTENTION = False
+BATCHED = llama_batches.Setup(width=24, cache_type="F32")
+SERVER_FLASH_ATTENTION = True
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,6 +35,20 @@ class Ours:
     seconds: float
     peak_mib: float
     trials: list
+
+    @property
+    def texts(self):
+        return [trial.reply.text for trial in self.trials]
+
+    @property
+    def tokens(self):
+        return sum(trial.reply.reply_tokens for trial in self.trials)
+
+
+@dataclass(frozen=True, slots=True)
+class Theirs:
+    seconds: float
+    tokens: int
 
 
 def measure(folder):
@@ -53,42 +67,51 @@ def measure(folder):
         INT8: run_offbook(card, trials, folder / INT8, "--quantisation", INT8),
     }
     for name, side in ours.items():
-        tokens = sum(trial.reply.reply_tokens for trial in side.trials)
-        print(f"  Offbook, {name}: {side.seconds:.1f} s, {tokens:,} tokens drawn")
+        print(f"  Offbook, {name}: {side.seconds:.1f} s, {side.tokens:,} tokens drawn")
+    shares = list(shares_of_the_limit(ours, full_type, source, chat))
+    full, character = ours[full_type], read_character(card).character
+    found = gaps(full.texts, ours[INT8].texts, character)
+    print("  Rates on Offbook's int8:", *found, sep="\n    ")
+    batched = time_batched(gguf, BATCHED, trials, chat, folder / "batched")
+    texts = [chat.decode(reply)[0] for reply in llama_batches.replies_in(folder / "batched")]
+    of_the_peer = gaps(full.texts, texts, character)
+    print("  Rates on llama.cpp's Q8_0, with luck of its own:", *of_the_peer, sep="\n    ")
     peers = {
-        "batched llama.cpp": time_batched(gguf, BATCHED, trials, chat, folder / "batched"),
+        "batched llama.cpp": batched,
         "promptfoo on llama.cpp": time_promptfoo(gguf, trials, folder / "promptfoo"),
     }
-    found = gaps(
-        *([trial.reply.text for trial in side.trials] for side in ours.values()),
-        read_character(card).character,
-    )
-    print(*(f"  {gap}" for gap in found), sep="\n")
+    drawn = [side.tokens for side in (*ours.values(), *peers.values()) if side]
 
     judged, targets = (full_type, (2, 5)) if cpu_has_bfloat16() else (INT8, (1.5, 4))
     return [
         *(
             Figure(
                 f"{name} against {peer}",
-                seconds and seconds / side.seconds,
+                theirs and theirs.seconds / side.seconds,
                 "×",
                 at_least=target if name == judged else None,
             )
             for name, side in ours.items()
-            for (peer, seconds), target in zip(peers.items(), targets, strict=True)
+            for (peer, theirs), target in zip(peers.items(), targets, strict=True)
         ),
         Figure(
-            "Widest gap between int8's rates and the full model's",
-            max(abs(gap.points) for gap in found),
-            " points",
-            at_most=5,
+            "Most tokens drawn by a side, to the fewest", max(drawn) / min(drawn), "×", at_most=1.05
         ),
-        *shares_of_the_limit(ours, full_type, source, chat),
+        Figure(
+            "int8's widest gap from the full model's rates", _widest(found), " points", at_most=5
+        ),
+        # Any wider, and the batched peer cannot have been given the same prompts.
+        Figure("Q8_0's widest gap from them", _widest(of_the_peer), " points", at_most=12),
+        *shares,
         *(
             Figure(f"{name}, peak memory", side.peak_mib / 1024, " GiB", at_most=4)
             for name, side in ours.items()
         ),
     ]
+
+
+def _widest(found):
+    return max(abs(gap.points) for gap in found)
 
 
 def job_trials(card):
@@ -106,7 +129,8 @@ def run_offbook(card, trials, folder, *flags):
     drawn = [t for cell in stored_measurement(folder / "store", None).cells for t in cell.trials]
     if {(t.messages, t.seed) for t in drawn} != {(t.messages, t.seed) for t in trials}:
         sys.exit("Offbook did not draw the trials that the peers are given.")
-    return Ours(cost.seconds, cost.peak_mib, drawn)
+    by_request = {(t.messages, t.seed): t for t in drawn}
+    return Ours(cost.seconds, cost.peak_mib, [by_request[t.messages, t.seed] for t in trials])
 
 
 def time_batched(gguf, setup, trials, chat, folder):
@@ -122,7 +146,7 @@ def time_batched(gguf, setup, trials, chat, folder):
         sys.exit((folder / "log").read_text(errors="replace")[-1500:])
     tokens = sum(map(len, llama_batches.replies_in(folder)))
     print(f"  Batched llama.cpp, {setup}: {cost.seconds:.1f} s, {tokens:,} tokens drawn")
-    return cost.seconds
+    return Theirs(cost.seconds, tokens)
 
 
 def time_promptfoo(gguf, trials, folder, flash_attention=SERVER_FLASH_ATTENTION):
@@ -142,7 +166,7 @@ def time_promptfoo(gguf, trials, folder, flash_attention=SERVER_FLASH_ATTENTION)
     print(
         f"  promptfoo, flash attention {flash}: {seconds:.1f} s, {run.reply_tokens:,} tokens drawn"
     )
-    return seconds
+    return Theirs(seconds, run.reply_tokens)
 
 
 def shares_of_the_limit(ours, full_type, source, chat):

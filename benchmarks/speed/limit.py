@@ -2,10 +2,12 @@
 
 import time
 from dataclasses import dataclass
+from functools import partial
 from itertools import pairwise
 
 import numpy as np
 
+from offbook.models.engine.hardware import INT8, hardware_for_int8
 from offbook.models.engine.trial import common_length
 
 
@@ -46,12 +48,23 @@ def peak_rates(number_types, threads):
     torch.set_num_threads(threads)
     rates = {}
     for name in number_types:
-        multiply = torch._int_mm if name == "int8" else torch.mm
         rates[name] = 0
         for size in (1024, 2048):
-            left, right = (torch.randn(2, size, size) * 30).to(getattr(torch, name))
+            multiply = _product(name, *torch.randn(2, size, size) * 30)
             for _ in range(15):
                 began = time.perf_counter()
-                multiply(left, right.T)
+                multiply()
                 rates[name] = max(rates[name], 2 * size**3 / (time.perf_counter() - began))
     return rates
+
+
+def _product(number_type, left, right):
+    import torch
+
+    from offbook.models.engine.quantised import quantise
+
+    if number_type == INT8 and hardware_for_int8().input_bits == 7:
+        # Here torch's only fast 8-bit product is the engine's, which also rounds its input.
+        return partial(quantise(right, None, 7), left)
+    left, right = (each.to(getattr(torch, number_type)) for each in (left, right))
+    return partial(torch._int_mm if number_type == INT8 else torch.mm, left, right.T)

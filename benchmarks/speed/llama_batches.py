@@ -8,6 +8,7 @@ import json
 import sys
 from collections import defaultdict
 from dataclasses import asdict, dataclass
+from itertools import pairwise
 from pathlib import Path
 
 _TRUNK = 0
@@ -17,14 +18,15 @@ _BATCH_TOKENS = 2048
 
 @dataclass(frozen=True, slots=True)
 class Setup:
-    flash_attention: bool
+    width: int
+    """Replies under way. Each also pays for attention to the others' tokens, which are masked."""
+    flash_attention: bool = False
     cache_type: str = "F16"
-    pass_tokens: int = 512
     threads: int = 2
 
     def __str__(self):
         flash = "on" if self.flash_attention else "off"
-        return f"flash attention {flash}, {self.cache_type} cache, passes of {self.pass_tokens}"
+        return f"{self.width} wide, flash attention {flash}, {self.cache_type} cache"
 
 
 def command_for(gguf, setup, sampler, groups, folder):
@@ -40,7 +42,7 @@ def replies_in(folder):
 
 
 class Batcher:
-    def __init__(self, gguf, setup, sampler, widest):
+    def __init__(self, gguf, setup, sampler):
         import llama_cpp
 
         self._c, self._sampler = llama_cpp, sampler
@@ -49,8 +51,8 @@ class Batcher:
         options.n_gpu_layers = 0
         model = llama_cpp.llama_model_load_from_file(gguf.encode(), options)
         options = llama_cpp.llama_context_default_params()
-        options.n_ctx, options.n_seq_max, options.kv_unified = 8192, widest + 1, True
-        options.n_batch, options.n_ubatch = _BATCH_TOKENS, setup.pass_tokens
+        options.n_ctx, options.n_seq_max, options.kv_unified = 8192, setup.width + 1, True
+        options.n_batch = _BATCH_TOKENS
         options.n_threads = options.n_threads_batch = setup.threads
         options.flash_attn_type = int(setup.flash_attention)
         options.type_k = options.type_v = getattr(llama_cpp, f"GGML_TYPE_{setup.cache_type}")
@@ -58,13 +60,18 @@ class Batcher:
         self._memory = llama_cpp.llama_get_memory(self._context)
         self._vocabulary = llama_cpp.llama_model_get_vocab(model)
         self._batch = llama_cpp.llama_batch_init(_BATCH_TOKENS, 0, 1)
-        self._trunk = []
+        self._trunk, self._width = [], setup.width
 
     def draw(self, group):
+        self._grow_trunk(_common_start([tokens[:-1] for tokens, _ in group]))
+        count = -(-len(group) // self._width)
+        edges = [len(group) * at // count for at in range(count + 1)]
+        return [reply for a, b in pairwise(edges) for reply in self._draw_at_once(group[a:b])]
+
+    def _draw_at_once(self, group):
         c = self._c
         prompts = {number: tokens for number, (tokens, _) in enumerate(group, start=1)}
         chains = {number: self._chain(seed) for number, (_, seed) in enumerate(group, start=1)}
-        self._grow_trunk(_common_start([tokens[:-1] for tokens in prompts.values()]))
         replies, outputs = defaultdict(list), self._read_questions(prompts)
         while outputs:
             step = []
@@ -131,11 +138,8 @@ def _common_start(sequences):
 
 def main(path):
     order = json.loads(path.read_text())
-    groups = order["groups"]
-    batcher = Batcher(
-        order["gguf"], Setup(**order["setup"]), order["sampler"], max(map(len, groups))
-    )
-    replies = [reply for group in groups for reply in batcher.draw(group)]
+    batcher = Batcher(order["gguf"], Setup(**order["setup"]), order["sampler"])
+    replies = [reply for group in order["groups"] for reply in batcher.draw(group)]
     path.with_name("replies.json").write_text(json.dumps(replies))
 
 

@@ -15,10 +15,9 @@ from offbook.models.engine.chat import Chat
 from offbook.models.engine.source import find_source
 
 BATCHED = (
-    Setup(flash_attention=False),
-    Setup(flash_attention=True),
-    Setup(flash_attention=False, cache_type="F32"),
-    Setup(flash_attention=False, pass_tokens=64),
+    *(Setup(width) for width in (12, 24, 72)),
+    Setup(24, flash_attention=True),
+    Setup(24, cache_type="F32"),
 )
 
 
@@ -30,11 +29,12 @@ def main():
         folder = Path(scratch)
         gguf = apart(llama_server.write_checked_gguf, PACK.model_name, folder)
         trials = [trial for trial in job_trials(write_workload(folder)) if trial.history == 0]
-        print("Batched, on one history of the three:")
+        trials = [trial for trial in trials if trial.depth == 10]
+        print("Batched, on one history at depth 10:")
         for setup in BATCHED:
             time_batched(gguf, setup, trials, Chat(source), folder / "batched")
-        print(f"One at a time on {llama_server.build_name()}, on a trial of each cell:")
-        few = list({(trial.probe, trial.depth): trial for trial in trials}.values())
+        print(f"One at a time on {llama_server.build_name()}, on a trial of each probe:")
+        few = list({trial.probe: trial for trial in trials}.values())
         for flash_attention in (False, True):
             time_promptfoo(gguf, few, folder / f"flash-{flash_attention}", flash_attention)
 
