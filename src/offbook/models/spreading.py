@@ -4,10 +4,10 @@ import queue
 from collections import defaultdict
 from collections.abc import Callable, Generator, Sequence
 from contextlib import suppress
-from itertools import accumulate
 
 from offbook.errors import CostLimitError, ModelError
 from offbook.models.dispatch import TICK, Dispatch, Landed, Numbered, heed_interrupt
+from offbook.models.openings import opening_keys
 from offbook.models.seam import Message, Reply
 from offbook.models.served import ServedModel
 
@@ -26,10 +26,10 @@ class Prefixes:
     def note(self, server: ServedModel, messages: Messages) -> None:
         if len(self._read[server]) > _MOST_PREFIXES:
             self._read[server].clear()
-        self._read[server].update(_keys(messages))
+        self._read[server].update(opening_keys(messages)[1:])
 
     def turns_read(self, server: ServedModel, messages: Messages) -> int:
-        return len(self._read[server].intersection(_keys(messages)))
+        return len(self._read[server].intersection(opening_keys(messages)[1:]))
 
 
 class Spread:
@@ -113,8 +113,3 @@ class Spread:
                     self._drop(server, error)
                     for heir, share in self._shares(dispatch.abandon()).items():
                         self._dispatches[heir].take(share)
-
-
-def _keys(messages: Messages) -> list[int]:
-    contents = (turn.content for turn in messages)
-    return list(accumulate(contents, lambda key, text: hash((key, text)), initial=0))[1:]

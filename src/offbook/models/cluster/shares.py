@@ -10,6 +10,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import accumulate, pairwise
 
+from offbook.models.openings import opening_keys
 from offbook.models.seam import Message
 
 _CHARACTERS_A_TOKEN = 4
@@ -23,9 +24,9 @@ class Prefixes:
     """Each beginning of a prompt that ends with a message, from the empty one to the whole."""
 
     def __init__(self, messages: Sequence[Message]) -> None:
-        turns = [message.content for message in messages]
-        self.hashes = list(accumulate(turns, lambda before, turn: hash((before, turn)), initial=0))
-        sizes = (len(turn) / _CHARACTERS_A_TOKEN + _TEMPLATE_TOKENS_A_TURN for turn in turns)
+        self.hashes = opening_keys(messages)
+        lengths = (len(turn.content) for turn in messages)
+        sizes = (length / _CHARACTERS_A_TOKEN + _TEMPLATE_TOKENS_A_TURN for length in lengths)
         self._tokens = list(accumulate(sizes, initial=0.0))
 
     def unread(self, read: set[int]) -> float:
