@@ -140,15 +140,19 @@ class Database:
         ):
             original.backup(self._connection)
 
-    def _prepare(self) -> None:
-        self._connection.row_factory = sqlite3.Row
+    def _readable_version(self, fix: str) -> int:
         with self._explaining_faults():
             version = stored_version(self._connection)
         if version > FORMAT_VERSION:
             raise StoreError(
                 f"{self.path}: a newer Offbook wrote it (format {version}; this one reads up to "
-                f"{FORMAT_VERSION}). Upgrade Offbook, or choose another --store."
+                f"{FORMAT_VERSION}). {fix}"
             )
+        return version
+
+    def _prepare(self) -> None:
+        self._connection.row_factory = sqlite3.Row
+        version = self._readable_version("Upgrade Offbook, or choose another --store.")
         self._use_a_write_ahead_log()
         # With a write-ahead log this survives a killed process, and costs no sync for each reply.
         self.rows("PRAGMA synchronous = NORMAL")

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from offbook.errors import StoreError
 from offbook.evidence.database import FILE_NAME, Database
-from offbook.evidence.migrations import FORMAT_VERSION, migrate, stored_version
+from offbook.evidence.migrations import migrate
 
 
 class Snapshot(Database):
@@ -25,12 +25,6 @@ class Snapshot(Database):
 
     def _read(self) -> None:
         self._copy_from_file()
-        version = stored_version(self._connection)
-        if version > FORMAT_VERSION:
-            raise StoreError(
-                f"{self.path}: a newer Offbook wrote it (format {version}; this one reads up to "
-                f"{FORMAT_VERSION}). Upgrade Offbook."
-            )
-        if version < 1:
+        if self._readable_version("Upgrade Offbook.") < 1:
             raise StoreError(f"{self.path}: it is empty, or is not Offbook's evidence.")
         migrate(self._connection)
