@@ -110,8 +110,8 @@ class CutDetector:
         self._references: list[_Count] = []
         """Prompts taken to be whole, each much longer than the last."""
         self._cut_counts: set[int] = set()
-        self._ceiling: int | None = None
-        """The highest count, if histories tie on it. A higher one shows that it was chance."""
+        self._highest_is_tied = False
+        """Whether histories tie on it beyond chance. A higher count shows that it was chance."""
         self._leaves_out_cached = False
         self._last_observed: tuple[tuple[Message, ...], int | None] = (), None
 
@@ -134,13 +134,14 @@ class CutDetector:
         if (ties and _grew_beyond_chance(ties[0], ties[-1])) or self._falls_short(count):
             self._cut_counts.add(tokens)
         elif ties and _tied_beyond_chance(ties):
-            self._ceiling = tokens
+            self._highest_is_tied = True
         elif self._is_better_reference(count):
             self._references.append(count)
 
     def is_cut(self, tokens: int | None) -> bool:
         """Whether an observed prompt that was given this count was cut. No if it cannot tell."""
-        if not tokens or tokens not in self._doubted or self._leaves_out_cached:
+        doubted = tokens in self._cut_counts or (self._highest_is_tied and tokens == self._highest)
+        if not doubted or self._leaves_out_cached:
             return False
         return self._counts_vary or self._highest >= SMALLEST_CONTEXT
 
@@ -163,10 +164,6 @@ class CutDetector:
         sent = sum(estimate_tokens(turn.content) + TOKENS_A_TURN for turn in messages)
         return self.mark(reply) if sent > (reply.prompt_tokens or 0) else reply
 
-    @property
-    def _doubted(self) -> set[int]:
-        return self._cut_counts | {self._ceiling} if self._ceiling else self._cut_counts
-
     def _watch_for_cache(self, count: _Count) -> None:
         """Some servers count only what they had not cached, which says nothing about cutting."""
         earlier = self._highest_by_history.get(count.history, count.tokens)
@@ -180,7 +177,7 @@ class CutDetector:
     def _ties_with(self, count: _Count) -> list[_Count]:
         """The prompts that share the server's highest count, shortest first, if this joins them."""
         if count.tokens > self._highest:
-            self._highest, self._at_highest, self._ceiling = count.tokens, {}, None
+            self._highest, self._at_highest, self._highest_is_tied = count.tokens, {}, False
         if count.tokens < self._highest or count.turns in self._at_highest:
             return []
         if len(self._at_highest) >= TIES_KEPT:
@@ -200,7 +197,8 @@ class CutDetector:
         return count.tokens + SLACK < _least_expected(count, self._references)
 
     def _is_better_reference(self, count: _Count) -> bool:
-        if self._doubted and count.tokens >= FAR_SHORT * max(self._doubted):
+        doubted = self._highest if self._highest_is_tied else max(self._cut_counts, default=0)
+        if doubted and count.tokens >= FAR_SHORT * doubted:
             return False
         return not self._references or count.size.chars > 1.25 * self._references[-1].size.chars
 
